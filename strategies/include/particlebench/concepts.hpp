@@ -1,0 +1,59 @@
+// The vocabulary: what a container and an allocator must offer.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+
+namespace particlebench {
+
+enum class WhenFull : std::uint8_t { grow, reject, evict };
+
+struct Traits {
+  bool keeps_order = false;       // for_each visits the oldest first
+  bool stable_addresses = false;  // a live particle never moves
+  bool handles = false;           // models HandleContainer
+  WhenFull when_full = WhenFull::grow;
+};
+
+namespace detail {
+
+struct AnyKernel {
+  auto operator()(auto& p) const { return p.age < p.lifespan; }
+};
+
+struct AnyVisitor {
+  void operator()(const auto& /*particle*/) const {}
+};
+
+}  // namespace detail
+
+// update(kernel) applies the kernel once to each live particle, and the dead are gone when it
+// returns. A kernel or visitor must not throw or call the container.
+template <class C>
+concept Container = requires(C& container, const C& view, const typename C::value_type& particle) {
+  { C::traits } -> std::convertible_to<Traits>;
+  { container.spawn(particle) } -> std::same_as<bool>;
+  container.update(detail::AnyKernel{});
+  { view.size() } -> std::convertible_to<std::size_t>;
+  view.for_each(detail::AnyVisitor{});
+};
+
+// find(handle) is null once the particle has died.
+template <class C>
+concept HandleContainer =
+    Container<C> &&
+    requires(C& container, const typename C::value_type& particle, typename C::Handle handle) {
+      { container.insert(particle) } -> std::same_as<typename C::Handle>;
+      { container.find(handle) } -> std::same_as<typename C::value_type*>;
+    };
+
+// allocate(bytes, alignment) returns null at the allocator's own limit, and lets an exception from
+// upstream through. deallocate takes the same size and alignment again.
+template <class A>
+concept ByteAllocator = requires(A& allocator, void* block, std::size_t number) {
+  { allocator.allocate(number, number) } -> std::same_as<void*>;
+  allocator.deallocate(block, number, number);
+};
+
+}  // namespace particlebench

@@ -1,0 +1,11 @@
+// BinList without the cache of the last freed bin: every spawn searches.
+#pragma once
+
+#include "particlebench/containers/bin_list.hpp"
+
+namespace particlebench {
+
+template <class P>
+using BinListUncached = BinList<P, BinCache::none>;
+
+}  // namespace particlebench

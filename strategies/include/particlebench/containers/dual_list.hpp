@@ -1,0 +1,61 @@
+// A live and a dead list of pointers, so that particles are reused.
+// Costs: as published, every move between the lists still frees one node and allocates another.
+// DualListSplice moves the node itself, and allocates nothing in a steady state. Neither shrinks.
+// Keeps: order and addresses.
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <memory>
+#include <utility>
+
+#include "particlebench/concepts.hpp"
+
+namespace particlebench {
+
+template <class P, bool Splice = false>
+class DualList {
+ public:
+  using value_type = P;
+  static constexpr Traits traits{.keeps_order = true, .stable_addresses = true};
+
+  bool spawn(const P& particle) {
+    if (dead_.empty()) {
+      live_.push_back(std::make_unique<P>(particle));
+    } else {
+      *dead_.back() = particle;
+      append(live_, dead_, std::prev(dead_.end()));
+    }
+    return true;
+  }
+
+  void update(auto kernel) {
+    for (auto next = live_.begin(); next != live_.end();) {
+      const auto node = next++;
+      if (!kernel(**node)) append(dead_, live_, node);
+    }
+  }
+
+  std::size_t size() const { return live_.size(); }
+
+  void for_each(auto visit) const {
+    for (const auto& particle : live_) visit(static_cast<const P&>(*particle));
+  }
+
+ private:
+  using List = std::list<std::unique_ptr<P>>;
+
+  static void append(List& to, List& from, typename List::iterator node) {
+    if constexpr (Splice) {
+      to.splice(to.end(), from, node);
+    } else {
+      to.push_back(std::move(*node));
+      from.erase(node);
+    }
+  }
+
+  List live_;
+  List dead_;
+};
+
+}  // namespace particlebench

@@ -1,0 +1,11 @@
+// DualList with nodes spliced between the lists, so that a steady state allocates nothing.
+#pragma once
+
+#include "particlebench/containers/dual_list.hpp"
+
+namespace particlebench {
+
+template <class P>
+using DualListSplice = DualList<P, true>;
+
+}  // namespace particlebench

@@ -1,0 +1,44 @@
+// A std::list of particles, on any standard allocator.
+// Costs: one allocation a particle, and a pointer to follow for each update.
+// Keeps: order and addresses.
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <memory>
+
+#include "particlebench/concepts.hpp"
+
+namespace particlebench {
+
+template <class P, class Allocator = std::allocator<P>>
+class ListOfObjects {
+ public:
+  using value_type = P;
+  static constexpr Traits traits{.keeps_order = true, .stable_addresses = true};
+
+  ListOfObjects() = default;
+  explicit ListOfObjects(const Allocator& allocator) : live_(allocator) {}
+
+  bool spawn(const P& particle) {
+    live_.push_back(particle);
+    return true;
+  }
+
+  void update(auto kernel) {
+    for (auto node = live_.begin(); node != live_.end();) {
+      node = kernel(*node) ? std::next(node) : live_.erase(node);
+    }
+  }
+
+  std::size_t size() const { return live_.size(); }
+
+  void for_each(auto visit) const {
+    for (const P& particle : live_) visit(particle);
+  }
+
+ private:
+  std::list<P, Allocator> live_;
+};
+
+}  // namespace particlebench

@@ -1,0 +1,41 @@
+// A std::list of separately allocated particles.
+// Costs: two allocations a particle, and two pointers to follow for each update.
+// Keeps: order and addresses.
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <memory>
+
+#include "particlebench/concepts.hpp"
+
+namespace particlebench {
+
+template <class P>
+class ListOfPointers {
+ public:
+  using value_type = P;
+  static constexpr Traits traits{.keeps_order = true, .stable_addresses = true};
+
+  bool spawn(const P& particle) {
+    live_.push_back(std::make_unique<P>(particle));
+    return true;
+  }
+
+  void update(auto kernel) {
+    for (auto node = live_.begin(); node != live_.end();) {
+      node = kernel(**node) ? std::next(node) : live_.erase(node);
+    }
+  }
+
+  std::size_t size() const { return live_.size(); }
+
+  void for_each(auto visit) const {
+    for (const auto& particle : live_) visit(static_cast<const P&>(*particle));
+  }
+
+ private:
+  std::list<std::unique_ptr<P>> live_;
+};
+
+}  // namespace particlebench

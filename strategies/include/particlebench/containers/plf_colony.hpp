@@ -1,0 +1,44 @@
+// A peer: Matt Bentley's plf::colony, the container behind C++26 std::hive. Needs plf_colony.h.
+// Keeps: addresses.
+#pragma once
+
+#include <plf_colony.h>
+
+#include <cstddef>
+
+#include "particlebench/concepts.hpp"
+
+namespace particlebench {
+
+template <class P>
+class PlfColony {
+ public:
+  using value_type = P;
+  static constexpr Traits traits{.stable_addresses = true};
+
+  bool spawn(const P& particle) {
+    live_.insert(particle);
+    return true;
+  }
+
+  void update(auto kernel) {
+    for (auto particle = live_.begin(); particle != live_.end();) {
+      if (kernel(*particle)) [[likely]] {
+        ++particle;
+      } else {
+        particle = live_.erase(particle);
+      }
+    }
+  }
+
+  std::size_t size() const { return live_.size(); }
+
+  void for_each(auto visit) const {
+    for (const P& particle : live_) visit(particle);
+  }
+
+ private:
+  plf::colony<P> live_;
+};
+
+}  // namespace particlebench

@@ -1,0 +1,37 @@
+// A reference, not a container: the fastest kernel pass that we know, over particles that are never
+// removed. The distance to it is what memory management costs. Needs Highway's headers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "particlebench/detail/simd_pass.hpp"
+#include "particlebench/detail/soa_pages.hpp"
+
+namespace particlebench {
+
+template <class P>
+class UpdateOnly {
+ public:
+  using value_type = P;
+
+  void add(const P& particle) { pages_.append(particle); }
+
+  // Returns whether the kernel found any particle dead: that test is part of a kernel's work.
+  bool update(auto kernel) {
+    std::uint64_t dead = 0;
+    pages_.for_each_page([&](const detail::SoaPage<P>& page, auto count) {
+      dead |= detail::SimdPass::run(page, count, kernel);
+    });
+    return dead != 0;
+  }
+
+  std::size_t size() const { return pages_.used(); }
+
+  void for_each(auto visit) const { pages_.for_each_live(visit); }
+
+ private:
+  detail::SoaPages<P> pages_;
+};
+
+}  // namespace particlebench
