@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.22)
+project(particlebench VERSION 1.0.0 LANGUAGES CXX
+        DESCRIPTION "Finds the fastest container and allocator for short-lived objects")
+
+option(PARTICLEBENCH_HARNESS "Build the particlebench program" ${PROJECT_IS_TOP_LEVEL})
+option(PARTICLEBENCH_TESTS "Build the tests and examples" OFF)
+option(PARTICLEBENCH_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+
+include(GNUInstallDirs)
+add_subdirectory(strategies)
+
+if(PARTICLEBENCH_HARNESS OR PARTICLEBENCH_TESTS)
+  include(cmake/Flags.cmake)
+  include(cmake/Dependencies.cmake)
+endif()
+if(PARTICLEBENCH_HARNESS)
+  include(cmake/particlebench-add-program.cmake)
+  add_subdirectory(harness)
+endif()
+if(PARTICLEBENCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(PARTICLEBENCH_INSTALL)
+  include(cmake/Install.cmake)
+endif()

@@ -1,0 +1,36 @@
+find_package(Threads REQUIRED)
+
+# Static dispatch needs only Highway's headers, so the tests can be cross-compiled with them. The
+# library is linked where there is one, for the assertions of an unoptimised build.
+add_library(particlebench_highway INTERFACE)
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+target_include_directories(particlebench_highway SYSTEM INTERFACE "${HIGHWAY_INCLUDE_DIR}")
+find_library(HIGHWAY_LIBRARY hwy)
+if(HIGHWAY_LIBRARY)
+  target_link_libraries(particlebench_highway INTERFACE "${HIGHWAY_LIBRARY}")
+endif()
+
+# The peers and oneTBB are optional: a strategy that lacks one is skipped, with the package's name.
+add_library(particlebench_optional INTERFACE)
+find_package(TBB CONFIG QUIET)
+if(TBB_FOUND)
+  target_compile_definitions(particlebench_optional INTERFACE PARTICLEBENCH_HAS_TBB)
+  target_link_libraries(particlebench_optional INTERFACE TBB::tbb)
+endif()
+find_path(COLONY_INCLUDE_DIR plf_colony.h)
+if(COLONY_INCLUDE_DIR)
+  target_compile_definitions(particlebench_optional INTERFACE PARTICLEBENCH_HAS_COLONY)
+  target_include_directories(particlebench_optional SYSTEM INTERFACE "${COLONY_INCLUDE_DIR}")
+endif()
+
+if(PARTICLEBENCH_HARNESS)
+  find_package(benchmark 1.7 REQUIRED)
+  find_package(Boost CONFIG REQUIRED)
+  find_package(nlohmann_json 3.10 REQUIRED)
+  find_package(CLI11 REQUIRED)
+  find_package(foonathan_memory CONFIG QUIET)
+  if(foonathan_memory_FOUND)
+    target_compile_definitions(particlebench_optional INTERFACE PARTICLEBENCH_HAS_FOONATHAN)
+    target_link_libraries(particlebench_optional INTERFACE foonathan_memory)
+  endif()
+endif()

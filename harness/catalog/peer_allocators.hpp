@@ -1,0 +1,56 @@
+// Other people's allocators as byte allocators, each in its fastest single-purpose form.
+#pragma once
+
+#include <boost/pool/pool.hpp>
+#include <cstddef>
+#include <cstdlib>
+#include <memory_resource>
+
+#ifdef PARTICLEBENCH_HAS_FOONATHAN
+#include <foonathan/memory/memory_pool.hpp>
+#endif
+
+namespace particlebench::bench {
+
+struct SystemMalloc {
+  static void* allocate(std::size_t bytes, std::size_t /*alignment*/) { return std::malloc(bytes); }
+  static void deallocate(void* block, std::size_t /*bytes*/, std::size_t /*alignment*/) {
+    std::free(block);
+  }
+};
+
+// The pool under fast_pool_allocator, with no lock and no singleton. Its frees are unordered: O(1).
+class BoostPool {
+ public:
+  BoostPool(std::size_t block_bytes, std::size_t /*alignment*/) : pool_(block_bytes) {}
+  void* allocate(std::size_t /*bytes*/, std::size_t /*alignment*/) { return pool_.malloc(); }
+  void deallocate(void* block, std::size_t /*bytes*/, std::size_t /*alignment*/) {
+    pool_.free(block);
+  }
+
+ private:
+  boost::pool<> pool_;
+};
+
+#ifdef PARTICLEBENCH_HAS_FOONATHAN
+class FoonathanPool {
+  using Pool = foonathan::memory::memory_pool<foonathan::memory::node_pool>;
+
+ public:
+  FoonathanPool(std::size_t block_bytes, std::size_t alignment)
+      : pool_((block_bytes + alignment - 1) / alignment * alignment,
+              Pool::min_block_size(block_bytes + alignment, 32)) {}
+  void* allocate(std::size_t /*bytes*/, std::size_t /*alignment*/) { return pool_.allocate_node(); }
+  void deallocate(void* block, std::size_t /*bytes*/, std::size_t /*alignment*/) {
+    pool_.deallocate_node(block);
+  }
+
+ private:
+  Pool pool_;
+};
+inline constexpr const char* foonathan_missing = "";
+#else
+inline constexpr const char* foonathan_missing = "libfoonathan-memory-dev";
+#endif
+
+}  // namespace particlebench::bench

@@ -1,0 +1,69 @@
+#include <array>
+#include <iostream>
+
+#include "catalog/lookup.hpp"
+#include "commands/commands.hpp"
+#include "options/settings.hpp"
+#include "report/text_table.hpp"
+#include "support/errors.hpp"
+#include "workload/allocation_patterns.hpp"
+#include "workload/builtin_workloads.hpp"
+
+namespace particlebench::bench {
+namespace {
+
+std::string usage(const StrategyInfo& info) {
+  return std::string(info.name) +
+         (info.parameter.empty() ? "" : "[:" + std::string(info.parameter) + "]");
+}
+
+std::string summary(const StrategyInfo& info) {
+  return std::string(info.summary) +
+         (info.missing_package.empty()
+              ? ""
+              : " (not built: install " + std::string(info.missing_package) + ")");
+}
+
+void print_section(const std::vector<TextRow>& rows) {
+  print_table(std::cout, rows, "llll");
+  std::cout << '\n';
+}
+
+void print_named(const std::string& heading, const auto& items) {
+  std::vector<TextRow> rows{{heading}};
+  for (const auto& item : items)
+    rows.push_back({std::string(item.name), std::string(item.summary)});
+  print_section(rows);
+}
+
+}  // namespace
+
+int list_command() {
+  constexpr std::array when_full{"grows", "rejects", "evicts"};
+  std::vector<TextRow> rows{{"run --strategy", "keeps", "when full"}};
+  for (const CatalogEntry& entry : catalog_for(Command::run)) {
+    rows.push_back(
+        {usage(entry.info), kept_traits(entry.traits),
+         entry.info.reference ? "" : when_full[static_cast<std::size_t>(entry.traits.when_full)],
+         summary(entry.info)});
+  }
+  print_section(rows);
+
+  rows = {{"alloc --allocator", "sizes", "threads"}};
+  for (const CatalogEntry& entry : catalog_for(Command::alloc)) {
+    rows.push_back({usage(entry.info), entry.info.one_size ? "one" : "any",
+                    entry.info.threaded ? "any" : "one", summary(entry.info)});
+  }
+  print_section(rows);
+
+  print_named("run --workload", builtin_workloads());
+  print_named("alloc --pattern", allocation_patterns());
+  rows = {{"run --preset"}};
+  for (const Preset& preset : presets())
+    rows.push_back({std::string(preset.name), preset_description(preset)});
+  print_section(rows);
+  std::cout << "Any strategy or allocator can end in @mimalloc, @jemalloc or @tcmalloc.\n";
+  return exit_ok;
+}
+
+}  // namespace particlebench::bench

@@ -1,0 +1,102 @@
+#include <algorithm>
+#include <iostream>
+
+#include "commands/commands.hpp"
+#include "measure/worker.hpp"
+#include "os/machine.hpp"
+#include "report/cell_view.hpp"
+#include "report/progress.hpp"
+#include "report/result_store.hpp"
+#include "report/summarise.hpp"
+#include "report/tables.hpp"
+#include "report/verdict.hpp"
+#include "report/warnings.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace particlebench::bench {
+namespace {
+
+std::string title_of(const RunContext& context, const PlannedCell& planned) {
+  Record record = describe_case(context, planned, planned.cases.front());
+  record.build.clear();
+  return cell_title(record);
+}
+
+void print_dry_run(const RunContext& context, const Plan& plan) {
+  for (const PlannedCell& planned : plan.cells)
+    std::cout << "  " << title_of(context, planned) << '\n';
+  std::cout << plan.rows() << " cases in " << plan.cells.size() << " cells, "
+            << context.sweep->rounds << " rounds each: roughly "
+            << human_time(std::max(1.0, plan.estimated_seconds())) << '\n';
+}
+
+void print_heading(const RunContext& context) {
+  std::cout << "particlebench " << this_build().version << " on " << os::machine().name() << '\n';
+  for (const Build& build : context.builds) {
+    std::cout << (build.choice.name.empty() ? "" : "[" + printable(build.choice.name) + "] ")
+              << build.info.compiler << ' ' << build.info.flags << ", SIMD target "
+              << build.info.simd << '\n';
+  }
+}
+
+void measure_missing_cells(RunContext context, const Plan& plan, ResultStore& store) {
+  Plan missing = plan;
+  std::erase_if(missing.cells, [&](const PlannedCell& planned) { return store.has(planned); });
+  if (missing.cells.size() != plan.cells.size()) {
+    std::cerr << "resuming: " << plan.cells.size() - missing.cells.size() << " of "
+              << plan.cells.size() << " cells are done\n";
+  }
+  Progress progress(missing.cells.size(), missing.estimated_seconds());
+  context.on_progress = [&](double share) { progress.advance(share); };
+  for (const PlannedCell& planned : missing.cells) {
+    progress.begin_cell(title_of(context, planned), planned.estimated_seconds);
+    context.cpus = os::cpus_idlest_first();
+    store.add(summarise(context, planned, measure_cell(context, planned)));
+  }
+}
+
+bool failed(const Record& record) {
+  return is_failure(static_cast<Status>(
+      std::find(status_names.begin(), status_names.end(), record.status) - status_names.begin()));
+}
+
+}  // namespace
+
+int sweep_command(Command command, const CommandLine& line) {
+  const Sweep sweep = make_sweep(command, line.sweep);
+  const Plan plan = make_plan(sweep);
+  const RunContext context{.sweep = &sweep,
+                           .builds = describe_builds(sweep),
+                           .cpus = os::cpus_idlest_first(),
+                           .has_counters = os::Counters(reported_events).any_available()};
+  if (line.switches.dry_run) {
+    print_dry_run(context, plan);
+    return exit_ok;
+  }
+  os::handle_signals();
+  ResultStore store(context, plan, line.switches);
+  const std::string folder = printable(store.folder().string());
+  warn_before_run(std::cerr, context);
+  try {
+    measure_missing_cells(context, plan, store);
+  } catch (const Interrupted&) {
+    std::cerr << "interrupted; the finished cells are in " << folder
+              << ", and --resume runs the rest\n";
+    return exit_interrupted;
+  }
+  if (plan.cells.empty()) store.add({});
+
+  warn_after_run(std::cerr, store.records());
+  std::cerr << "wrote results.csv and results.json to " << folder << '\n';
+  print_heading(context);
+  print_tables(std::cout, store.records());
+  print_verdict(std::cout, store.records());
+  const auto failures = std::count_if(store.records().begin(), store.records().end(), failed);
+  if (failures != 0)
+    std::cerr << "particlebench: " << failures << " of " << store.records().size()
+              << " cases failed\n";
+  return failures != 0 ? exit_failed : exit_ok;
+}
+
+}  // namespace particlebench::bench

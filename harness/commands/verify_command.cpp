@@ -1,0 +1,105 @@
+#include <algorithm>
+#include <iostream>
+#include <map>
+
+#include "commands/commands.hpp"
+#include "report/cell_view.hpp"
+#include "report/summarise.hpp"
+#include "report/text_table.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace particlebench::bench {
+namespace {
+
+using Axes = std::map<std::string, std::string>;
+
+const std::vector<Axes>& checks_for(Command command) {
+  static const std::vector<Axes> containers{{{"workload", "steady"},
+                                             {"live", "300"},
+                                             {"loops", "100"},
+                                             {"size", "36,64,128,256,1024"},
+                                             {"kernel", "euler,collide,full,fixed"}},
+                                            {{"workload", "fountain,sparks,explosions,waves"},
+                                             {"live", "200"},
+                                             {"loops", "400"},
+                                             {"instances", "3"},
+                                             {"render", "true"},
+                                             {"threads", "2"}}};
+  static const std::vector<Axes> allocators{
+      {{"pattern", "bulk,churn,mixed"}, {"count", "3000"}, {"loops", "50"}},
+      {{"threads", "2"}, {"loops", "50"}}};
+  return command == Command::run ? containers : allocators;
+}
+
+struct Score {
+  std::string strategy;
+  int agreed = 0;
+  bool failed = false;
+  std::string status = "skipped";
+  std::string detail;
+
+  void add(const CaseOutcome& outcome, const std::string& cell) {
+    const bool notable =
+        is_failure(outcome.status) || (outcome.status == Status::lossy && status != "lossy");
+    if (failed || (outcome.status == Status::skipped && status != "skipped")) return;
+    agreed += outcome.status == Status::ok ? 1 : 0;
+    if (status == "lossy" && !notable) return;
+    failed = is_failure(outcome.status);
+    status = status_names[static_cast<std::size_t>(outcome.status)];
+    detail = outcome.status == Status::ok
+                 ? "agrees with the reference in " + std::to_string(agreed) + " cells"
+                 : printable(outcome.note) + (notable ? " (" + cell + ")" : "");
+  }
+};
+
+std::vector<Sweep> sweeps_for(Command command, const SweepFlags& given) {
+  std::vector<Sweep> sweeps;
+  for (const Axes& axes : checks_for(command)) {
+    SweepFlags flags = given;
+    flags.settings.erase(command == Command::run ? "allocator" : "strategy");
+    flags.settings.insert(axes.begin(), axes.end());
+    sweeps.push_back(make_sweep(command, flags));
+  }
+  return sweeps;
+}
+
+bool verify(const std::vector<Sweep>& sweeps) {
+  std::vector<Score> scores;
+  for (const StrategyName& strategy : sweeps.front().strategies)
+    scores.push_back({.strategy = strategy.label});
+  for (const Sweep& sweep : sweeps) {
+    const RunContext context{.sweep = &sweep, .builds = describe_builds(sweep)};
+    for (const PlannedCell& planned : make_plan(sweep).cells) {
+      const std::vector<CaseOutcome> outcomes = prove_cell(context, planned);
+      const std::string title =
+          setting_title(describe_case(context, planned, planned.cases.front()));
+      for (std::size_t i = 0; i < scores.size(); ++i) scores[i].add(outcomes[i], title);
+    }
+  }
+  std::vector<TextRow> rows{
+      {sweeps.front().command == Command::run ? "strategy" : "allocator", "status"}};
+  for (const Score& score : scores) rows.push_back({score.strategy, score.status, score.detail});
+  print_table(std::cout, rows, "lll");
+  std::cout << std::endl;
+  return std::none_of(scores.begin(), scores.end(),
+                      [](const Score& score) { return score.failed; });
+}
+
+}  // namespace
+
+int verify_command(const CommandLine& line) {
+  const bool containers_named = line.sweep.settings.contains("strategy");
+  const bool allocators_named = line.sweep.settings.contains("allocator");
+  std::vector<std::vector<Sweep>> parts;
+  if (containers_named || !allocators_named) parts.push_back(sweeps_for(Command::run, line.sweep));
+  if (allocators_named || !containers_named)
+    parts.push_back(sweeps_for(Command::alloc, line.sweep));
+  os::handle_signals();
+  bool sound = true;
+  for (const std::vector<Sweep>& sweeps : parts) sound = verify(sweeps) && sound;
+  std::cout << (sound ? "No strategy failed.\n" : "Some strategies failed.\n");
+  return sound ? exit_ok : exit_failed;
+}
+
+}  // namespace particlebench::bench

@@ -1,0 +1,94 @@
+// What the harness sees of an allocator: its type is erased here, once for a run of operations.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <optional>
+#include <span>
+
+#include "particlebench/allocators/allocator_stats.hpp"
+
+namespace particlebench::bench {
+
+// Every request asks for this much: enough for a pointer or a double.
+inline constexpr std::size_t request_alignment = 8;
+
+struct AllocatorOp {
+  std::uint32_t slot : 31;  // where the block's address is kept
+  std::uint32_t is_free : 1;
+  std::uint32_t bytes;
+};
+
+struct AllocatorSetup {
+  std::size_t parameter = 0;                     // the N of NAME:N, or 0
+  std::size_t largest_bytes = 0;                 // the largest request that will come
+  std::span<const std::uint16_t> tuned_classes;  // fitted to the requests that will come
+};
+
+class AllocatorDriver {
+ public:
+  virtual ~AllocatorDriver() = default;
+  virtual void play(std::span<const AllocatorOp> ops, void** slots) = 0;
+  virtual std::optional<AllocatorStats> stats() const = 0;
+};
+
+// A pool of one block size is called as a game would call it: with no size, and so with no check.
+template <class A>
+concept OneSizePool = requires(A& pool, void* block) {
+  { pool.allocate() } -> std::same_as<void*>;
+  pool.deallocate(block);
+};
+
+template <class A>
+class DriverFor final : public AllocatorDriver {
+ public:
+  template <class... Arguments>
+  explicit DriverFor(const Arguments&... arguments) : allocator_(arguments...) {}
+
+  void play(std::span<const AllocatorOp> ops, void** slots) override {
+    for (const AllocatorOp op : ops) {
+      if (op.is_free) {
+        deallocate(slots[op.slot], op.bytes);
+      } else {
+        void* const block = allocate(op.bytes);
+        if (block == nullptr) throw std::bad_alloc();
+        // Nobody allocates without writing, and this is where a cold block costs.
+        *static_cast<volatile char*>(block) = 1;
+        slots[op.slot] = block;
+      }
+    }
+  }
+
+  std::optional<AllocatorStats> stats() const override {
+    if constexpr (requires {
+                    { allocator_.stats() } -> std::same_as<AllocatorStats>;
+                  }) {
+      return allocator_.stats();
+    } else {
+      return std::nullopt;
+    }
+  }
+
+ private:
+  void* allocate(std::size_t bytes) {
+    if constexpr (OneSizePool<A>) {
+      return allocator_.allocate();
+    } else {
+      return allocator_.allocate(bytes, request_alignment);
+    }
+  }
+
+  void deallocate(void* block, std::size_t bytes) {
+    if constexpr (OneSizePool<A>) {
+      allocator_.deallocate(block);
+    } else {
+      allocator_.deallocate(block, bytes, request_alignment);
+    }
+  }
+
+  A allocator_;
+};
+
+}  // namespace particlebench::bench

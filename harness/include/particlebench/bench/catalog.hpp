@@ -1,0 +1,68 @@
+// The strategies that a build of the program knows.
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "particlebench/bench/allocator_driver.hpp"
+#include "particlebench/bench/container_simulation.hpp"
+
+namespace particlebench::bench {
+
+struct StrategyInfo {
+  std::string_view name;
+  std::string_view family;
+  std::string_view header;  // where a game gets it
+  std::string_view summary;
+  std::string_view parameter;        // what the N of NAME:N means, if it takes one
+  std::string_view missing_package;  // set when the build lacks what it needs
+
+  bool reference = false;  // never ranked
+  bool threaded = false;   // a container that uses --threads; an allocator that is thread-safe
+  bool one_size = false;   // an allocator that serves a single block size
+  bool searches = false;   // an allocator whose calls take time in proportion to its blocks
+};
+
+// A maker returns null for a particle or block size that the strategy is not built for.
+struct CatalogEntry {
+  StrategyInfo info;
+  Traits traits;
+  std::unique_ptr<Simulation> (*make_simulation)(const SimulationSetup&) = nullptr;
+  std::unique_ptr<AllocatorDriver> (*make_driver)(const AllocatorSetup&) = nullptr;
+};
+
+struct Catalog {
+  std::vector<CatalogEntry> containers;
+  std::vector<CatalogEntry> allocators;
+};
+
+// What users' own files have registered before main.
+Catalog& user_catalog();
+
+struct ConstructByDefault {
+  void operator()(auto& slot, const Sizing& /*sizing*/) const { slot.emplace(); }
+};
+
+template <template <class...> class C, class Construct = ConstructByDefault>
+void add_container(Catalog& catalog, const StrategyInfo& info, Construct /*construct*/ = {}) {
+  const auto make = [](const SimulationSetup& setup) {
+    return for_particle_type<PARTICLEBENCH_SIZES>(setup, [&]<class P>(std::type_identity<P>) {
+      return std::unique_ptr<Simulation>(new ContainerSimulation<C<P>, Construct>(setup));
+    });
+  };
+  catalog.containers.push_back(
+      {.info = info, .traits = C<Particle>::traits, .make_simulation = make});
+}
+
+template <class A, class... Arguments>
+std::unique_ptr<AllocatorDriver> drive(const Arguments&... arguments) {
+  return std::make_unique<DriverFor<A>>(arguments...);
+}
+
+inline void add_allocator(Catalog& catalog, const StrategyInfo& info,
+                          std::unique_ptr<AllocatorDriver> (*make)(const AllocatorSetup&)) {
+  catalog.allocators.push_back({.info = info, .make_driver = make});
+}
+
+}  // namespace particlebench::bench

@@ -1,0 +1,73 @@
+// What the harness sees of a container: its type is erased here, once for a run of frames.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "particlebench/particle.hpp"
+
+namespace particlebench::bench {
+
+enum class KernelKind : std::uint8_t { euler, collide, full, fixed };
+
+// One container's part of a frame: create it if new, spawn, update, render, destroy it if spent.
+struct Step {
+  std::uint32_t container = 0;
+  std::uint32_t spawns = 0;
+  bool create = false;
+  bool render = false;
+  bool destroy = false;
+};
+
+// What a container's constructor may need.
+struct Sizing {
+  std::size_t parameter = 0;  // the N of NAME:N, or 0
+  std::size_t capacity = 0;   // the most particles that it will be asked to hold
+  std::size_t mean_live = 0;
+  std::size_t threads = 1;
+  std::size_t containers = 1;  // in the whole simulation
+
+  std::size_t parameter_or(std::size_t fallback) const {
+    return parameter != 0 ? parameter : fallback;
+  }
+};
+
+struct SimulationSetup {
+  std::size_t particle_bytes = core_particle_bytes;
+  KernelKind kernel = KernelKind::euler;
+  float dt = 0;
+  std::size_t vertices = 0;          // room in the vertex buffer
+  std::span<const Sizing> emitters;  // container i belongs to emitter i % emitters.size()
+
+  const Sizing& sizing(std::size_t container) const {
+    return emitters[container % emitters.size()];
+  }
+  std::size_t containers() const { return emitters.front().containers; }
+};
+
+struct Losses {
+  std::uint64_t dropped = 0;
+  std::uint64_t evicted = 0;
+};
+
+class Simulation {
+ public:
+  virtual ~Simulation() = default;
+
+  // The steps take their newborns from `spawns` in turn. For the fixed kernel, those hold the bits
+  // of a FixedParticle.
+  virtual void play(std::span<const Step> steps, const Particle* spawns) = 0;
+
+  virtual std::size_t size(std::size_t container) const = 0;
+  virtual std::size_t container_bytes() const = 0;
+  virtual Losses losses() const { return {}; }
+
+  // A hash of every byte of every live particle.
+  virtual std::uint64_t state() const { return 0; }
+
+  // Reads what a kernel reads, to bring it back into the caches after another worker's turn.
+  virtual void touch() const = 0;
+};
+
+}  // namespace particlebench::bench

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "options/sweep.hpp"
+
+namespace particlebench::bench {
+
+struct RunSwitches {
+  bool force = false;
+  bool resume = false;
+  bool dry_run = false;
+};
+
+struct CommandLine {
+  std::string command;
+  SweepFlags sweep;
+  RunSwitches switches;
+  std::string classes;                       // for tune
+  std::vector<std::string> benchmark_flags;  // for gbench
+};
+
+// Nothing after --help or --version, which it has printed. Throws UsageError.
+std::optional<CommandLine> parse_command_line(int argc, char** argv);
+
+}  // namespace particlebench::bench

@@ -1,0 +1,45 @@
+// The settings of a sweep as text, whether they came from a preset, a config file or flags.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "options/sweep.hpp"
+
+namespace particlebench::bench {
+
+// A config key, which is also the flag --KEY, with '-' for '_'.
+struct SettingInfo {
+  std::string_view key;
+  bool for_run;
+  bool for_alloc;
+  std::string_view value;  // "LIST" for a list; empty for a switch
+  std::string_view help;
+
+  bool applies_to(Command command) const { return command == Command::run ? for_run : for_alloc; }
+};
+
+std::span<const SettingInfo> setting_infos();
+
+struct Preset {
+  std::string_view name;
+  std::string_view json;
+};
+
+std::span<const Preset> presets();
+std::string preset_description(const Preset& preset);
+
+struct Settings {
+  std::map<std::string, std::vector<std::string>> values;  // a key's list is never empty
+  std::vector<SkipRule> skips;
+
+  std::string to_json() const;
+};
+
+// Throws UsageError.
+Settings gather_settings(Command command, const SweepFlags& flags);
+
+}  // namespace particlebench::bench

@@ -1,0 +1,205 @@
+#include "options/sweep.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <limits>
+
+#include "catalog/lookup.hpp"
+#include "catalog/mallocs.hpp"
+#include "options/limits.hpp"
+#include "options/settings.hpp"
+#include "options/values.hpp"
+#include "os/process.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+#include "workload/allocation_patterns.hpp"
+#include "workload/builtin_workloads.hpp"
+
+namespace particlebench::bench {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+Texts texts(const Settings& settings, const std::string& key, const Texts& fallback = {}) {
+  const auto found = settings.values.find(key);
+  return found == settings.values.end() ? fallback : found->second;
+}
+
+std::string text(const Settings& settings, const std::string& key, const std::string& fallback) {
+  return texts(settings, key, {fallback}).front();
+}
+
+// A value that is named twice is measured once.
+auto axis(const Texts& items, auto parse) {
+  if (items.size() > limits::cases)
+    throw UsageError("a list is over the limit of " + with_commas(limits::cases) + " cases");
+  std::vector<decltype(parse(std::string()))> values;
+  for (const std::string& item : items) {
+    const auto value = parse(item);
+    if (std::find(values.begin(), values.end(), value) == values.end()) values.push_back(value);
+  }
+  return values;
+}
+
+std::vector<std::uint64_t> counts(const Settings& settings, const std::string& key,
+                                  std::uint64_t most, const Texts& fallback = {}) {
+  return axis(texts(settings, key, fallback),
+              [&](const std::string& item) { return parse_count(key, item, 1, most); });
+}
+
+std::vector<bool> either(const Settings& settings, const std::string& key,
+                         const Texts& off_and_on) {
+  return axis(texts(settings, key, {off_and_on.front()}),
+              [&](const std::string& item) { return parse_choice(key, item, off_and_on) == 1; });
+}
+
+Texts every_strategy(Command command) {
+  Texts names;
+  for (const CatalogEntry& entry : catalog_for(command)) {
+    if (entry.info.name != "empty") names.emplace_back(entry.info.name);
+    if (entry.info.name != "malloc") continue;
+    for (const MallocInfo& choice : mallocs) names.push_back("malloc@" + std::string(choice.name));
+  }
+  return names;
+}
+
+void read_strategies(const Settings& settings, Sweep& sweep) {
+  const std::string key = sweep.command == Command::run ? "strategy" : "allocator";
+  sweep.strategies_named = settings.values.contains(key);
+  std::map<std::string, int> times_named;
+  for (const std::string& item : texts(settings, key, every_strategy(sweep.command))) {
+    StrategyName& strategy = sweep.strategies.emplace_back(parse_strategy(sweep.command, item));
+    if (const int times = ++times_named[strategy.label]; times > 1)
+      strategy.label += "#" + std::to_string(times);
+  }
+  const std::string usual = sweep.command == Command::run ? "swap-vector" : "malloc";
+  sweep.baseline = parse_strategy(
+      sweep.command, text(settings, "baseline",
+                          times_named.contains(usual) ? usual : sweep.strategies.front().label));
+  if (!times_named.contains(sweep.baseline.label)) sweep.strategies.push_back(sweep.baseline);
+  sweep.skips = settings.skips;
+}
+
+std::string checked_workload(const std::string& item) {
+  if (const BuiltinWorkload* const builtin = find_builtin_workload(item))
+    return std::string(builtin->name);
+  std::error_code ignored;
+  if (item.find_first_of("./") != std::string::npos || std::filesystem::exists(item, ignored))
+    return item;
+  Texts names;
+  for (const BuiltinWorkload& workload : builtin_workloads()) names.emplace_back(workload.name);
+  throw UsageError(unknown_name("workload", item, names));
+}
+
+void read_particle_axes(const Settings& settings, Sweep& sweep) {
+  sweep.live = counts(settings, "live", limits::live);
+  sweep.workloads = axis(texts(settings, "workload", {sweep.live.empty() ? "classic" : "steady"}),
+                         checked_workload);
+  const auto scales = [](const std::string& name) {
+    return find_builtin_workload(name) != nullptr && find_builtin_workload(name)->default_live != 0;
+  };
+  if (!sweep.live.empty() && std::none_of(sweep.workloads.begin(), sweep.workloads.end(), scales)) {
+    throw UsageError("live does not apply to the workload " + in_quotes(sweep.workloads.front()) +
+                     ", which sets its own rate; use steady");
+  }
+  sweep.dt = axis(texts(settings, "dt"), [](const std::string& item) {
+    return parse_seconds("dt", item, limits::shortest_dt, limits::longest_dt);
+  });
+  sweep.sizes = counts(settings, "size", 1024, {"36"});
+  const Texts sizes{"36", "64", "128", "256", "1024"};
+  for (const std::uint64_t size : sweep.sizes) {
+    if (std::count(sizes.begin(), sizes.end(), std::to_string(size)) == 0) {
+      throw UsageError("size must be one of " + join(sizes, ", ") + ", not " +
+                       std::to_string(size));
+    }
+  }
+  sweep.kernels = axis(texts(settings, "kernel", {"euler"}), [](const std::string& item) {
+    return static_cast<KernelKind>(
+        parse_choice("kernel", item, {kernel_names.begin(), kernel_names.end()}));
+  });
+  if (std::count(sweep.kernels.begin(), sweep.kernels.end(), KernelKind::fixed) != 0 &&
+      std::count(sweep.sizes.begin(), sweep.sizes.end(), core_particle_bytes) == 0) {
+    throw UsageError("the fixed kernel runs only at size 36");
+  }
+  sweep.instances = counts(settings, "instances", limits::instances, {"1"});
+  sweep.aged_heap = either(settings, "heap", {"fresh", "aged"});
+  sweep.cold_cache = either(settings, "cache", {"warm", "cold"});
+  sweep.render = either(settings, "render", {"false", "true"}).front();
+  sweep.needs = axis(texts(settings, "needs"), [](const std::string& item) {
+    const Texts needs{"order", "address", "handle"};
+    return needs[parse_choice("need", item, needs)];
+  });
+}
+
+void read_allocator_axes(const Settings& settings, Sweep& sweep) {
+  Texts names;
+  for (const PatternInfo& info : allocation_patterns()) names.emplace_back(info.name);
+  sweep.patterns = axis(texts(settings, "pattern"), [&](const std::string& item) {
+    return static_cast<Pattern>(parse_choice("pattern", item, names));
+  });
+  sweep.counts = counts(settings, "count", limits::live);
+  if (!settings.values.contains("trace")) return;
+  sweep.trace = text(settings, "trace", "");
+  if (sweep.trace.empty()) throw UsageError("trace needs a file's name");
+  for (const std::string key : {"pattern", "count", "loops", "threads"}) {
+    if (settings.values.contains(key))
+      throw UsageError(key + " cannot be used with a trace, which is replayed as it is");
+  }
+}
+
+void read_shard(const std::string& shard, Sweep& sweep) {
+  if (shard.empty()) return;
+  const Texts parts = split(shard, '/');
+  if (parts.size() != 2)
+    throw UsageError("shard must be K/N, such as 2/8, not " + in_quotes(shard));
+  sweep.shards = parse_count("the N of shard K/N", parts[1], 1, limits::cases);
+  sweep.shard = parse_count("the K of shard K/N", parts[0], 1, sweep.shards);
+}
+
+std::vector<BuildChoice> read_builds(const Texts& builds) {
+  if (builds.empty()) return {{.program = os::own_program}};
+  std::vector<BuildChoice> choices;
+  for (const std::string& build : builds) {
+    // Flags in a name may hold '=', and an absolute path shows where the name ends.
+    const std::size_t equals =
+        build.find("=/") != std::string::npos ? build.find("=/") : build.rfind('=');
+    if (equals == std::string::npos || equals == 0)
+      throw UsageError("build must be NAME=PROGRAM, not " + in_quotes(build));
+    const std::string name = build.substr(0, equals);
+    if (std::any_of(choices.begin(), choices.end(),
+                    [&](const BuildChoice& other) { return other.name == name; })) {
+      throw UsageError("two builds are named " + in_quotes(name));
+    }
+    choices.push_back({name, build.substr(equals + 1)});
+  }
+  return choices;
+}
+
+}  // namespace
+
+Sweep make_sweep(Command command, const SweepFlags& flags) {
+  const Settings settings = gather_settings(command, flags);
+  Sweep sweep{.command = command, .builds = read_builds(flags.builds)};
+  read_strategies(settings, sweep);
+  command == Command::run ? read_particle_axes(settings, sweep)
+                          : read_allocator_axes(settings, sweep);
+  sweep.loops = counts(settings, "loops", limits::frames);
+  sweep.threads = counts(settings, "threads", limits::threads);
+  if (settings.values.contains("memory_budget"))
+    sweep.memory_budget = parse_bytes("memory-budget", text(settings, "memory_budget", ""));
+  sweep.rounds = counts(settings, "rounds", limits::rounds, {"9"}).front();
+  sweep.seed = parse_count("seed", text(settings, "seed", "2004"), 0,
+                           std::numeric_limits<std::uint64_t>::max());
+  sweep.timeout_seconds =
+      parse_seconds("timeout", text(settings, "timeout", "60"), 0.001, limits::run_seconds);
+  sweep.label = text(settings, "label", "");
+  if (!is_utf8(sweep.label)) throw UsageError("label must be UTF-8 text");
+  if (sweep.label.size() > limits::label_bytes)
+    throw UsageError("label is over the limit of " + with_commas(limits::label_bytes) + " bytes");
+  sweep.out = text(settings, "out", "");
+  read_shard(flags.shard, sweep);
+  sweep.settings_json = settings.to_json();
+  return sweep;
+}
+
+}  // namespace particlebench::bench

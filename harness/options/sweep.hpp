@@ -1,0 +1,83 @@
+// What the user asked for, checked: a preset or config file with the flags laid over it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "plan/cell.hpp"
+
+namespace particlebench::bench {
+
+// NAME[:N][@MALLOC]
+struct StrategyName {
+  std::string label;  // as in the results, with "#2" for a repeat
+  std::string name;
+  std::uint64_t parameter = 0;
+  std::string malloc;
+};
+
+struct SkipRule {
+  std::vector<std::string> strategies;
+  std::uint64_t above_live = 0;
+};
+
+// A program whose workers take part in the run.
+struct BuildChoice {
+  std::string name;  // empty when there is only this program
+  std::string program;
+};
+
+// An axis that is empty takes each workload's or pattern's own default.
+struct Sweep {
+  Command command = Command::run;
+  std::vector<StrategyName> strategies;
+  StrategyName baseline;
+  bool strategies_named = false;
+  std::vector<SkipRule> skips;
+  std::vector<BuildChoice> builds;
+
+  std::vector<std::string> workloads;
+  std::vector<double> dt;
+  std::vector<std::uint64_t> loops;
+  std::vector<std::uint64_t> live;
+  std::vector<std::uint64_t> sizes;
+  std::vector<KernelKind> kernels;
+  std::vector<std::uint64_t> instances;
+  std::vector<bool> aged_heap;
+  std::vector<bool> cold_cache;
+  bool render = false;
+  std::vector<std::uint64_t> threads;
+
+  std::vector<Pattern> patterns;
+  std::string trace;
+  std::vector<std::uint64_t> counts;
+
+  std::vector<std::string> needs;
+  std::uint64_t memory_budget = 0;
+
+  std::uint64_t rounds = 0;
+  std::uint64_t seed = 0;
+  double timeout_seconds = 0;
+  std::string label;
+  std::string out;
+  std::size_t shard = 1;
+  std::size_t shards = 1;
+
+  std::string settings_json;  // as a config file would hold them
+};
+
+// The command line, as typed.
+struct SweepFlags {
+  std::string preset;
+  std::string config;
+  std::map<std::string, std::string> settings;  // by config key
+  std::string shard;
+  std::vector<std::string> builds;  // NAME=PROGRAM
+};
+
+// Throws UsageError.
+Sweep make_sweep(Command command, const SweepFlags& flags);
+
+}  // namespace particlebench::bench

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace particlebench::bench::os {
+
+struct Machine {
+  std::string cpu;
+  std::string host;
+  std::string system;
+  int cpus = 0;
+  std::array<std::uint64_t, 3> cache_bytes{};  // L1 data, L2 and L3; 0 if unknown
+  bool frequency_scaling = false;
+  double load = 0;
+
+  std::string name() const {
+    return cpu + ", " + std::to_string(cpus) + (cpus == 1 ? " CPU" : " CPUs");
+  }
+};
+
+const Machine& machine();
+
+// Those that this process may use. Takes a twentieth of a second, to see which are busy.
+std::vector<int> cpus_idlest_first();
+
+void pin_thread(std::span<const int> cpus);
+
+// The time-stamp counter's rate, where there is one.
+std::optional<double> ticks_per_second();
+
+}  // namespace particlebench::bench::os

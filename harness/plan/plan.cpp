@@ -1,0 +1,156 @@
+#include "plan/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "catalog/lookup.hpp"
+#include "options/limits.hpp"
+#include "os/system_memory.hpp"
+#include "plan/cells.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace particlebench::bench {
+namespace {
+
+constexpr std::size_t most_workers = 256;  // each takes two of the usual 1,024 descriptors
+
+std::string why_skipped(const Sweep& sweep, const PlannedCell& planned, const CatalogEntry& entry) {
+  if (!entry.info.missing_package.empty()) {
+    return "install " + std::string(entry.info.missing_package) + " and rebuild";
+  }
+  if (sweep.command == Command::alloc && planned.cell.threads > 1 && !entry.info.threaded)
+    return "not thread-safe";
+  for (const SkipRule& rule : sweep.skips) {
+    const bool named = std::find(rule.strategies.begin(), rule.strategies.end(), entry.info.name) !=
+                       rule.strategies.end();
+    if (named && planned.cell.live * planned.cell.instances > rule.above_live) {
+      return "left out above " + with_commas(rule.above_live) +
+             " live, where it is far slower; name it with --strategy to run it";
+    }
+  }
+  return "";
+}
+
+std::vector<Case> cases_of(const Sweep& sweep, const PlannedCell& planned) {
+  std::vector<Case> cases;
+  const auto add = [&](const StrategyName& strategy, Role role, std::size_t build) {
+    const CatalogEntry* const entry = find_strategy(sweep.command, strategy.name);
+    cases.push_back({.strategy = strategy,
+                     .entry = entry,
+                     .role = role,
+                     .build = build,
+                     .is_baseline = role == Role::row && strategy.label == sweep.baseline.label,
+                     .skip_reason = why_skipped(sweep, planned, *entry)});
+  };
+  for (std::size_t build = 0; build < sweep.builds.size(); ++build) {
+    for (const StrategyName& strategy : sweep.strategies) add(strategy, Role::row, build);
+    for (const std::string name : {"swap-vector", "update-only"}) {
+      const auto is_it = [&](const StrategyName& strategy) { return strategy.label == name; };
+      if (sweep.command == Command::run &&
+          std::none_of(sweep.strategies.begin(), sweep.strategies.end(), is_it)) {
+        add({.label = name, .name = name}, Role::yardstick, build);
+      }
+    }
+  }
+  add(sweep.baseline, Role::twin, 0);
+  return cases;
+}
+
+// Up to 2 ms each, and shorter if that would leave too few to pair.
+std::uint64_t frames_per_slice(const PlannedCell& planned) {
+  const double frame_ns = planned.cost.frame_ns + planned.cost.between_ns / 4;
+  const double frames =
+      std::clamp(static_cast<double>(planned.cell.loops) / 16, 0.5e6 / frame_ns, 2e6 / frame_ns);
+  // The first frame of a turn is the slowest, so it should not be the only one.
+  const double fewest = planned.cell.command == Command::run ? 4 : 1;
+  return static_cast<std::uint64_t>(std::clamp(frames, fewest, 65536.0));
+}
+
+double bytes_reserved_by_parameter(const Cell& cell, const Case& one) {
+  const std::uint64_t unit =
+      one.entry->info.parameter == "arena bytes" ? 1 : cell.particle_bytes + 28;
+  return static_cast<double>(one.strategy.parameter * unit) *
+         static_cast<double>(std::max<std::size_t>(cell.containers(), 1));
+}
+
+void fit_in_memory(PlannedCell& planned, double available) {
+  double reserved = 0;
+  for (const Case& one : planned.cases)
+    reserved = std::max(reserved, bytes_reserved_by_parameter(planned.cell, one));
+  const double worker_bytes = planned.cost.worker_bytes + reserved;
+  const double needed = worker_bytes * frame_pass_replicas;
+  if (needed > available) {
+    throw UsageError("a cell of " + in_quotes(planned.cell.workload.name) + " would need about " +
+                     human_bytes(needed) + " of memory, over the limit of " +
+                     human_bytes(available) + " that is available");
+  }
+  planned.most_workers = std::min(most_workers, static_cast<std::size_t>(available / worker_bytes));
+}
+
+double estimate_seconds(const Sweep& sweep, const PlannedCell& planned) {
+  constexpr double process_start_ns = 3e6;
+  // The typical strategy is slower than the plain one, and more so once it outgrows the caches.
+  const double slowdown = planned.cost.worker_bytes > 64e6 ? 3 : 1.7;
+  const auto frames = static_cast<double>(planned.cell.warmup + planned.cell.loops);
+  const double pass_ns = process_start_ns + frames * planned.cost.frame_ns * slowdown +
+                         static_cast<double>(planned.cell.loops) * planned.cost.between_ns;
+  double passes = 1;
+  for (const Case& one : planned.cases) {
+    if (one.skip_reason.empty())
+      passes +=
+          static_cast<double>(sweep.rounds + (one.role == Role::row ? 1 + frame_pass_replicas : 0));
+  }
+  return passes * pass_ns / 1e9;
+}
+
+}  // namespace
+
+std::size_t Plan::rows() const {
+  std::size_t rows = 0;
+  for (const PlannedCell& planned : cells) {
+    for (const Case& one : planned.cases) rows += one.role == Role::row ? 1 : 0;
+  }
+  return rows;
+}
+
+double Plan::estimated_seconds() const {
+  double seconds = 0;
+  for (const PlannedCell& planned : cells) seconds += planned.estimated_seconds;
+  return seconds;
+}
+
+Plan make_plan(const Sweep& sweep) {
+  Plan plan;
+  if (!sweep.trace.empty()) plan.trace = compile_trace(sweep.trace);
+  std::vector<PlannedCell> cells = sweep.command == Command::run
+                                       ? particle_cells(sweep)
+                                       : allocator_cells(sweep, plan.trace.get());
+  const std::size_t cases = cells.size() * sweep.strategies.size() * sweep.builds.size();
+  if (cases > limits::cases) {
+    throw UsageError("the sweep has " + with_commas(cases) + " cases, over the limit of " +
+                     with_commas(limits::cases));
+  }
+  const double available = 0.9 * static_cast<double>(os::available_memory());
+  for (std::size_t index = sweep.shard - 1; index < cells.size(); index += sweep.shards) {
+    PlannedCell& planned = plan.cells.emplace_back(std::move(cells[index]));
+    planned.index = index;
+    if (planned.cell.warmup + planned.cell.loops > limits::frames + limits::life_frames) {
+      throw UsageError(in_quotes(planned.cell.workload.name) + " needs " +
+                       with_commas(planned.cell.warmup + planned.cell.loops) +
+                       " frames, over the limit of " + with_commas(limits::frames));
+    }
+    planned.cases = cases_of(sweep, planned);
+    planned.slice_frames = frames_per_slice(planned);
+    fit_in_memory(planned, available);
+    planned.estimated_seconds = estimate_seconds(sweep, planned);
+  }
+  if (plan.estimated_seconds() > limits::run_seconds) {
+    throw UsageError("the sweep would take about " + human_time(plan.estimated_seconds()) +
+                     ", over the limit of " + human_time(limits::run_seconds) +
+                     "; make it smaller, or split it with --shard");
+  }
+  return plan;
+}
+
+}  // namespace particlebench::bench

@@ -1,0 +1,62 @@
+// Expands a sweep into cells and cases, and refuses one that cannot be run.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "options/sweep.hpp"
+#include "particlebench/bench/catalog.hpp"
+#include "plan/cell.hpp"
+#include "workload/trace.hpp"
+
+namespace particlebench::bench {
+
+enum class Role : std::uint8_t {
+  row,        // what the user asked for
+  twin,       // the baseline again, for the noise floor
+  yardstick,  // swap-vector or update-only, which the verdict needs even when not asked for
+};
+
+struct Case {
+  StrategyName strategy;
+  const CatalogEntry* entry = nullptr;
+  Role role = Role::row;
+  std::size_t build = 0;
+  bool is_baseline = false;  // within its build
+  std::string skip_reason;
+};
+
+// Estimates that only shape the run.
+struct CellCost {
+  double frame_ns = 0;    // of a fast plain strategy
+  double between_ns = 0;  // of untimed work for each frame
+  double live = 0;        // in all containers, at the peak
+  double worker_bytes = 0;
+};
+
+struct PlannedCell {
+  std::size_t index = 0;  // in the whole sweep, across shards
+  Cell cell;
+  CellCost cost;
+  std::vector<Case> cases;
+  std::uint64_t slice_frames = 1;
+  std::size_t most_workers = 0;  // that fit in memory together
+  double estimated_seconds = 0;
+};
+
+struct Plan {
+  std::vector<PlannedCell> cells;  // of this shard
+  std::shared_ptr<const CompiledTrace> trace;
+
+  std::size_t rows() const;
+  double estimated_seconds() const;
+};
+
+inline constexpr std::size_t frame_pass_replicas = 3;
+
+// Throws UsageError.
+Plan make_plan(const Sweep& sweep);
+
+}  // namespace particlebench::bench

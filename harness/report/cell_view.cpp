@@ -1,0 +1,42 @@
+#include "report/cell_view.hpp"
+
+#include "support/text.hpp"
+
+namespace particlebench::bench {
+
+std::vector<CellView> by_cell(const std::vector<Record>& records) {
+  std::vector<CellView> cells;
+  for (const Record& record : records) {
+    const Record* const previous = cells.empty() ? nullptr : cells.back().back();
+    if (previous == nullptr || previous->cell != record.cell || previous->build != record.build)
+      cells.emplace_back();
+    cells.back().push_back(&record);
+  }
+  return cells;
+}
+
+std::string setting_title(const Record& record) {
+  std::vector<std::string> parts{printable(record.workload)};
+  const auto add = [&](const Record::Count& count, std::uint64_t usual, const char* unit) {
+    if (count && count != usual) parts.push_back(with_commas(*count) + unit);
+  };
+  add(record.live, 0, " live");
+  add(record.count, 0, " blocks");
+  add(record.instances, 1, " instances");
+  add(record.particle_bytes, 36, " bytes");
+  if (!record.kernel.empty() && record.kernel != "euler")
+    parts.push_back(record.kernel + " kernel");
+  if (record.heap == "aged") parts.emplace_back("aged heap");
+  if (record.cache == "cold") parts.emplace_back("cold cache");
+  if (record.render == 1U) parts.emplace_back("rendered");
+  add(record.threads, 1, " threads");
+  return (record.build.empty() ? "" : "[" + printable(record.build) + "] ") + join(parts, ", ");
+}
+
+std::string cell_title(const Record& record) {
+  std::string title = setting_title(record);
+  if (record.dt) title += *record.dt == 1.0 / 60 ? ", 60 Hz" : ", dt " + shortest(*record.dt);
+  return title + ", " + with_commas(record.loops.value_or(0)) + " loops";
+}
+
+}  // namespace particlebench::bench

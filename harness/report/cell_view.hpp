@@ -1,0 +1,20 @@
+// The rows of one cell and one build, which is what a ranking or a verdict is about.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/record.hpp"
+
+namespace particlebench::bench {
+
+using CellView = std::vector<const Record*>;
+
+// In the order of the records.
+std::vector<CellView> by_cell(const std::vector<Record>& records);
+
+// What sets the cell apart besides its dt and loops, such as "steady, 2,500 live, 128 bytes".
+std::string setting_title(const Record& record);
+std::string cell_title(const Record& record);
+
+}  // namespace particlebench::bench

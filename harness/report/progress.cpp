@@ -1,0 +1,46 @@
+#include "report/progress.hpp"
+
+#include <algorithm>
+#include <iostream>
+
+#include "os/files.hpp"
+#include "support/text.hpp"
+
+namespace particlebench::bench {
+namespace {
+
+constexpr const char* erase_line = "\r\033[K";
+
+}  // namespace
+
+Progress::Progress(std::size_t cells, double estimated_seconds)
+    : terminal_(os::stderr_is_terminal()), cells_(cells), estimated_total_(estimated_seconds) {}
+
+Progress::~Progress() {
+  if (terminal_) std::cerr << erase_line;
+}
+
+void Progress::begin_cell(const std::string& title, double estimated_seconds) {
+  ++cell_;
+  title_ = title;
+  estimated_done_ += estimated_cell_;
+  estimated_cell_ = estimated_seconds;
+  show(0);
+}
+
+void Progress::advance(double share_of_cell) {
+  if (Clock::now() - shown_ > std::chrono::seconds(terminal_ ? 1 : 60)) show(share_of_cell);
+}
+
+void Progress::show(double share_of_cell) {
+  shown_ = Clock::now();
+  const double done = estimated_done_ + share_of_cell * estimated_cell_;
+  const double elapsed = std::chrono::duration<double>(shown_ - start_).count();
+  // The estimate is corrected by the pace so far, once there is some.
+  const double left = (estimated_total_ - done) * (elapsed + 1) / (done + 1);
+  const std::string line = "[" + std::to_string(cell_) + "/" + std::to_string(cells_) + "] about " +
+                           human_time(std::max(left, 1.0)) + " left: " + title_;
+  std::cerr << (terminal_ ? erase_line + line.substr(0, 79) : line + "\n");
+}
+
+}  // namespace particlebench::bench

@@ -1,0 +1,232 @@
+#include "report/result_store.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <ctime>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "os/machine.hpp"
+#include "report/csv.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace particlebench::bench {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+std::string dump(const Json& value, int indent = -1) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string now(const char* format) {
+  std::array<char, 32> text{};
+  const std::time_t time = std::time(nullptr);
+  return {text.data(), std::strftime(text.data(), text.size(), format, std::gmtime(&time))};
+}
+
+fs::path fresh_folder() {
+  const std::string first = "results/local/" + now("%Y%m%d-%H%M%S");
+  fs::create_directories("results/local");
+  fs::path folder = first;
+  for (int attempt = 2; !fs::create_directory(folder); ++attempt)
+    folder = first + "-" + std::to_string(attempt);
+  return folder;
+}
+
+std::uint64_t hash_of(const void* data, std::size_t bytes) {
+  return std::hash<std::string_view>{}({static_cast<const char*>(data), bytes});
+}
+
+// Covers what the settings only name: the contents of workload files and traces.
+std::string fingerprint(const Plan& plan) {
+  std::uint64_t hash = plan.trace ? plan.trace->hash : 0;
+  for (const PlannedCell& planned : plan.cells) {
+    Job job{.cell = planned.cell};
+    job.cell.compiled_trace.clear();
+    const Message bytes = encode(job);
+    hash = fold(hash, hash_of(bytes.data(), bytes.size()));
+  }
+  return hexadecimal(hash);
+}
+
+Json describe_run(const RunContext& context, const Plan& plan) {
+  const Sweep& sweep = *context.sweep;
+  const os::Machine& machine = os::machine();
+  Json builds = Json::array();
+  for (const Build& build : context.builds) {
+    const os::MappedFile program(build.choice.program);
+    builds.push_back({{"name", build.choice.name},
+                      {"compiler", build.info.compiler},
+                      {"flags", build.info.flags},
+                      {"simd", build.info.simd},
+                      {"optimised", build.info.optimised},
+                      {"sanitised", build.info.sanitised},
+                      {"program_hash", hexadecimal(hash_of(program.data(), program.size()))}});
+  }
+  return {{"schema", results_schema},
+          {"version", this_build().version},
+          {"command", sweep.command == Command::run ? "run" : "alloc"},
+          {"started", now("%Y-%m-%dT%H:%M:%SZ")},
+          {"seed", sweep.seed},
+          {"sweep", Json::parse(sweep.settings_json)},
+          {"shard", {sweep.shard, sweep.shards}},
+          {"fingerprint", fingerprint(plan)},
+          {"machine",
+           {{"cpu", machine.cpu},
+            {"cpus", machine.cpus},
+            {"host", machine.host},
+            {"os", machine.system},
+            {"caches",
+             {{"l1d_bytes", machine.cache_bytes[0]},
+              {"l2_bytes", machine.cache_bytes[1]},
+              {"l3_bytes", machine.cache_bytes[2]}}}}},
+          {"conditions",
+           {{"load", machine.load},
+            {"frequency_scaling", machine.frequency_scaling},
+            {"counters", context.has_counters}}},
+          {"builds", builds}};
+}
+
+Json json_of(const std::string& text) { return text.empty() ? Json() : Json(text); }
+template <class T>
+Json json_of(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json json_of(const Samples& samples) {
+  Json rounds = Json::array();
+  for (const std::vector<double>& round : samples) {
+    rounds.push_back(Json::array());
+    for (const double time : round) rounds.back().push_back(std::llround(time));
+  }
+  return rounds;
+}
+
+void read(const Json& value, std::string& text) { value.get_to(text); }
+template <class T>
+void read(const Json& value, std::optional<T>& number) {
+  number = value.get<T>();
+}
+
+Record record_from(const Json& row) {
+  Record record;
+  for_each_column(record, [&](const char* name, auto& value) {
+    if (row.contains(name) && !row[name].is_null()) read(row[name], value);
+  });
+  row.at("samples_ns").get_to(record.samples_ns);
+  row.at("baseline_samples_ns").get_to(record.baseline_samples_ns);
+  return record;
+}
+
+void require_same_run(Json earlier, Json current, const std::string& where) {
+  // A longer timeout changes no result, and may be why the run is resumed.
+  for (Json* const run : {&earlier, &current}) run->at("sweep").erase("timeout");
+  const std::array<std::pair<const char*, const char*>, 8> parts{
+      {{"schema", "schema"},
+       {"command", "sweep"},
+       {"sweep", "sweep"},
+       {"shard", "shard"},
+       {"machine", "machine"},
+       {"version", "build"},
+       {"builds", "build"},
+       {"fingerprint", "sweep (a workload or trace file)"}}};
+  for (const auto& [key, name] : parts) {
+    if (earlier.at(key) != current.at(key)) {
+      throw UsageError("cannot resume: the " + std::string(name) + " differs from the one in " +
+                       where + "; use another --out, or --force");
+    }
+  }
+}
+
+}  // namespace
+
+ResultStore::ResultStore(const RunContext& context, const Plan& plan, const RunSwitches& switches)
+    : folder_(context.sweep->out),
+      head_json_(dump(describe_run(context, plan), 2)),
+      planned_rows_(plan.rows()) {
+  if (switches.resume && folder_.empty())
+    throw UsageError("--resume needs the --out folder of the run to resume");
+  try {
+    open(switches);
+  } catch (const std::system_error& error) {
+    throw UsageError("cannot write results to " +
+                     in_quotes(folder_.empty() ? "results/local" : folder_.string()) + ": " +
+                     error.code().message());
+  }
+}
+
+void ResultStore::open(const RunSwitches& switches) {
+  if (folder_.empty()) folder_ = fresh_folder();
+  fs::create_directories(folder_);
+  lock_ = os::lock_directory(folder_);
+  const std::string name = in_quotes(folder_.string());
+  if (lock_.get() < 0) throw UsageError("another run is writing to " + name);
+
+  bool occupied = false;
+  for (const char* file : {"results.json", "results.csv"}) {
+    if (fs::is_directory(folder_ / file))
+      throw UsageError("cannot write results to " + name + ": " + file + " is a folder");
+    occupied = occupied || fs::exists(folder_ / file);
+  }
+  if (occupied && switches.force) {
+    // The old results stay until the first new cell is done, so only try the folder out.
+    os::replace_files({{folder_ / ".probe", head_json_}});
+    fs::remove(folder_ / ".probe");
+    return;
+  }
+  if (occupied && !switches.resume)
+    throw UsageError(name + " already holds results; use --force to replace them, or --resume");
+  if (occupied) resume();
+  write();
+}
+
+void ResultStore::resume() {
+  const std::string where = printable((folder_ / "results.json").string());
+  try {
+    Json earlier = Json::parse(std::ifstream(folder_ / "results.json"));
+    require_same_run(earlier, Json::parse(head_json_), where);
+    for (const Json& row : earlier.at("results")) remember(record_from(row));
+    earlier.erase("results");
+    earlier.erase("complete");
+    head_json_ = dump(earlier, 2);
+  } catch (const Json::exception&) {
+    throw UsageError("cannot resume: " + where + " is missing, or is not a results file");
+  }
+}
+
+bool ResultStore::has(const PlannedCell& planned) const {
+  return std::any_of(records_.begin(), records_.end(),
+                     [&](const Record& record) { return record.cell == planned.index + 1; });
+}
+
+void ResultStore::add(const std::vector<Record>& cell) {
+  for (const Record& record : cell) remember(record);
+  write();
+}
+
+// A row becomes JSON once, however often the file is rewritten.
+void ResultStore::remember(const Record& record) {
+  Json row;
+  for_each_column(record, [&](const char* name, const auto& value) { row[name] = json_of(value); });
+  row["samples_ns"] = json_of(record.samples_ns);
+  row["baseline_samples_ns"] = json_of(record.baseline_samples_ns);
+  rows_json_ += (records_.empty() ? "\n    " : ",\n    ") + dump(row);
+  Record& kept = records_.emplace_back(record);
+  kept.samples_ns = Samples();
+  kept.baseline_samples_ns = Samples();
+}
+
+void ResultStore::write() const {
+  const std::string open_head = head_json_.substr(0, head_json_.rfind("\n}"));
+  const std::string complete = records_.size() == planned_rows_ ? "true" : "false";
+  os::replace_files(
+      {{folder_ / "results.json", open_head + ",\n  \"complete\": " + complete +
+                                      ",\n  \"results\": [" + rows_json_ + "\n  ]\n}\n"},
+       {folder_ / "results.csv", to_csv(records_)}});
+}
+
+}  // namespace particlebench::bench

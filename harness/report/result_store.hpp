@@ -1,0 +1,43 @@
+// The output folder: held by one run at a time, and whole at every moment.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "measure/cell_runner.hpp"
+#include "options/command_line.hpp"
+#include "os/files.hpp"
+#include "report/record.hpp"
+
+namespace particlebench::bench {
+
+class ResultStore {
+ public:
+  // Throws UsageError if the folder is in use, unwritable, or holds results that it may not touch.
+  ResultStore(const RunContext& context, const Plan& plan, const RunSwitches& switches);
+
+  bool has(const PlannedCell& planned) const;
+
+  // Rewrites both files with one more cell. Throws std::system_error, and then leaves them as they
+  // were.
+  void add(const std::vector<Record>& cell);
+
+  const std::vector<Record>& records() const { return records_; }
+  const std::filesystem::path& folder() const { return folder_; }
+
+ private:
+  void open(const RunSwitches& switches);
+  void resume();
+  void remember(const Record& record);
+  void write() const;
+
+  std::filesystem::path folder_;
+  os::Descriptor lock_;
+  std::string head_json_;
+  std::size_t planned_rows_;
+  std::vector<Record> records_;
+  std::string rows_json_;
+};
+
+}  // namespace particlebench::bench

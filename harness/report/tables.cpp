@@ -1,0 +1,156 @@
+#include "report/tables.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "report/cell_view.hpp"
+#include "report/text_table.hpp"
+#include "support/text.hpp"
+
+namespace particlebench::bench {
+namespace {
+
+std::string number(const Record::Real& value) { return value ? significant(*value, 3) : ""; }
+std::string count(const Record::Count& value) { return value ? with_commas(*value) : ""; }
+std::string bytes(const Record::Count& value) {
+  return value ? human_bytes(static_cast<double>(*value)) : "";
+}
+std::string time(const Record::Real& ns) { return ns ? human_time(*ns / 1e9) : ""; }
+
+std::string interval(const Record& record) {
+  if (!record.ratio_low || record.strategy == record.baseline) return "";
+  return number(record.ratio_low) + "-" + number(record.ratio_high);
+}
+
+std::string rank(const CellView& cell, const Record& record) {
+  if (!record.rank) return "";
+  const auto sharing = std::count_if(
+      cell.begin(), cell.end(), [&](const Record* other) { return other->rank == record.rank; });
+  return count(record.rank) + (sharing > 1 ? "=" : " ");
+}
+
+std::string remark(const Record& record) {
+  if (record.status == "ok") return printable(record.note);
+  return record.status + (record.note.empty() ? "" : ": " + printable(record.note));
+}
+
+// Ranked first, then the lossy, then the references.
+CellView in_ranking_order(CellView cell) {
+  std::erase_if(cell, [](const Record* record) { return !record->timed(); });
+  const auto key = [](const Record* record) {
+    return std::tuple(record->status != "ok", record->status, record->speed().value);
+  };
+  std::stable_sort(cell.begin(), cell.end(),
+                   [&](const Record* a, const Record* b) { return key(a) < key(b); });
+  return cell;
+}
+
+void print_container_ranking(std::ostream& out, const CellView& cell) {
+  std::vector<TextRow> rows{{"rank", "strategy", "ns/update", "ratio", "95% interval", "p50", "p99",
+                             "worst", "memory", "allocs", ""}};
+  for (const Record* r : cell) {
+    rows.push_back({rank(cell, *r), r->strategy, number(r->ns_per_update), number(r->ratio),
+                    interval(*r), time(r->frame_p50_ns), time(r->frame_p99_ns),
+                    time(r->frame_max_ns), bytes(r->memory_bytes()), count(r->allocations),
+                    remark(*r)});
+  }
+  print_table(out, rows, "rlrrrrrrrrl");
+}
+
+std::string held_after_unloads(const Record& record) {
+  std::vector<std::string> sizes;
+  for (const std::string& size : split(record.held_after_unload, '/'))
+    sizes.push_back(bytes(to_unsigned(size)));
+  return join(sizes, ", ");
+}
+
+void print_allocator_ranking(std::ostream& out, const CellView& cell) {
+  std::vector<TextRow> rows{{"rank", "allocator", "ns/op", "ratio", "95% interval", "ticks",
+                             "worst frame", "memory", "rounding", "unused", "upstream",
+                             "held after each unload", ""}};
+  for (const Record* r : cell) {
+    const std::string upstream =
+        r->upstream_share > 0.0 ? significant(100 * r->upstream_share.value_or(0), 2) + "%" : "";
+    rows.push_back({rank(cell, *r), r->strategy, number(r->ns_per_op), number(r->ratio),
+                    interval(*r), number(r->ticks_per_allocation), time(r->frame_max_ns),
+                    bytes(r->memory_bytes()), bytes(r->rounding_waste_bytes),
+                    bytes(r->page_waste_bytes), upstream, held_after_unloads(*r), remark(*r)});
+  }
+  print_table(out, rows, "rlrrrrrrrrrll");
+  out << "Live at the peak: " << bytes(cell.front()->peak_live_bytes) << ".\n";
+}
+
+// Those with the same reason share a line.
+void print_untimed(std::ostream& out, const CellView& cell) {
+  std::vector<std::pair<std::string, std::vector<std::string>>> reasons;
+  for (const Record* record : cell) {
+    if (record->timed()) continue;
+    auto same = std::find_if(reasons.begin(), reasons.end(),
+                             [&](const auto& reason) { return reason.first == remark(*record); });
+    if (same == reasons.end()) same = reasons.insert(same, {remark(*record), {}});
+    same->second.push_back(record->strategy);
+  }
+  for (const auto& [reason, names] : reasons) out << join(names, ", ") << ": " << reason << '\n';
+}
+
+void print_ranking(std::ostream& out, const CellView& cell) {
+  out << '\n' << cell_title(*cell.front()) << '\n';
+  const CellView timed = in_ranking_order(cell);
+  if (!timed.empty())
+    timed.front()->command == "run" ? print_container_ranking(out, timed)
+                                    : print_allocator_ranking(out, timed);
+  print_untimed(out, cell);
+  if (timed.empty()) return;
+  if (const Record::Real noise = timed.front()->noise_floor) {
+    out << "Noise floor: " << timed.front()->baseline << " against itself gave "
+        << significant(*noise, *noise < 1 ? 3 : 4) << ".\n";
+  } else if (!timed.front()->ratio) {
+    out << "The baseline has no time, so there are no ratios, and the times are less certain.\n";
+  }
+}
+
+// A row for each strategy and a column for each dt.
+void print_article_block(std::ostream& out, const std::vector<CellView>& block) {
+  const Record& first = *block.front().front();
+  std::vector<TextRow> rows{{std::to_string(first.loops.value_or(0)) + " Loops"}};
+  for (const Record* record : block.front()) rows.push_back({record->strategy});
+  rows.push_back({"Objects At End"});
+  bool any_lossy = false;
+  for (const CellView& cell : block) {
+    rows.front().push_back(shortest(cell.front()->dt.value_or(0)));
+    rows.back().emplace_back("-");
+    for (std::size_t i = 0; i < cell.size(); ++i) {
+      const bool lossy = cell[i]->status == "lossy";
+      any_lossy = any_lossy || lossy;
+      rows[i + 1].push_back(cell[i]->timed() ? (lossy ? "*" : "") + number(cell[i]->seconds)
+                                             : cell[i]->status);
+      if (cell[i]->status == "ok")
+        rows.back().back() = std::to_string(cell[i]->objects_at_end.value_or(0));
+    }
+  }
+  out << '\n' << setting_title(first) << ". All times are in seconds, with a column for each dt.\n";
+  print_table(out, rows, "l" + std::string(block.size(), 'r'), ", ");
+  if (any_lossy) out << "* lossy: it lost particles, so its time is for less work\n";
+}
+
+}  // namespace
+
+void print_tables(std::ostream& out, const std::vector<Record>& records) {
+  std::vector<std::vector<CellView>> blocks;
+  for (const CellView& cell : by_cell(records)) {
+    const auto same_block = [&](const std::vector<CellView>& block) {
+      const Record& other = *block.front().front();
+      return other.loops == cell.front()->loops &&
+             setting_title(other) == setting_title(*cell.front());
+    };
+    const auto block = std::find_if(blocks.begin(), blocks.end(), same_block);
+    (block == blocks.end() ? blocks.emplace_back() : *block).push_back(cell);
+  }
+  for (const std::vector<CellView>& block : blocks) {
+    if (block.front().front()->workload == "classic" && block.front().front()->command == "run")
+      print_article_block(out, block);
+    for (const CellView& cell : block) print_ranking(out, cell);
+  }
+}
+
+}  // namespace particlebench::bench

@@ -1,0 +1,94 @@
+#include "report/verdict.hpp"
+
+#include <algorithm>
+
+#include "report/cell_view.hpp"
+#include "support/text.hpp"
+
+namespace particlebench::bench {
+namespace {
+
+std::string conditions(const Record& record) {
+  std::vector<std::string> parts;
+  if (!record.needs.empty()) parts.push_back("keeps " + join(split(record.needs, ' '), " and "));
+  if (record.memory_budget)
+    parts.push_back("fits in " + human_bytes(static_cast<double>(*record.memory_budget)));
+  return parts.empty() ? "" : " that " + join(parts, " and ");
+}
+
+std::string margin(const CellView& cell, const Record& best) {
+  const std::string rival = best.swap_vector_ratio ? "swap-vector" : best.baseline;
+  const Record::Real ratio = best.swap_vector_ratio ? best.swap_vector_ratio : best.ratio;
+  if (!ratio || best.strategy == rival) return "";
+  const auto row = std::find_if(cell.begin(), cell.end(),
+                                [&](const Record* record) { return record->strategy == rival; });
+  if (row != cell.end() ? tied(best.speed(), (*row)->speed()) : tied({*ratio}, {1}))
+    return ", level with " + rival;
+  return *ratio < 1 ? ", " + significant(1 / *ratio, 3) + "x as fast as " + rival
+                    : ", taking " + significant(*ratio, 3) + "x the time of " + rival;
+}
+
+std::string costs(const Record& best) {
+  std::vector<std::string> parts;
+  if (best.command == "run") {
+    const double frame = best.seconds.value_or(0) / static_cast<double>(best.loops.value_or(1));
+    parts.push_back(human_time(frame) + " a frame (" + significant(frame * 60 * 100, 2) +
+                    "% of one at 60 Hz)");
+  } else {
+    parts.push_back(significant(best.ns_per_op.value_or(0), 3) + " ns an operation");
+  }
+  if (best.frame_max_ns) parts.push_back("worst frame " + human_time(*best.frame_max_ns / 1e9));
+  if (const Record::Count memory = best.memory_bytes())
+    parts.push_back(human_bytes(static_cast<double>(*memory)));
+  if (best.update_only_ratio)
+    parts.push_back(significant(*best.update_only_ratio, 3) + "x the time of update-only");
+  return join(parts, ", ");
+}
+
+void print_cell_verdict(std::ostream& out, const CellView& cell) {
+  out << "  " << cell_title(*cell.front()) << '\n';
+  CellView able = cell;
+  std::erase_if(able, [](const Record* record) { return record->qualifies != 1U; });
+  if (able.empty()) {
+    const bool any_sound = std::any_of(cell.begin(), cell.end(),
+                                       [](const Record* record) { return record->status == "ok"; });
+    out << (any_sound ? "    None qualifies: the run has no strategy" + conditions(*cell.front())
+                      : "    No strategy did all of the work")
+        << ".\n";
+    return;
+  }
+  std::stable_sort(able.begin(), able.end(), [](const Record* a, const Record* b) {
+    return a->speed().value < b->speed().value;
+  });
+  const Record& best = *able.front();
+  std::vector<std::string> ties;
+  for (const Record* other : able) {
+    if (other != &best && tied(best.speed(), other->speed())) ties.push_back(other->strategy);
+  }
+  out << "    Fastest" << conditions(best) << ": " << best.strategy;
+  if (!ties.empty()) out << " (tied with " << join(ties, ", ") << ")";
+  out << margin(cell, best) << ".\n    " << costs(best) << ".\n";
+  out << "    "
+      << (best.family == "yours" ? "In " + printable(best.header)
+                                 : "#include <" + best.header + ">")
+      << '\n';
+}
+
+}  // namespace
+
+void print_verdict(std::ostream& out, const std::vector<Record>& records) {
+  const std::vector<CellView> cells = by_cell(records);
+  if (!cells.empty()) out << "\nVerdict\n";
+  for (const CellView& cell : cells) {
+    // Of cells that differ only in their loops, the longest speaks for all.
+    const Record& mine = *cell.front();
+    const auto longer = [&](const CellView& other) {
+      const Record& theirs = *other.front();
+      return theirs.loops > mine.loops && theirs.dt == mine.dt &&
+             setting_title(theirs) == setting_title(mine);
+    };
+    if (std::none_of(cells.begin(), cells.end(), longer)) print_cell_verdict(out, cell);
+  }
+}
+
+}  // namespace particlebench::bench

@@ -1,0 +1,87 @@
+#include "report/warnings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "os/machine.hpp"
+#include "support/text.hpp"
+
+namespace particlebench::bench {
+namespace {
+
+constexpr double notable_shift = 0.10;
+constexpr double notable_noise = 0.02;
+
+struct Excess {
+  std::set<Record::Count> cells;
+  double worst = 0;
+
+  void note(const Record& record, double value, double notable) {
+    if (value <= notable) return;
+    cells.insert(record.cell);
+    worst = std::max(worst, value);
+  }
+
+  std::string describe() const {
+    return "by up to " + significant(100 * worst, 2) + "% in " + std::to_string(cells.size()) +
+           (cells.size() == 1 ? " cell" : " cells");
+  }
+};
+
+}  // namespace
+
+void warn_before_run(std::ostream& out, const RunContext& context) {
+  for (const Build& build : context.builds) {
+    const std::string which =
+        build.choice.name.empty() ? "this build" : "the build " + in_quotes(build.choice.name);
+    if (!build.info.optimised)
+      out << "warning: " << which
+          << " is not optimised, so its times say little about a shipped game\n";
+    if (build.info.sanitised)
+      out << "warning: " << which
+          << " is sanitised, so its times are the sanitiser's, and memory is not counted\n";
+    if (build.info.fast_math)
+      out << "note: " << which << " uses fast-math, so its work is checked by counts alone\n";
+  }
+  const os::Machine& machine = os::machine();
+  if (machine.frequency_scaling)
+    out << "warning: CPU frequency scaling is on; the 'performance' governor gives steadier "
+           "times\n";
+  if (machine.load > 0.75 * machine.cpus) {
+    out << "warning: the machine is busy (load " << significant(machine.load, 2) << " on "
+        << machine.cpus << " CPUs), so times will be noisier\n";
+  }
+  const std::vector<std::uint64_t>& threads = context.sweep->threads;
+  if (!threads.empty() && *std::max_element(threads.begin(), threads.end()) > context.cpus.size()) {
+    out << "warning: --threads is more than the " << context.cpus.size()
+        << " CPUs here, so threads will share them\n";
+  }
+  if (context.sweep->rounds < 2) out << "note: one round gives no intervals\n";
+  if (!context.has_counters)
+    out << "note: the OS offers no hardware counters here, so those columns are empty\n";
+}
+
+void warn_after_run(std::ostream& out, const std::vector<Record>& records) {
+  Excess shift;
+  Excess noise;
+  bool unmetered = false;
+  for (const Record& record : records) {
+    shift.note(record, record.speed_shift.value_or(0), notable_shift);
+    noise.note(record, std::abs(record.noise_floor.value_or(1) - 1), notable_noise);
+    unmetered = unmetered || (record.status == "ok" && !record.peak_bytes);
+  }
+  if (!shift.cells.empty()) {
+    out << "warning: the machine's speed shifted during the run, " << shift.describe()
+        << ". A busy host slows strategies unequally, so ratios may move more than their intervals "
+           "say\n";
+  }
+  if (!noise.cells.empty()) {
+    out << "warning: the baseline differed from itself " << noise.describe()
+        << "; more --rounds or --loops would help\n";
+  }
+  if (unmetered)
+    out << "note: the heap meter could not be loaded, so the memory columns are empty\n";
+}
+
+}  // namespace particlebench::bench

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "workload/workload.hpp"
+
+namespace particlebench::bench {
+
+struct BuiltinWorkload {
+  std::string_view name;
+  std::string_view summary;
+  std::uint64_t default_live;  // 0 if --live does not apply
+  Emitter (*emitter)(double live, double dt);
+
+  Workload make(std::uint64_t live, double dt) const;
+};
+
+std::span<const BuiltinWorkload> builtin_workloads();
+const BuiltinWorkload* find_builtin_workload(std::string_view name);
+
+}  // namespace particlebench::bench

@@ -1,0 +1,26 @@
+// A user's allocation trace: checked and compiled once, then replayed by every worker.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "os/files.hpp"
+#include "workload/allocation_patterns.hpp"
+
+namespace particlebench::bench {
+
+struct CompiledTrace {
+  os::MemoryFile file;
+  std::uint64_t frames = 0;
+  std::uint64_t operations = 0;
+  std::uint64_t peak_bytes = 0;
+  std::uint64_t hash = 0;
+};
+
+// Throws UsageError, with the line, for a malformed trace.
+std::shared_ptr<const CompiledTrace> compile_trace(const std::string& path);
+
+std::unique_ptr<OpStream> open_compiled_trace(const std::string& path);
+
+}  // namespace particlebench::bench
