@@ -37,11 +37,11 @@ Classes evenly_spaced(std::size_t largest, std::size_t count) {
 std::uint64_t replayed_peak_bytes(const Cell& cell, const Classes& classes) {
   struct PageCounter final : std::pmr::memory_resource {
     void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-      peak = std::max(peak, ++pages);
+      if (alignment == detail::SizeClassPages::page_bytes) peak = std::max(peak, ++pages);
       return std::pmr::new_delete_resource()->allocate(bytes, alignment);
     }
     void do_deallocate(void* page, std::size_t bytes, std::size_t alignment) override {
-      --pages;
+      if (alignment == detail::SizeClassPages::page_bytes) --pages;
       std::pmr::new_delete_resource()->deallocate(page, bytes, alignment);
     }
     bool do_is_equal(const memory_resource& other) const noexcept override {
@@ -60,7 +60,7 @@ std::uint64_t replayed_peak_bytes(const Cell& cell, const Classes& classes) {
     std::erase_if(ops, [](AllocatorOp op) { return op.bytes > SizeClassTable::max_block_bytes; });
     allocator.play(ops, slots.data());
   }
-  return counter.peak * SizeClassAllocator::page_bytes;
+  return counter.peak * detail::SizeClassPages::page_bytes;
 }
 
 std::string difference(std::uint64_t other, std::uint64_t tuned) {
@@ -91,7 +91,7 @@ int tune_command(const CommandLine& line) {
   const std::size_t largest = profile.small_sizes.back();
   const Classes tuned = best_size_classes(profile, most);
   const auto predicted = [&](const Classes& classes) {
-    return pages_needed(profile, classes) * SizeClassAllocator::page_bytes / profile.peaks.size();
+    return pages_needed(profile, classes) * detail::SizeClassPages::page_bytes / profile.peaks.size();
   };
   const std::uint64_t tuned_peak = replayed_peak_bytes(cell, tuned);
   std::vector<TextRow> rows{

@@ -24,7 +24,8 @@ void Footprint::begin_frame() { resident_at_begin_ = resident(); }
 
 void Footprint::end_frame(const AllocatorDriver& driver, bool ends_level) {
   resident_growth_ += resident() - resident_at_begin_;
-  peak_resident_growth_ = std::max(peak_resident_growth_, resident_growth_);
+  const auto at_least = static_cast<std::int64_t>(is_malloc_ ? held().value_or(0) : 0);
+  peak_resident_growth_ = std::max({peak_resident_growth_, resident_growth_, at_least});
   if (ends_level && held()) held_after_unload_.push_back(held().value_or(0));
 
   // Waste is taken at the fullest frame. Asking for stats may walk every page, so it takes a rise
@@ -58,8 +59,10 @@ std::int64_t Footprint::resident() const {
 }
 
 std::optional<std::uint64_t> Footprint::held() const {
-  if (is_malloc_) return std::max<std::int64_t>(resident_growth_, 0);
-  return meter_ != nullptr ? std::optional(meter_->bytes) : std::nullopt;
+  if (meter_ == nullptr) return std::nullopt;
+  if (!is_malloc_) return meter_->bytes;
+  // Blocks that fit in what malloc already held do not show as growth.
+  return std::max(resident_growth_, static_cast<std::int64_t>(meter_->usable_bytes));
 }
 
 }  // namespace particlebench::bench

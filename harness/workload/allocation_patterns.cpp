@@ -198,7 +198,7 @@ PatternShape pattern_shape(const Cell& cell) {
               handoff_slots * mean_mixed_bytes * static_cast<double>(cell.threads)};
     default:
       // The warm-up fills the slots and then replaces each block about twice.
-      return {frames_for(5 * cell.count), 2000, frame_ops, blocks * mean_mixed_bytes};
+      return {frames_for(5 * cell.count), 500, frame_ops, blocks * mean_mixed_bytes};
   }
 }
 

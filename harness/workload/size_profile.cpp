@@ -5,7 +5,7 @@
 #include <limits>
 #include <numeric>
 
-#include "particlebench/allocators/size_class.hpp"
+#include "particlebench/detail/size_class_pages.hpp"
 #include "workload/allocation_patterns.hpp"
 
 namespace particlebench::bench {
@@ -75,7 +75,7 @@ struct Cost {
 
 // Of one class that serves the sizes above `below`, up to its own.
 Cost class_cost(const SizeProfile& profile, std::size_t below, std::size_t size) {
-  const std::uint64_t per_page = SizeClassAllocator::blocks_per_page(size);
+  const std::uint64_t per_page = detail::SizeClassPages::blocks_per_page(size);
   Cost cost;
   for (const SizeCounts& peak : profile.peaks) {
     const std::uint64_t blocks = std::accumulate(

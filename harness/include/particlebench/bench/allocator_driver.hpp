@@ -47,7 +47,7 @@ class DriverFor final : public AllocatorDriver {
   template <class... Arguments>
   explicit DriverFor(const Arguments&... arguments) : allocator_(arguments...) {}
 
-  void play(std::span<const AllocatorOp> ops, void** slots) override {
+  [[gnu::flatten]] void play(std::span<const AllocatorOp> ops, void** slots) override {
     for (const AllocatorOp op : ops) {
       if (op.is_free) {
         deallocate(slots[op.slot], op.bytes);

@@ -60,10 +60,10 @@ class VertexBuffer {
   explicit VertexBuffer(std::size_t room) : vertices_(room) {}
 
   template <class C>
-  [[gnu::noinline]] void fill_from(const C& container) {
+  [[gnu::noinline, gnu::flatten]] void fill_from(const C& container) {
     const std::size_t count = container.size();
     if (count > vertices_.size() - used_) used_ = 0;
-    if (count > vertices_.size()) vertices_.resize(count);
+    if (count > vertices_.size()) enlarge(count);
     Vertex* next = vertices_.data() + used_;
     container.for_each([&next](const auto& p) {
       *next++ = {static_cast<float>(p.x), static_cast<float>(p.y), static_cast<float>(p.z),
@@ -78,6 +78,8 @@ class VertexBuffer {
     float x, y, z;
     std::uint32_t colour;
   };
+
+  [[gnu::noinline]] void enlarge(std::size_t count) { vertices_.resize(count); }
 
   std::vector<Vertex> vertices_;
   std::size_t used_ = 0;

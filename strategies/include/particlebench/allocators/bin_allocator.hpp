@@ -20,7 +20,7 @@ class BinHeap {
   BinHeap(std::size_t bins_per_basket, std::pmr::memory_resource* upstream)
       : bins_per_basket_(bins_per_basket), upstream_(upstream) {}
 
-  BinPool<Cache>& pool_for(std::size_t bytes, std::size_t alignment) {
+  [[gnu::noinline]] BinPool<Cache>& pool_for(std::size_t bytes, std::size_t alignment) {
     for (Entry& entry : entries_) {
       if (entry.bytes == bytes && entry.alignment == alignment) return entry.pool;
     }

@@ -69,7 +69,7 @@ class BinPool : public detail::FixedSizePool<BinPool<Cache>> {
     return add_basket();
   }
 
-  std::byte* add_basket() {
+  [[gnu::noinline]] std::byte* add_basket() {
     cursor_ =
         this->chunks_.add(detail::checked_product(bins_per_basket_, stride_), this->alignment_);
     basket_ = this->chunks_.size() - 1;

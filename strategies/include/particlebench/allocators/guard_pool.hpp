@@ -126,7 +126,7 @@ class BasicGuardPool : public detail::FixedSizePool<BasicGuardPool<Fifo>> {
     }
   }
 
-  void add_chunk() {
+  [[gnu::noinline]] void add_chunk() {
     const std::size_t stride =
         detail::align_up(this->block_bytes_ + sizeof(Guard), this->alignment_);
     // With room for every block, a free cannot fail.

@@ -66,7 +66,7 @@ class ObjectPool {
     return chunks_[index / objects_per_chunk].first + index % objects_per_chunk * sizeof(T);
   }
 
-  void construct_one() {
+  [[gnu::noinline]] void construct_one() {
     // With room for every object, a release cannot fail.
     if (idle_.capacity() == constructed_)
       idle_.reserve(std::max(objects_per_chunk, 2 * constructed_));

@@ -1,199 +1,107 @@
-// Charles Bloom's "Fixed Restoring" small allocator from Oddworld: Stranger's Wrath. Each 16 KB
-// page serves one size class and is handed out on demand. A block has no header, since its page is
-// found by masking its address. An empty page goes back for any class to use, and large requests
-// pass upstream. Costs: rounding up to a class, and part-filled pages, which one survivor can pin.
+// Charles Bloom's "Fixed Restoring" small allocator from Oddworld: Stranger's Wrath. Each 16 KB page
+// serves one size class and is handed out on demand. Blocks have no header, an empty page goes back
+// for any class to use, and large requests pass upstream.
+//
+// We add a short stack of recently freed blocks for each class, so that churn touches no page
+// header: those all lie 16 KB apart, and so fight over one cache set. The stacks are emptied by a
+// long run of frees and before any new page is taken, so they never cost a page.
+// Costs: rounding up to a class, and part-filled pages, which one survivor can pin.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
-#include <new>
 #include <span>
 
 #include "particlebench/allocators/size_class_table.hpp"
-#include "particlebench/detail/block_stack.hpp"
-#include "particlebench/detail/upstream.hpp"
+#include "particlebench/detail/size_class_pages.hpp"
 
 namespace particlebench {
 
 class SizeClassAllocator {
  public:
-  static constexpr std::size_t page_bytes = 16384;
-  // A page leaves out its last 16 bytes, so that malloc's header fits between neighbouring pages.
-  static constexpr std::size_t page_request_bytes = page_bytes - 16;
-  static constexpr std::size_t page_header_bytes = 48;
-
-  static constexpr std::size_t blocks_per_page(std::size_t block_bytes) {
-    return (page_request_bytes - page_header_bytes) / block_bytes;
-  }
-
-  explicit SizeClassAllocator(
-      std::span<const std::uint16_t> classes = default_size_classes,
-      std::pmr::memory_resource* upstream = std::pmr::get_default_resource())
-      : table_(classes), upstream_(upstream) {
-    current_.fill(&no_page_);
-  }
+  explicit SizeClassAllocator(std::span<const std::uint16_t> classes = default_size_classes,
+                              std::pmr::memory_resource* upstream = std::pmr::get_default_resource())
+      : table_(classes), upstream_(upstream) {}
 
   ~SizeClassAllocator() {
-    for (Page* const page : current_) {
-      if (page != &no_page_) upstream_.deallocate(page, page_request_bytes, page_bytes);
+    for (const Recent& recent : recent_) {
+      if (recent.bottom != nullptr) upstream_.deallocate(static_cast<void*>(recent.bottom), stack_bytes);
     }
-    for (Page*& list : open_) release(list);
-    release(full_);
-    release(spare_);
   }
 
   void* allocate(std::size_t bytes, std::size_t alignment) {
     const std::size_t size_class = table_.class_for(bytes, alignment);
-    Page* page = current_[size_class];
-    if (page->free.empty()) [[unlikely]] {
-      if (size_class == SizeClassTable::no_class) return upstream_.pass_on(bytes, alignment);
-      page = refill(size_class);
+    Recent& recent = recent_[size_class];
+    if (recent.top == recent.bottom) [[unlikely]] {
+      return allocate_from_pages(bytes, alignment, size_class);
     }
-    ++page->used;
-    live_bytes_ += page->block_bytes;
-    if (live_bytes_ > peak_bytes_) [[unlikely]] {
-      peak_bytes_ = live_bytes_;
-    }
-    return page->free.pop(page->block_bytes);
+    void* const block = *--recent.top;
+    detail::unpoison(block, table_.block_bytes(size_class));
+    return block;
   }
 
   void deallocate(void* block, std::size_t bytes, std::size_t alignment) {
     const std::size_t size_class = table_.class_for(bytes, alignment);
-    if (size_class == SizeClassTable::no_class) [[unlikely]] {
+    Recent& recent = recent_[size_class];
+    if (recent.top == recent.limit) [[unlikely]] {
+      deallocate_to_pages(block, bytes, alignment, size_class);
+      return;
+    }
+    *recent.top++ = block;
+    detail::poison(block, table_.block_bytes(size_class));
+  }
+
+  // The peak also counts the blocks that were then on the stacks.
+  AllocatorStats stats() const {
+    return pages_.stats([this](std::size_t size_class) {
+      return static_cast<std::size_t>(recent_[size_class].top - recent_[size_class].bottom);
+    });
+  }
+
+ private:
+  static constexpr std::size_t stack_blocks = 64;
+  static constexpr std::size_t stack_bytes = stack_blocks * sizeof(void*);
+
+  // With all three equal, as for no_class, every call takes the slow path.
+  struct alignas(32) Recent {
+    void** top = nullptr;
+    void** bottom = nullptr;
+    void** limit = nullptr;
+  };
+
+  [[gnu::noinline]] void* allocate_from_pages(std::size_t bytes, std::size_t alignment, std::size_t size_class) {
+    if (size_class == SizeClassTable::no_class) return upstream_.pass_on(bytes, alignment);
+    Recent& recent = recent_[size_class];
+    if (recent.bottom == nullptr) recent.top = recent.bottom = static_cast<void**>(upstream_.allocate(stack_bytes));
+    recent.limit = recent.bottom + stack_blocks;
+    if (pages_.must_grow(size_class)) {
+      for (std::size_t other = 0; other < SizeClassTable::max_classes; ++other) flush(other);
+    }
+    return pages_.allocate(size_class);
+  }
+
+  [[gnu::noinline]] void deallocate_to_pages(void* block, std::size_t bytes, std::size_t alignment, std::size_t size_class) {
+    if (size_class == SizeClassTable::no_class) {
       upstream_.take_back(block, bytes, alignment);
       return;
     }
-    const std::size_t offset = reinterpret_cast<std::uintptr_t>(block) % page_bytes;
-    auto* const page = reinterpret_cast<Page*>(static_cast<std::byte*>(block) - offset);
-    page->free.push(block, page->block_bytes);
-    live_bytes_ -= page->block_bytes;
-    if (--page->used == page->refile_at) [[unlikely]] {
-      refile(page, size_class);
-    }
+    // The stack stays shut until this class allocates again.
+    flush(size_class);
+    recent_[size_class].limit = recent_[size_class].bottom;
+    pages_.deallocate(block, size_class);
   }
 
-  // Walks the pages.
-  AllocatorStats stats() const {
-    std::size_t blocks = used_in(full_);
-    for (const Page* const page : current_) blocks += page->used;
-    for (const Page* const list : open_) blocks += used_in(list);
-    return upstream_.stats(blocks, live_bytes_, peak_bytes_);
+  void flush(std::size_t size_class) {
+    Recent& recent = recent_[size_class];
+    while (recent.top != recent.bottom) pages_.deallocate(*--recent.top, size_class);
   }
 
-  const SizeClassTable& table() const { return table_; }
-
- private:
-  // A page is its class's current one, or on a list: open (worth allocating from), full or spare.
-  struct Page {
-    detail::BlockStack free;
-    std::uint32_t used = 0;
-    std::uint32_t refile_at = 0;  // the count of used blocks at which it changes lists
-    std::uint32_t block_bytes = 0;
-    std::uint32_t carved = 0;
-    Page* next = nullptr;
-    Page** link_here = nullptr;  // null for a current page
-  };
-  static_assert(sizeof(Page) <= page_header_bytes);
-
-  // Enough to absorb a class that hovers at a page's edge; the rest go back upstream.
-  static constexpr std::size_t max_spare_pages = 16;
-
-  static void push(Page*& list, Page* page) {
-    page->next = list;
-    page->link_here = &list;
-    if (list != nullptr) list->link_here = &page->next;
-    list = page;
-  }
-
-  static Page* unlink(Page* page) {
-    *page->link_here = page->next;
-    if (page->next != nullptr) page->next->link_here = page->link_here;
-    page->link_here = nullptr;
-    return page;
-  }
-
-  static std::size_t used_in(const Page* list) {
-    std::size_t blocks = 0;
-    for (; list != nullptr; list = list->next) blocks += list->used;
-    return blocks;
-  }
-
-  void release(Page*& list) {
-    while (list != nullptr) upstream_.deallocate(unlink(list), page_request_bytes, page_bytes);
-  }
-
-  // Links some of a page's untouched blocks, in address order: few at first, since the page may be
-  // empty again at once, and never more than 4 KB.
-  static void carve(Page* page) {
-    const std::size_t bytes = page->block_bytes;
-    const std::size_t more = std::clamp<std::size_t>(page->carved, 4, 4096 / bytes);
-    const std::size_t last = std::min(blocks_per_page(bytes), page->carved + more);
-    std::byte* const first = reinterpret_cast<std::byte*>(page) + page_header_bytes;
-    for (std::size_t i = last; i-- > page->carved;) page->free.push(first + i * bytes, bytes);
-    page->carved = static_cast<std::uint32_t>(last);
-  }
-
-  [[gnu::noinline]] Page* refill(std::size_t size_class) {
-    Page*& current = current_[size_class];
-    if (current == &no_page_ || current->carved == blocks_per_page(current->block_bytes)) {
-      Page* const next =
-          open_[size_class] != nullptr ? unlink(open_[size_class]) : new_page(size_class);
-      if (current != &no_page_) {
-        // Reopening a page for a single block would make every other call a slow one.
-        current->refile_at = current->used - (current->used + 7) / 8;
-        push(full_, current);
-      }
-      current = next;
-    }
-    if (current->free.empty()) carve(current);
-    return current;
-  }
-
-  Page* new_page(std::size_t size_class) {
-    void* memory = nullptr;
-    if (spare_ != nullptr) {
-      memory = unlink(spare_);
-      --spare_pages_;
-    } else {
-      memory = upstream_.allocate(page_request_bytes, page_bytes);
-      detail::poison(static_cast<std::byte*>(memory) + page_header_bytes,
-                     page_request_bytes - page_header_bytes);
-    }
-    auto* const page = new (memory) Page;
-    page->block_bytes = static_cast<std::uint32_t>(table_.block_bytes(size_class));
-    return page;
-  }
-
-  [[gnu::noinline]] void refile(Page* page, std::size_t size_class) {
-    if (page == current_[size_class]) {
-      current_[size_class] = &no_page_;
-    } else {
-      unlink(page);
-    }
-    if (page->used != 0) {
-      page->refile_at = 0;
-      push(open_[size_class], page);
-    } else if (spare_pages_ < max_spare_pages) {
-      push(spare_, page);
-      ++spare_pages_;
-    } else {
-      upstream_.deallocate(page, page_request_bytes, page_bytes);
-    }
-  }
-
-  std::size_t live_bytes_ = 0;
-  std::size_t peak_bytes_ = 0;
-  Page no_page_;  // always empty, which saves the fast path a test
-  std::array<Page*, SizeClassTable::max_classes + 1> current_{};
+  std::array<Recent, SizeClassTable::max_classes + 1> recent_;
   SizeClassTable table_;
-  std::array<Page*, SizeClassTable::max_classes> open_{};
-  Page* full_ = nullptr;
-  Page* spare_ = nullptr;
-  std::size_t spare_pages_ = 0;
   detail::Upstream upstream_;
+  detail::SizeClassPages pages_{table_, upstream_};
 };
 
 // The same allocator with a table fitted to a profile, such as `particlebench tune` prints.

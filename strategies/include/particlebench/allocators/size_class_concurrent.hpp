@@ -1,6 +1,6 @@
 // SizeClassAllocator for many threads. Each thread keeps a cache of blocks for every class, so the
 // fast path takes no lock and no atomic read-modify-write, and any thread may free any block.
-// Caches trade whole batches with the shared allocator, under a mutex. Costs: a thread holds up to
+// Caches trade whole batches with the shared pages, under a mutex. Costs: a thread holds up to
 // two batches of each class that it has used, and the allocator a few more. Past 64 running
 // threads, the others lock on every call.
 #pragma once
@@ -15,7 +15,8 @@
 #include <span>
 #include <utility>
 
-#include "particlebench/allocators/size_class.hpp"
+#include "particlebench/allocators/size_class_table.hpp"
+#include "particlebench/detail/size_class_pages.hpp"
 #include "particlebench/detail/thread_slot.hpp"
 
 namespace particlebench {
@@ -26,7 +27,7 @@ class ConcurrentSizeClassAllocator {
   explicit ConcurrentSizeClassAllocator(
       std::span<const std::uint16_t> classes = default_size_classes,
       std::pmr::memory_resource* upstream = std::pmr::get_default_resource())
-      : table_(classes), upstream_(upstream), shared_(classes, &upstream_) {}
+      : table_(classes), upstream_(upstream) {}
 
   ~ConcurrentSizeClassAllocator() {
     for (Cache* const cache : caches_) {
@@ -56,17 +57,13 @@ class ConcurrentSizeClassAllocator {
   // Exact while no other thread is in a call. The peak also counts the blocks then in caches.
   AllocatorStats stats() const {
     const std::scoped_lock lock(mutex_);
-    AllocatorStats stats = shared_.stats();
-    for (std::size_t size_class = 0; size_class < SizeClassTable::max_classes; ++size_class) {
+    return pages_.stats([this](std::size_t size_class) {
       std::size_t idle = depots_[size_class].count * batch_blocks;
       for (const Cache* const cache : caches_) {
         if (cache != nullptr) idle += cache->bins[size_class].held();
       }
-      stats.live_blocks -= std::min(stats.live_blocks, idle);
-      stats.live_bytes -= std::min(stats.live_bytes, idle * table_.block_bytes(size_class));
-    }
-    stats.reserved_bytes = upstream_.stats(0, 0, 0).reserved_bytes;
-    return stats;
+      return idle;
+    });
   }
 
  private:
@@ -109,7 +106,7 @@ class ConcurrentSizeClassAllocator {
     std::size_t count = 0;
   };
 
-  // The calling thread's bin, or null if the request must go straight to the shared allocator.
+  // The calling thread's bin, or null if the request must go straight to the shared pages.
   Bin* bin_for(std::size_t size_class) {
     const std::size_t slot = detail::ThreadSlot::claim();
     if (size_class == SizeClassTable::no_class || slot == detail::ThreadSlot::none) return nullptr;
@@ -129,7 +126,7 @@ class ConcurrentSizeClassAllocator {
     Bin* const bin = bin_for(size_class);
     if (bin == nullptr) {
       const std::scoped_lock lock(mutex_);
-      return shared_.allocate(bytes, alignment);
+      return size_class == SizeClassTable::no_class ? upstream_.pass_on(bytes, alignment) : pages_.allocate(size_class);
     }
     if (bin->blocks.empty()) restock(*bin, size_class);
     return bin->pop(table_.block_bytes(size_class));
@@ -149,7 +146,7 @@ class ConcurrentSizeClassAllocator {
       return;
     }
     const std::size_t bytes = table_.block_bytes(size_class);
-    for (std::size_t i = 0; i < batch_blocks / 2; ++i) bin.push(shared_.allocate(bytes, 1), bytes);
+    for (std::size_t i = 0; i < batch_blocks / 2; ++i) bin.push(pages_.allocate(size_class), bytes);
   }
 
   [[gnu::noinline]] void deallocate_slowly(void* block, std::size_t bytes, std::size_t alignment) {
@@ -157,7 +154,7 @@ class ConcurrentSizeClassAllocator {
     Bin* const bin = bin_for(size_class);
     if (bin == nullptr) {
       const std::scoped_lock lock(mutex_);
-      shared_.deallocate(block, bytes, alignment);
+      size_class == SizeClassTable::no_class ? upstream_.take_back(block, bytes, alignment) : pages_.deallocate(block, size_class);
       return;
     }
     if (bin->is_full()) {
@@ -176,7 +173,7 @@ class ConcurrentSizeClassAllocator {
       return;
     }
     const std::size_t bytes = table_.block_bytes(size_class);
-    while (!batch.empty()) shared_.deallocate(batch.pop(bytes), bytes, 1);
+    while (!batch.empty()) pages_.deallocate(batch.pop(bytes), size_class);
   }
 
   // Read by every thread on every call, and so kept apart from what the mutex guards.
@@ -185,7 +182,7 @@ class ConcurrentSizeClassAllocator {
 
   alignas(64) mutable std::mutex mutex_;
   detail::Upstream upstream_;
-  SizeClassAllocator shared_;
+  detail::SizeClassPages pages_{table_, upstream_};
   std::array<Depot, SizeClassTable::max_classes> depots_;
 };
 

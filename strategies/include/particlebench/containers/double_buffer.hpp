@@ -5,6 +5,7 @@
 // Keeps: order.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstddef>
@@ -13,6 +14,7 @@
 #include <vector>
 
 #include "particlebench/concepts.hpp"
+#include "particlebench/detail/stable_remove.hpp"
 
 namespace particlebench {
 
@@ -32,17 +34,11 @@ class DoubleBuffer {
     Buffer& back = buffers_[1 - front];
     while (back.readers.load() != 0) std::this_thread::yield();
     if (back.slots.size() < size()) back.slots.resize(size());
-    P* kept = back.slots.data();
-    for (const std::span<const P> source :
-         {buffers_[front].frame(), std::span<const P>(newborns_)}) {
-      for (const P& particle : source) {
-        *kept = particle;
-        if (kernel(*kept)) [[likely]] {
-          ++kept;
-        }
-      }
-    }
-    back.size = static_cast<std::size_t>(kept - back.slots.data());
+    P* const first = back.slots.data();
+    const std::span<const P> previous = current();
+    P* last = std::copy(previous.begin(), previous.end(), first);
+    last = std::copy(newborns_.begin(), newborns_.end(), last);
+    back.size = static_cast<std::size_t>(detail::update_and_stable_remove(first, last, kernel) - first);
     newborns_.clear();
     front_.store(1 - front);
   }

@@ -71,7 +71,7 @@ class Ring {
   }
 
   // Sized by the living, so that one very old particle cannot make the ring grow without end.
-  void repack() {
+  [[gnu::noinline]] void repack() {
     std::vector<Slot> packed(std::bit_ceil(size_ + size_ / 4 + 16));
     auto next = packed.begin();
     for_each_live_slot(*this, [&](const Slot& slot) { *next++ = slot; });

@@ -25,7 +25,7 @@ class SoaOrdered {
     return true;
   }
 
-  void update(auto kernel) {
+  [[gnu::flatten]] void update(auto kernel) {
     std::size_t dead = 0;
     pages_.for_each_page([&](detail::SoaPage<P>& page, auto count) {
       page.dead |= detail::SimdPass::run(page, count, kernel);
@@ -44,7 +44,7 @@ class SoaOrdered {
   // Compacting sooner costs more in moves than it saves in dead lanes.
   static constexpr std::size_t slots_per_dead = 4;
 
-  void compact() {
+  [[gnu::noinline, gnu::flatten]] void compact() {
     std::size_t kept = 0;
     pages_.for_each_live([&](const P& particle) { pages_.store(kept++, particle); });
     pages_.for_each_page([](detail::SoaPage<P>& page, auto /*count*/) { page.dead = 0; });

@@ -42,7 +42,7 @@ class SoaParallel {
       return;
     }
     first_.update(kernel);
-    if (first_.size() >= parallel_from_ && threads_ > 1) team_ = std::make_unique<Team>(threads_);
+    if (first_.size() >= parallel_from_ && threads_ > 1) form_team();
   }
 
   std::size_t size() const {
@@ -70,7 +70,9 @@ class SoaParallel {
     tbb::task_arena arena;
   };
 
-  void update_shards(auto kernel) {
+  [[gnu::noinline]] void form_team() { team_ = std::make_unique<Team>(threads_); }
+
+  [[gnu::noinline]] void update_shards(auto kernel) {
     const std::vector<P>& newborns = team_->newborns;
     const auto update_shard = [&](std::size_t index) {
       Shard& shard = index == 0 ? first_ : team_->others[index - 1];

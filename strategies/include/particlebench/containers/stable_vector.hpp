@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "particlebench/concepts.hpp"
+#include "particlebench/detail/stable_remove.hpp"
 
 namespace particlebench {
 
@@ -22,18 +23,9 @@ class StableVector {
   }
 
   void update(auto kernel) {
-    const auto last = live_.end();
-    auto kept = live_.begin();
-    while (kept != last && kernel(*kept)) ++kept;
-    if (kept == last) return;
-    // Copying after the kernel would read its fresh narrow stores with wide loads, which stalls.
-    for (auto next = kept + 1; next != last; ++next) {
-      *kept = *next;
-      if (kernel(*kept)) [[likely]] {
-        ++kept;
-      }
-    }
-    live_.erase(kept, last);
+    P* const first = live_.data();
+    const P* const last = detail::update_and_stable_remove(first, first + live_.size(), kernel);
+    live_.erase(live_.begin() + (last - first), live_.end());
   }
 
   std::size_t size() const { return live_.size(); }

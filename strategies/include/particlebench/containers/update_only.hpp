@@ -18,7 +18,7 @@ class UpdateOnly {
   void add(const P& particle) { pages_.append(particle); }
 
   // Returns whether the kernel found any particle dead: that test is part of a kernel's work.
-  bool update(auto kernel) {
+  [[gnu::flatten]] bool update(auto kernel) {
     std::uint64_t dead = 0;
     pages_.for_each_page([&](const detail::SoaPage<P>& page, auto count) {
       dead |= detail::SimdPass::run(page, count, kernel);

@@ -14,6 +14,7 @@
 #include <hwy/targets.h>
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -41,6 +42,7 @@ struct PackMask {
   std::uint64_t bits() const {
     std::array<std::uint8_t, 8> bytes{};
     hn::StoreMaskBits(PackTag<T>{}, mask, bytes.data());
+    if constexpr (std::endian::native == std::endian::little) return std::bit_cast<std::uint64_t>(bytes);
     return bytes[0] | std::uint64_t{bytes[1]} << 8;
   }
 

@@ -129,7 +129,7 @@ class SoaPages {
   static constexpr std::align_val_t slab_alignment{alignof(typename Page::Block)};
 
   // Each slab adds half again.
-  void grow() {
+  [[gnu::noinline]] void grow() {
     const std::size_t count = pages_.size() / 2 + 1;
     const std::size_t block_count = count * Page::blocks_per_page;
     const std::size_t bytes = block_count * sizeof(typename Page::Block) + count * Page::cold_bytes;

@@ -28,7 +28,7 @@ class UnorderedSoa {
     return true;
   }
 
-  void update(auto kernel) {
+  [[gnu::flatten]] void update(auto kernel) {
     while (holes_ != 0) close_last_hole();
     std::uint32_t index = 0;
     std::uint32_t last_holed = 0;
@@ -37,7 +37,7 @@ class UnorderedSoa {
       const std::uint64_t dead = Pass::run(page, count, kernel);
       page.dead = dead;
       page.link = last_holed;
-      last_holed = dead != 0 ? index : last_holed;
+      last_holed = pick(dead != 0, index, last_holed);
       holes += static_cast<std::size_t>(std::popcount(dead));
       ++index;
     });
@@ -51,13 +51,18 @@ class UnorderedSoa {
   void for_each(auto visit) const { pages_.for_each_live(visit); }
 
  private:
+  // GCC turns ?: into a branch here, and deaths are random.
+  static std::uint32_t pick(bool condition, std::uint32_t yes, std::uint32_t no) {
+    return no ^ ((yes ^ no) & (0U - static_cast<std::uint32_t>(condition)));
+  }
+
   std::size_t take_last_hole() {
     const std::size_t index = last_holed_;
     SoaPage<P>& page = pages_.data()[index];
     const auto slot = static_cast<std::size_t>(63 - std::countl_zero(page.dead));
     const std::uint32_t earlier = page.link;
     page.dead ^= std::uint64_t{1} << slot;
-    last_holed_ = page.dead != 0 ? last_holed_ : earlier;
+    last_holed_ = pick(page.dead != 0, last_holed_, earlier);
     --holes_;
     return index * page_slots + slot;
   }

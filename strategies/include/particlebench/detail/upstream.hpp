@@ -43,7 +43,7 @@ class Upstream final : public std::pmr::memory_resource {
   Upstream& operator=(const Upstream&) = delete;
 
   // Serves a request that the allocator itself cannot.
-  void* pass_on(std::size_t bytes, std::size_t alignment) {
+  [[gnu::noinline]] void* pass_on(std::size_t bytes, std::size_t alignment) {
     void* const block = allocate(bytes, alignment);
     ++passed_.passed_upstream;
     ++passed_.live_blocks;
@@ -52,7 +52,7 @@ class Upstream final : public std::pmr::memory_resource {
     return block;
   }
 
-  void take_back(void* block, std::size_t bytes, std::size_t alignment) {
+  [[gnu::noinline]] void take_back(void* block, std::size_t bytes, std::size_t alignment) {
     deallocate(block, bytes, alignment);
     --passed_.live_blocks;
     passed_.live_bytes -= bytes;
