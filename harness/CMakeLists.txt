@@ -83,11 +83,17 @@ add_library(particlebench::harness ALIAS particlebench_harness)
 set_target_properties(particlebench_harness PROPERTIES EXPORT_NAME harness)
 target_include_directories(particlebench_harness INTERFACE
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
-target_compile_options(particlebench_harness INTERFACE ${particlebench_measured_flags})
-target_compile_definitions(particlebench_harness INTERFACE PARTICLEBENCH_SIZES=${PARTICLEBENCH_SIZES})
+target_compile_options(particlebench_harness INTERFACE
+  $<INSTALL_INTERFACE:-O3> ${particlebench_measured_flags})
+target_compile_definitions(particlebench_harness INTERFACE
+  $<INSTALL_INTERFACE:NDEBUG> PARTICLEBENCH_SIZES=${PARTICLEBENCH_SIZES})
 target_link_options(particlebench_harness INTERFACE ${particlebench_link_flags})
-set(libraries benchmark::benchmark Threads::Threads ${CMAKE_DL_LIBS} ${HIGHWAY_LIBRARY}
-  $<TARGET_NAME_IF_EXISTS:TBB::tbb> $<TARGET_NAME_IF_EXISTS:foonathan_memory>)
+set(libraries benchmark::benchmark Threads::Threads ${CMAKE_DL_LIBS} ${HIGHWAY_LIBRARY})
+foreach(optional TBB::tbb foonathan_memory)
+  if(TARGET ${optional})
+    list(APPEND libraries ${optional})
+  endif()
+endforeach()
 target_link_libraries(particlebench_harness INTERFACE particlebench::strategies ${libraries})
 
 file(CONFIGURE OUTPUT generated/no_strategies.cpp CONTENT "// main is in the harness library.\n")

@@ -91,7 +91,8 @@ int tune_command(const CommandLine& line) {
   const std::size_t largest = profile.small_sizes.back();
   const Classes tuned = best_size_classes(profile, most);
   const auto predicted = [&](const Classes& classes) {
-    return pages_needed(profile, classes) * detail::SizeClassPages::page_bytes / profile.peaks.size();
+    return pages_needed(profile, classes) * detail::SizeClassPages::page_bytes /
+           profile.peaks.size();
   };
   const std::uint64_t tuned_peak = replayed_peak_bytes(cell, tuned);
   std::vector<TextRow> rows{

@@ -91,16 +91,31 @@ struct Lock {
   ~Lock() { busy.clear(std::memory_order_release); }
 };
 
-// Older C libraries call calloc from dlsym, and cope when it fails.
-template <class Function>
-Function* next(Function*& cached, const char* name) {
-  static bool resolving = false;
-  if (cached == nullptr && !resolving) {
-    resolving = true;
-    cached = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
-    resolving = false;
-  }
-  return cached;
+struct NextMalloc {
+  void* (*malloc)(std::size_t);
+  void* (*calloc)(std::size_t, std::size_t);
+  void* (*realloc)(void*, std::size_t);
+  int (*posix_memalign)(void**, std::size_t, std::size_t);
+  void (*free)(void*);
+};
+
+// All are looked up on the very first call: a later dlsym could come in the middle of the loader's
+// own use of the heap. Older C libraries call calloc from dlsym, and cope when it fails.
+const NextMalloc& next() {
+  static constinit NextMalloc functions{};
+  static constinit bool looked_up = false;
+  if (looked_up) return functions;
+  looked_up = true;
+  const auto find = []<class Function>(Function*& function, const char* name) {
+    function = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+  };
+  find(functions.malloc, "malloc");
+  find(functions.calloc, "calloc");
+  find(functions.realloc, "realloc");
+  find(functions.posix_memalign, "posix_memalign");
+  find(functions.free, "free");
+  meter.real_malloc = reinterpret_cast<void*>(functions.malloc);
+  return functions;
 }
 
 void* note_allocation(void* block, std::size_t bytes) {
@@ -132,28 +147,20 @@ void* or_throw(void* block) {
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's are reserved
 extern "C" {
 
-void* malloc(std::size_t bytes) noexcept {
-  static void* (*real)(std::size_t) = nullptr;
-  if (next(real, "malloc") == nullptr) return nullptr;
-  meter.real_malloc = reinterpret_cast<void*>(real);
-  return note_allocation(real(bytes), bytes);
-}
+void* malloc(std::size_t bytes) noexcept { return note_allocation(next().malloc(bytes), bytes); }
 
 void* calloc(std::size_t count, std::size_t bytes) noexcept {
-  static void* (*real)(std::size_t, std::size_t) = nullptr;
-  return next(real, "calloc") == nullptr ? nullptr
-                                         : note_allocation(real(count, bytes), count * bytes);
+  if (next().calloc == nullptr) return nullptr;
+  return note_allocation(next().calloc(count, bytes), count * bytes);
 }
 
 void* realloc(void* block, std::size_t bytes) noexcept {
-  static void* (*real)(void*, std::size_t) = nullptr;
   note_free(block);
-  return note_allocation(next(real, "realloc")(block, bytes), bytes);
+  return note_allocation(next().realloc(block, bytes), bytes);
 }
 
 int posix_memalign(void** block, std::size_t alignment, std::size_t bytes) noexcept {
-  static int (*real)(void**, std::size_t, std::size_t) = nullptr;
-  const int error = next(real, "posix_memalign")(block, alignment, bytes);
+  const int error = next().posix_memalign(block, alignment, bytes);
   if (error == 0) note_allocation(*block, bytes);
   return error;
 }
@@ -168,9 +175,8 @@ void* aligned_alloc(std::size_t alignment, std::size_t bytes) noexcept {
 }
 
 void free(void* block) noexcept {
-  static void (*real)(void*) = nullptr;
   note_free(block);
-  if (next(real, "free") != nullptr) real(block);
+  if (block != nullptr) next().free(block);
 }
 
 }  // extern "C"

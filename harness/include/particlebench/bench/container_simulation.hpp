@@ -53,7 +53,7 @@ class ContainerSimulation final : public Simulation {
   // The measured functions are flattened. One file holds dozens of containers, and would otherwise
   // use up GCC's inlining budget and leave some of them with calls that a game would not have.
   [[gnu::noinline, gnu::flatten]] void play_with(auto kernel, std::span<const Step> steps,
-                                   const Particle* spawns) {
+                                                 const Particle* spawns) {
     std::optional<C>* const slots = slots_.data();
     for (const Step& step : steps) {
       if (step.create) [[unlikely]] {
@@ -79,7 +79,8 @@ class ContainerSimulation final : public Simulation {
     if (step.destroy) slots_[step.container].reset();
   }
 
-  [[gnu::noinline, gnu::flatten]] void spawn(C& container, const Particle* records, std::size_t count) {
+  [[gnu::noinline, gnu::flatten]] void spawn(C& container, const Particle* records,
+                                             std::size_t count) {
     [[maybe_unused]] const std::size_t before = container.size();
     std::size_t accepted = 0;
     for (const Particle& record : std::span(records, count)) {

@@ -1,6 +1,6 @@
-// Charles Bloom's "Fixed Restoring" small allocator from Oddworld: Stranger's Wrath. Each 16 KB page
-// serves one size class and is handed out on demand. Blocks have no header, an empty page goes back
-// for any class to use, and large requests pass upstream.
+// Charles Bloom's "Fixed Restoring" small allocator from Oddworld: Stranger's Wrath. Each 16 KB
+// page serves one size class and is handed out on demand. Blocks have no header, an empty page goes
+// back for any class to use, and large requests pass upstream.
 //
 // We add a short stack of recently freed blocks for each class, so that churn touches no page
 // header: those all lie 16 KB apart, and so fight over one cache set. The stacks are emptied by a
@@ -21,13 +21,15 @@ namespace particlebench {
 
 class SizeClassAllocator {
  public:
-  explicit SizeClassAllocator(std::span<const std::uint16_t> classes = default_size_classes,
-                              std::pmr::memory_resource* upstream = std::pmr::get_default_resource())
+  explicit SizeClassAllocator(
+      std::span<const std::uint16_t> classes = default_size_classes,
+      std::pmr::memory_resource* upstream = std::pmr::get_default_resource())
       : table_(classes), upstream_(upstream) {}
 
   ~SizeClassAllocator() {
     for (const Recent& recent : recent_) {
-      if (recent.bottom != nullptr) upstream_.deallocate(static_cast<void*>(recent.bottom), stack_bytes);
+      if (recent.bottom != nullptr)
+        upstream_.deallocate(static_cast<void*>(recent.bottom), stack_bytes);
     }
   }
 
@@ -71,10 +73,12 @@ class SizeClassAllocator {
     void** limit = nullptr;
   };
 
-  [[gnu::noinline]] void* allocate_from_pages(std::size_t bytes, std::size_t alignment, std::size_t size_class) {
+  [[gnu::noinline]] void* allocate_from_pages(std::size_t bytes, std::size_t alignment,
+                                              std::size_t size_class) {
     if (size_class == SizeClassTable::no_class) return upstream_.pass_on(bytes, alignment);
     Recent& recent = recent_[size_class];
-    if (recent.bottom == nullptr) recent.top = recent.bottom = static_cast<void**>(upstream_.allocate(stack_bytes));
+    if (recent.bottom == nullptr)
+      recent.top = recent.bottom = static_cast<void**>(upstream_.allocate(stack_bytes));
     recent.limit = recent.bottom + stack_blocks;
     if (pages_.must_grow(size_class)) {
       for (std::size_t other = 0; other < SizeClassTable::max_classes; ++other) flush(other);
@@ -82,7 +86,8 @@ class SizeClassAllocator {
     return pages_.allocate(size_class);
   }
 
-  [[gnu::noinline]] void deallocate_to_pages(void* block, std::size_t bytes, std::size_t alignment, std::size_t size_class) {
+  [[gnu::noinline]] void deallocate_to_pages(void* block, std::size_t bytes, std::size_t alignment,
+                                             std::size_t size_class) {
     if (size_class == SizeClassTable::no_class) {
       upstream_.take_back(block, bytes, alignment);
       return;

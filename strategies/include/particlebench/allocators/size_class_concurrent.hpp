@@ -126,7 +126,8 @@ class ConcurrentSizeClassAllocator {
     Bin* const bin = bin_for(size_class);
     if (bin == nullptr) {
       const std::scoped_lock lock(mutex_);
-      return size_class == SizeClassTable::no_class ? upstream_.pass_on(bytes, alignment) : pages_.allocate(size_class);
+      return size_class == SizeClassTable::no_class ? upstream_.pass_on(bytes, alignment)
+                                                    : pages_.allocate(size_class);
     }
     if (bin->blocks.empty()) restock(*bin, size_class);
     return bin->pop(table_.block_bytes(size_class));
@@ -154,7 +155,8 @@ class ConcurrentSizeClassAllocator {
     Bin* const bin = bin_for(size_class);
     if (bin == nullptr) {
       const std::scoped_lock lock(mutex_);
-      size_class == SizeClassTable::no_class ? upstream_.take_back(block, bytes, alignment) : pages_.deallocate(block, size_class);
+      size_class == SizeClassTable::no_class ? upstream_.take_back(block, bytes, alignment)
+                                             : pages_.deallocate(block, size_class);
       return;
     }
     if (bin->is_full()) {

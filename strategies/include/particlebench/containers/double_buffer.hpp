@@ -38,7 +38,8 @@ class DoubleBuffer {
     const std::span<const P> previous = current();
     P* last = std::copy(previous.begin(), previous.end(), first);
     last = std::copy(newborns_.begin(), newborns_.end(), last);
-    back.size = static_cast<std::size_t>(detail::update_and_stable_remove(first, last, kernel) - first);
+    back.size =
+        static_cast<std::size_t>(detail::update_and_stable_remove(first, last, kernel) - first);
     newborns_.clear();
     front_.store(1 - front);
   }

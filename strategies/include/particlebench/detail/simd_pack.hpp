@@ -14,9 +14,9 @@
 #include <hwy/targets.h>
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace particlebench {
 
@@ -42,8 +42,11 @@ struct PackMask {
   std::uint64_t bits() const {
     std::array<std::uint8_t, 8> bytes{};
     hn::StoreMaskBits(PackTag<T>{}, mask, bytes.data());
-    if constexpr (std::endian::native == std::endian::little) return std::bit_cast<std::uint64_t>(bytes);
-    return bytes[0] | std::uint64_t{bytes[1]} << 8;
+    if constexpr (pack_lanes<T> <= 8) return bytes[0];
+    // Only x86 has 16 lanes, so the byte order is known.
+    std::uint16_t both = 0;
+    std::memcpy(&both, bytes.data(), sizeof both);
+    return both;
   }
 
   hn::Mask<PackTag<T>> mask;

@@ -25,7 +25,8 @@ class SizeClassPages {
     return (page_request_bytes - page_header_bytes) / block_bytes;
   }
 
-  SizeClassPages(const SizeClassTable& table, Upstream& upstream) : table_(&table), upstream_(&upstream) {
+  SizeClassPages(const SizeClassTable& table, Upstream& upstream)
+      : table_(&table), upstream_(&upstream) {
     current_.fill(&no_page_);
   }
   SizeClassPages(const SizeClassPages&) = delete;
@@ -154,7 +155,7 @@ class SizeClassPages {
     } else {
       memory = upstream_->allocate(page_request_bytes, page_bytes);
       poison(static_cast<std::byte*>(memory) + page_header_bytes,
-                     page_request_bytes - page_header_bytes);
+             page_request_bytes - page_header_bytes);
     }
     auto* const page = new (memory) Page;
     page->block_bytes = static_cast<std::uint32_t>(table_->block_bytes(size_class));

@@ -1,0 +1,20 @@
+# A route with no root access:
+#   micromamba create -f environment.yml && micromamba activate particlebench && scripts/bench
+name: particlebench
+channels:
+  - conda-forge
+dependencies:
+  - cxx-compiler
+  - cmake
+  - ninja
+  - benchmark
+  - libboost-headers
+  - nlohmann_json
+  - cli11
+  - libhwy
+  - tbb-devel
+  - gtest
+  - python>=3.10
+  - matplotlib-base
+  - pandas
+  - pytest

@@ -1,0 +1,19 @@
+# A game that uses a winning header. Pick one of the three ways to get the library.
+cmake_minimum_required(VERSION 3.22)
+project(game CXX)
+
+if(PARTICLEBENCH_DIRECTORY)
+  add_subdirectory("${PARTICLEBENCH_DIRECTORY}" particlebench)
+elseif(PARTICLEBENCH_REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(particlebench GIT_REPOSITORY "${PARTICLEBENCH_REPOSITORY}" GIT_TAG HEAD)
+  FetchContent_MakeAvailable(particlebench)
+else()
+  find_package(particlebench REQUIRED)
+endif()
+
+# Only the SIMD containers need Highway.
+find_package(hwy REQUIRED)
+
+add_executable(game game_loop.cpp)
+target_link_libraries(game PRIVATE particlebench::strategies hwy::hwy)

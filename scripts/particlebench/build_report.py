@@ -1,0 +1,107 @@
+"""What a run with several builds shows: relative times, changed rankings and checksums."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Any
+
+Row = dict[str, Any]
+
+TIE_MARGIN = 1.02
+
+
+def _tied(faster: Row, slower: Row) -> bool:
+    """The program's own rule: under 2% apart, or with overlapping intervals."""
+    close = slower["ratio"] < faster["ratio"] * TIE_MARGIN
+    return bool(close or slower["ratio_low"] <= faster["ratio_high"])
+
+
+def _beats(one: Row, other: Row) -> bool:
+    return bool(one["ratio"] < other["ratio"]) and not _tied(one, other)
+
+
+def _group(rows: Sequence[Row], key: str) -> dict[Any, list[Row]]:
+    groups: dict[Any, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(row[key], []).append(row)
+    return groups
+
+
+def _cell_names(rows: Sequence[Row]) -> dict[Any, str]:
+    """Names each cell by the axes that vary, or else by its dt."""
+    axes = ["workload", "dt", "loops", "live", "particle_bytes", "kernel", "instances", "heap"]
+    axes += ["cache", "threads"]
+    varying = [axis for axis in axes if len({str(row[axis]) for row in rows}) > 1] or ["dt"]
+
+    def part(row: Row, axis: str) -> str:
+        value = row[axis]
+        return value if isinstance(value, str) else f"{axis} {value:.7g}"
+
+    return {
+        row["cell"]: ", ".join(part(row, axis) for axis in varying if row[axis] == row[axis])
+        for row in rows
+    }
+
+
+def _percentage(row: Row) -> str:
+    ratio = row["build_ratio"]
+    if ratio != ratio:
+        return "- " if row["seconds"] == row["seconds"] else f"{row['status']} "
+    close = max(ratio, 1 / ratio) < TIE_MARGIN
+    tie = close or row["build_ratio_low"] <= 1 <= row["build_ratio_high"]
+    return f"{'*' if row['status'] == 'lossy' else ''}{100 * ratio:.0f}%{'=' if tie else ' '}"
+
+
+def percentage_tables(rows: Sequence[Row]) -> Iterator[str]:
+    cells = _cell_names(rows)
+    first, *others = _group(rows, "build").items()
+    for build, its_rows in others:
+        table = [["", *(name + " " for name in cells.values())]]
+        for strategy, cases in _group(its_rows, "strategy").items():
+            table.append([strategy, *map(_percentage, cases)])
+        widths = [max(map(len, column)) for column in zip(*table)]
+        yield f"\n{build}, as a percentage of the time under {first[0]}"
+        for name, *values in table:
+            padded = (value.rjust(width) for value, width in zip(values, widths[1:]))
+            yield "  ".join([name.ljust(widths[0]), *padded]).rstrip()
+    if others:
+        yield "\nUnder 100% is faster. = marks a tie, and * a lossy case."
+
+
+def ranking_changes(rows: Sequence[Row]) -> Iterator[str]:
+    """Pairs whose order is clear in one build and clearly the other way in another."""
+    names = _cell_names(rows)
+    found = False
+    for cell, cell_rows in _group([row for row in rows if row["status"] == "ok"], "cell").items():
+        builds = {
+            build: {row["strategy"]: row for row in its_rows}
+            for build, its_rows in _group(cell_rows, "build").items()
+        }
+        for one, other in combinations(_group(cell_rows, "strategy"), 2):
+            both = {name: row for name, row in builds.items() if one in row and other in row}
+            ahead = [name for name, row in both.items() if _beats(row[one], row[other])]
+            behind = [name for name, row in both.items() if _beats(row[other], row[one])]
+            if ahead and behind:
+                if not found:
+                    yield "\nThe ranking changes:"
+                found = True
+                yield (
+                    f"  {names[cell]}: {one} beats {other} under {'; '.join(ahead)}, "
+                    f"and loses under {'; '.join(behind)}"
+                )
+    if not found:
+        yield "\nThe ranking does not change between the builds, ties aside."
+
+
+def is_fast_math(row: Row) -> bool:
+    return bool({"-ffast-math", "-Ofast"} & set(row["flags"].split()))
+
+
+def checksum_disagreements(rows: Sequence[Row]) -> list[str]:
+    names = _cell_names(rows)
+    exact = [row for row in rows if row["checksum"] and not is_fast_math(row)]
+    return [
+        f"{strategy} at {names[cell]}"
+        for cell, cell_rows in _group(exact, "cell").items()
+        for strategy, cases in _group(cell_rows, "strategy").items()
+        if len({case["checksum"] for case in cases}) > 1
+    ]

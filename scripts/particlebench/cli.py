@@ -1,0 +1,29 @@
+"""What every script does around its main function."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+
+EXIT_USAGE = 2
+EXIT_INTERRUPTED = 130
+
+
+class InputError(Exception):
+    """Bad usage or input. The message is one line that names the cause."""
+
+
+def run(main: Callable[[Sequence[str]], int]) -> None:
+    """Exits with main's status, or with one line in place of a traceback."""
+    try:
+        status = main(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python would otherwise try the closed pipe once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 1
+    except (InputError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        status = EXIT_USAGE
+    except KeyboardInterrupt:
+        status = EXIT_INTERRUPTED
+    sys.exit(status)

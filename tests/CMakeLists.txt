@@ -1,0 +1,16 @@
+if(CMAKE_CROSSCOMPILING)
+  set(GOOGLETEST_SOURCE_DIR /usr/src/googletest CACHE PATH "GoogleTest's sources")
+  set(INSTALL_GTEST OFF CACHE BOOL "")
+  set(BUILD_GMOCK OFF CACHE BOOL "")
+  add_subdirectory("${GOOGLETEST_SOURCE_DIR}" googletest EXCLUDE_FROM_ALL)
+else()
+  find_package(GTest REQUIRED)
+endif()
+
+# The library's tests bring their own sanitisers.
+if(NOT PARTICLEBENCH_SANITIZE)
+  add_subdirectory(library)
+endif()
+if(PARTICLEBENCH_HARNESS)
+  add_subdirectory(harness)
+endif()

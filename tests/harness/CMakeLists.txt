@@ -1,0 +1,11 @@
+# GoogleTest's main comes first, so the harness's own stays in its archive.
+add_executable(harness_tests ratio_test.cpp frame_times_test.cpp size_profile_test.cpp
+  spawn_stream_test.cpp counters_test.cpp)
+target_compile_options(harness_tests PRIVATE -O1)
+target_link_libraries(harness_tests PRIVATE
+  GTest::gtest_main particlebench::harness particlebench_harness_headers)
+add_test(NAME harness_tests COMMAND harness_tests)
+
+# The real program with strategies that misbehave, for the tests in tests/program.
+particlebench_add_program(particlebench-faulty faulty_strategies.cpp)
+set_target_properties(particlebench-faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -1,0 +1,64 @@
+#include <chrono>
+#include <cstdint>
+#include <cstdlib>
+#include <new>
+#include <thread>
+
+#include "particlebench/bench/register.hpp"
+#include "particlebench/containers/swap_vector.hpp"
+
+namespace {
+
+using particlebench::Particle;
+
+enum class Fault : std::uint8_t {
+  skips_a_frame,
+  changes_a_colour,
+  drops,
+  crashes,
+  hangs,
+  exhausts_memory,
+  spikes
+};
+
+template <Fault Kind>
+class Faulty : public particlebench::SwapVector<Particle> {
+ public:
+  bool spawn(Particle particle) {
+    if (Kind == Fault::drops && frame_ == bad_frame) return false;
+    if (Kind == Fault::changes_a_colour && frame_ == bad_frame) particle.colour ^= 1;
+    return SwapVector::spawn(particle);
+  }
+
+  void update(auto kernel) {
+    if (frame_++ == bad_frame) {
+      if (Kind == Fault::skips_a_frame) return;
+      if (Kind == Fault::crashes) std::abort();
+      if (Kind == Fault::exhausts_memory) throw std::bad_alloc();
+      if (Kind == Fault::hangs) std::this_thread::sleep_for(std::chrono::hours(1));
+      if (Kind == Fault::spikes) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+    SwapVector::update(kernel);
+  }
+
+ private:
+  static constexpr int bad_frame = 50;
+  int frame_ = 0;
+};
+
+struct Overlapping {
+  void* allocate(std::size_t /*bytes*/, std::size_t /*alignment*/) { return block.data(); }
+  void deallocate(void* /*block*/, std::size_t /*bytes*/, std::size_t /*alignment*/) {}
+  alignas(16) std::array<char, 2048> block;
+};
+
+}  // namespace
+
+PARTICLEBENCH_CONTAINER(Faulty<Fault::skips_a_frame>, "skips-a-frame", "");
+PARTICLEBENCH_CONTAINER(Faulty<Fault::changes_a_colour>, "changes-a-colour", "");
+PARTICLEBENCH_CONTAINER(Faulty<Fault::drops>, "drops", "");
+PARTICLEBENCH_CONTAINER(Faulty<Fault::crashes>, "crashes", "");
+PARTICLEBENCH_CONTAINER(Faulty<Fault::hangs>, "hangs", "");
+PARTICLEBENCH_CONTAINER(Faulty<Fault::exhausts_memory>, "exhausts-memory", "");
+PARTICLEBENCH_CONTAINER(Faulty<Fault::spikes>, "spikes", "");
+PARTICLEBENCH_ALLOCATOR(Overlapping, "overlapping", "");

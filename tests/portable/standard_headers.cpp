@@ -1,0 +1,74 @@
+// Every header that needs only the standard library, put to use, for compilers that we cannot run.
+#include "particlebench/allocators/allocator_stats.hpp"
+#include "particlebench/allocators/bin_allocator.hpp"
+#include "particlebench/allocators/bin_pool.hpp"
+#include "particlebench/allocators/first_fit.hpp"
+#include "particlebench/allocators/free_list_pool.hpp"
+#include "particlebench/allocators/guard_pool.hpp"
+#include "particlebench/allocators/memory_resource.hpp"
+#include "particlebench/allocators/object_pool.hpp"
+#include "particlebench/allocators/size_class.hpp"
+#include "particlebench/allocators/size_class_concurrent.hpp"
+#include "particlebench/allocators/size_class_table.hpp"
+#include "particlebench/allocators/standard_allocator.hpp"
+#include "particlebench/concepts.hpp"
+#include "particlebench/containers/allocator_list.hpp"
+#include "particlebench/containers/bin_list.hpp"
+#include "particlebench/containers/bin_list_uncached.hpp"
+#include "particlebench/containers/bitmap_pool.hpp"
+#include "particlebench/containers/double_buffer.hpp"
+#include "particlebench/containers/dual_list.hpp"
+#include "particlebench/containers/dual_list_splice.hpp"
+#include "particlebench/containers/flat_array.hpp"
+#include "particlebench/containers/free_list.hpp"
+#include "particlebench/containers/free_list_doubly.hpp"
+#include "particlebench/containers/list_of_objects.hpp"
+#include "particlebench/containers/list_of_pointers.hpp"
+#include "particlebench/containers/ring.hpp"
+#include "particlebench/containers/slot_map.hpp"
+#include "particlebench/containers/soa_scalar.hpp"
+#include "particlebench/containers/stable_vector.hpp"
+#include "particlebench/containers/static_array.hpp"
+#include "particlebench/containers/swap_vector.hpp"
+#include "particlebench/kernels.hpp"
+#include "particlebench/particle.hpp"
+
+namespace {
+
+using namespace particlebench;
+
+template <class C>
+bool works(const auto&... arguments) {
+  C container(arguments...);
+  container.spawn({0, 0, 0, 0, 0, 0, 0, 1, 0});
+  container.spawn(Particle{});
+  container.update(EulerKernel(0.5F));
+  std::size_t seen = 0;
+  container.for_each([&](const Particle& /*particle*/) { ++seen; });
+  return seen == 1 && container.size() == 1;
+}
+
+template <template <class> class... C>
+bool all_work() {
+  return (works<C<Particle>>() && ...);
+}
+
+template <class... A>
+bool all_lists_work(const auto&... arguments) {
+  return (works<AllocatorList<Particle, A>>(arguments...) && ...);
+}
+
+}  // namespace
+
+int main() {
+  constexpr std::size_t room = 64;
+  const bool sound =
+      all_work<BinListUncached, BitmapPool, DoubleBuffer, DualListSplice, FreeList, FreeListDoubly,
+               ListOfPointers, Ring, SlotMap, SoaScalar, StableVector, SwapVector>() &&
+      works<BinList<Particle>>() && works<DualList<Particle>>() &&
+      works<FlatArray<Particle>>(room) && works<StaticArray<Particle>>(room) &&
+      all_lists_work<FirstFit, FirstFitErase, ObjectPoolAllocator<room>, SizeClassAllocator,
+                     ConcurrentSizeClassAllocator>() &&
+      all_lists_work<FreeListPool, GuardPool, GuardPoolFifo>(room);
+  return sound ? 0 : 1;
+}

@@ -1,0 +1,76 @@
+import pytest
+
+
+@pytest.mark.parametrize("words, cause", [
+    ("run --strategy swap-vectr", "did you mean 'swap-vector'"),
+    ("run --strategy swap-vector:5", "takes no parameter"),
+    ("run --strategy bin-list:0", "bins"),
+    ("run --strategy ring@mimaloc", "did you mean 'mimalloc'"),
+    ("run --workload stedy", "did you mean 'steady'"),
+    ("run --workload missing.json", "cannot read"),
+    ("run --dt 0", "dt must be"),
+    ("run --dt=-1", "dt must be"),
+    ("run --dt nan", "dt must be"),
+    ("run --loops 99999999999999999999999", "limit"),
+    ("run --loops 10.000", "plain digits"),
+    ("run --live 1e9", "memory"),
+    ("run --strategy flat-array:1e12", "memory"),
+    ("run --live 1e6 --loops 1e8", "7.0 days"),
+    ("run --live " + ",".join(map(str, range(1, 500))), "10,000"),
+    ("run --workload classic --live 5", "does not apply"),
+    ("run --size 48", "36, 64"),
+    ("run --shard 3/2", "shard"),
+    ("run --memory-budget lots", "4MiB"),
+    ("run --lops 5", "did you mean '--loops'"),
+    ("run --out /dev/null/results", "cannot write"),
+    ("alloc --pattern producer-consumer --threads 3", "even"),
+    ("rnu", "did you mean 'run'"),
+], ids=lambda text: text[:40])
+def test_bad_flags_get_one_line_before_any_measuring(bench, words, cause):
+    assert cause in bench.refuses(words)
+    assert not bench.out.exists()
+
+
+@pytest.mark.parametrize("config, cause", [
+    ('{"lops": 5}', "did you mean 'loops'"),
+    ('{\n"loops": 5,\n"dt" 1}', "line 3"),
+    ('{"loops": 5, "Loops": 6}', "twice"),
+    ('{"schema": 2}', "schema 2"),
+    ('{"loops": {}}', "'loops'"),
+    ("[" * 1000, "limit"),
+    ("", "empty"),
+], ids=lambda text: text[:20])
+def test_bad_configs(bench, config, cause):
+    assert cause in bench.refuses("run --config", bench.write("c.json", config))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_config_as_windows_saves_it(bench, encoding):
+    text = '// mine\r\n{"Strategy": "ring", /* one */\r\n "DT": [0.1, "1/60"]}\r\n'
+    config = bench.write("c.json", text.encode(encoding))
+    assert "2 cases in 2 cells" in bench("run --dry-run --config", config).stdout
+
+
+@pytest.mark.parametrize("emitter, cause", [
+    ('{"rate": 5}', "emitter 1: 'life' is missing"),
+    ('{"rate": -5, "life": 1}', "'rate' needs a number"),
+    ('{"life": 1}', "spawns nothing"),
+    ('{"rate": 5, "life": {"distribution": "unifrom"}}', "did you mean 'uniform'"),
+    ('{"rate": 5, "life": 1, "rate_curve": [[0, 1]]}', "duration"),
+])
+def test_bad_workloads(bench, emitter, cause):
+    workload = bench.write("w.json", '{"emitters": [%s]}' % emitter)
+    assert cause in bench.refuses("run --workload", workload)
+
+
+@pytest.mark.parametrize("rows, cause", [
+    ("0,alloc,1,8\n0,free,2,", "line 3: free of unknown id '2'"),
+    ("0,alloc,1,8\n0,free,1,\n1,free,1,", "line 4: double free of id '1', already freed on line 3"),
+    ("0,alloc,1,8\n0,alloc,1,8", "line 3: id '1' is allocated again"),
+    ("0,alloc,1,eight", "line 2: bytes must be"),
+    ("0,alloc,1,1.024", "line 2: bytes '1.024' could hold"),
+    ("1,alloc,1,8\n0,alloc,2,8", "line 3: frame 0"),
+    ("", "no operations"),
+])
+def test_bad_traces_name_their_line(bench, rows, cause):
+    assert cause in bench.refuses("alloc --trace", bench.write("t.csv", "frame,op,id,bytes\n" + rows))

@@ -1,0 +1,107 @@
+import resource
+import signal
+from pathlib import Path
+
+import pytest
+
+SHORT = "--dt 0.01 --loops 200 --rounds 2"
+LONG = "run --strategy swap-vector,list-of-objects --dt 0.1,0.01,0.005 --loops 20000 --rounds 3"
+
+
+def test_each_fault_gets_its_status_and_the_rest_finish(faulty):
+    expected = {
+        "swap-vector": "ok", "skips-a-frame": "mismatch", "changes-a-colour": "mismatch",
+        "drops": "mismatch", "crashes": "crashed", "hangs": "timeout",
+        "exhausts-memory": "out-of-memory",
+    }
+    faulty(f"run {SHORT} --timeout 2 --strategy {','.join(expected)}", status=1)
+    rows = faulty.by_strategy()
+    assert {name: row["status"] for name, row in rows.items()} == expected
+    assert [name for name, row in rows.items() if row["seconds"]] == ["swap-vector"]
+
+
+def test_the_others_finish_when_the_baseline_crashes(faulty):
+    faulty(f"run {SHORT} --strategy crashes,ring", status=1)
+    ring = faulty.by_strategy()["ring"]
+    assert (ring["status"], ring["ratio"]) == ("ok", "") and float(ring["seconds"]) > 0
+
+
+def test_verify_and_alloc_catch_wrong_strategies(faulty):
+    assert "mismatch" in faulty("verify --strategy changes-a-colour", status=1).stdout
+    faulty("alloc --pattern churn --loops 5 --rounds 1 --allocator malloc,overlapping", status=1)
+    assert faulty.by_strategy()["overlapping"]["status"] == "mismatch"
+
+
+def test_a_strategys_own_spike_is_its_worst_frame(faulty):
+    faulty(f"run {SHORT} --strategy spikes")
+    row = faulty.rows()[0]
+    assert float(row["frame_p50_ns"]) < 5e6 <= float(row["frame_max_ns"])
+
+
+def test_no_worker_outlives_its_parent(faulty):
+    def state(pid):
+        try:
+            return Path(f"/proc/{pid}/stat").read_text().rsplit(")")[1].split()[0]
+        except OSError:
+            return "gone"
+
+    def hanging_workers():
+        found = []
+        for process in Path("/proc").glob("[0-9]*"):
+            try:
+                parent = (process / "stat").read_text().rsplit(")")[1].split()[1]
+                if parent == str(run.pid) and "nanosleep" in (process / "wchan").read_text():
+                    found.append(process.name)
+            except OSError:
+                continue
+        return found
+
+    run = faulty.start(f"run {SHORT} --strategy hangs")
+    try:
+        faulty.wait_until(hanging_workers)
+        worker = hanging_workers()[0]
+    finally:
+        run.kill()
+        run.wait()
+    faulty.wait_until(lambda: state(worker) in ("gone", "Z"))
+
+
+@pytest.mark.parametrize("stop, status", [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_a_stopped_run_keeps_its_cells_and_resumes(bench, stop, status):
+    run = bench.start(LONG)
+    bench.wait_until(lambda: (bench.out / "results.csv").exists() and bench.rows())
+    run.send_signal(signal.SIGSTOP)
+    assert "another run" in bench.refuses(LONG + " --force")
+    run.send_signal(stop)
+    run.send_signal(signal.SIGCONT)
+    assert run.wait() == status
+    kept = bench.rows()
+    assert 2 <= len(kept) < 6 and not bench.document()["complete"]
+
+    assert "sweep differs" in bench.refuses(LONG + " --resume --seed 1")
+    bench(LONG + " --resume")
+    assert bench.rows()[:len(kept)] == kept
+    assert len(bench.rows()) == 6 and bench.document()["complete"]
+
+
+def test_resume_refuses_another_build_or_machine(bench, faulty):
+    sweep = f"run {SHORT} --strategy ring"
+    bench(sweep)
+    assert "build differs" in faulty.refuses(sweep + " --resume")
+    results = bench.out / "results.json"
+    results.write_text(results.read_text().replace('"cpu": "', '"cpu": "other ', 1))
+    assert "machine differs" in bench.refuses(sweep + " --resume")
+
+
+def test_results_are_replaced_only_by_force_and_survive_a_full_disk(bench):
+    bench(f"run {SHORT} --strategy ring")
+    before = bench.rows()
+    assert "--force" in bench.refuses(f"run {SHORT}")
+
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (40000, 40000))
+
+    result = bench(f"run {SHORT} --force", status=1, preexec_fn=little_room)
+    assert "cannot write" in result.stderr and "results.json" in result.stderr
+    assert bench.rows() == before and len(bench.document()["results"]) == 1
+    assert sorted(path.name for path in bench.out.iterdir()) == ["results.csv", "results.json"]

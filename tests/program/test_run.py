@@ -1,0 +1,135 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SHORT = "--dt 0.01 --loops 1000 --rounds 2"
+
+
+def test_verify_passes_every_strategy_on_every_size_and_kernel(bench):
+    output = bench("verify").stdout
+    assert "No strategy failed" in output
+    assert output.count("agrees with the reference") >= 40
+
+
+def test_list_help_and_version(bench):
+    assert "bin-list[:bins]" in bench("list").stdout
+    assert "Examples" in bench("--help").stdout
+    assert bench("--version").stdout.startswith("particlebench 1.")
+
+
+def test_classic_table_and_files(bench):
+    output = bench("run --preset classic --loops 6000 --rounds 2").stdout
+    line = next(line for line in output.splitlines() if line.startswith("Objects At End"))
+    assert [int(n) for n in line.split(",")[1:]] == pytest.approx([25, 250, 500, 2500], rel=0.3)
+    assert "6000 Loops" in output and "Noise floor" in output and "Verdict" in output
+
+    rows = bench.rows()
+    assert len(rows) == 32
+    for dt in {row["dt"] for row in rows}:
+        sound = [row for row in rows if row["dt"] == dt and row["status"] == "ok"]
+        assert len({(row["checksum"], row["updates"]) for row in sound}) == 1
+    for row, record in zip(rows, bench.document()["results"]):
+        assert float(row["ratio_low"]) <= float(row["ratio"]) <= float(row["ratio_high"])
+        assert float(row["ratio"]) == record["ratio"]
+        assert set(row) <= set(record) and len(record["samples_ns"]) == 2
+
+
+def test_lossy_cases_are_counted_and_never_ranked(bench):
+    bench(f"run {SHORT} --strategy swap-vector,flat-array:100,static-array:100")
+    rows = bench.by_strategy()
+    for name, column in (("flat-array:100", "dropped"), ("static-array:100", "evicted")):
+        assert (rows[name]["status"], rows[name]["rank"]) == ("lossy", "")
+        assert int(rows[name][column]) > 0
+
+
+def test_the_seed_decides_the_work(bench):
+    checksums = []
+    for seed in (1, 1, 2):
+        bench(f"run {SHORT} --strategy swap-vector --force --seed {seed}")
+        checksums.append(bench.rows()[0]["checksum"])
+    assert checksums[0] == checksums[1] != checksums[2]
+
+
+def test_disturbances_and_threads_leave_the_work_alone(bench):
+    bench("run --live 20000 --loops 4 --dt 0.1 --rounds 1 --heap fresh,aged --cache warm,cold "
+          "--threads 1,3 --render --strategy soa-parallel")
+    rows = bench.rows()
+    assert len(rows) == 8 and {row["status"] for row in rows} == {"ok"}
+    assert len({row["checksum"] for row in rows}) == 1
+    assert int(rows[0]["objects_at_end"]) == pytest.approx(20000, rel=0.03)
+
+
+def test_memory_matches_hand_calculations(bench):
+    # 100 particles at once, each outliving the run.
+    burst = {"starts_empty": True, "emitters": [{"bursts": [{"count": 100}], "life": 100}]}
+    bench("run --loops 10 --rounds 1 --strategy "
+          "swap-vector,flat-array:1000,list-of-objects,list-of-pointers,list-of-objects@jemalloc",
+          "--workload", bench.write("burst.json", json.dumps(burst)))
+    found = {
+        name: (int(row["peak_bytes"]), int(row["end_bytes"]), int(row["allocations"]))
+        for name, row in bench.by_strategy().items() if row["status"] == "ok"
+    }
+    assert found["swap-vector"] == ((64 + 128) * 36, 128 * 36, 8)
+    assert found["flat-array:1000"] == (36000, 36000, 1)
+    assert found["list-of-objects"] == (5600, 5600, 100)
+    assert found["list-of-pointers"] == (100 * (24 + 36), 6000, 200)
+    if "list-of-objects@jemalloc" in found:
+        assert found["list-of-objects@jemalloc"] == found["list-of-objects"]
+        assert "jemalloc" in bench.by_strategy()["list-of-objects@jemalloc"]["malloc"]
+
+
+def test_steady_allocations_tell_a_pool_from_a_list(bench):
+    bench("run --workload fountain --live 119 --loops 600 --rounds 1 "
+          "--strategy list-of-objects,dual-list-splice")
+    rows = bench.by_strategy()
+    assert rows["list-of-objects"]["steady_allocations"] == "600"
+    assert rows["dual-list-splice"]["steady_allocations"] == "0"
+
+
+def test_verdict_obeys_needs_and_budget(bench):
+    sweep = "run --live 300 --loops 200 --rounds 2 --force --strategy soa-simd,slot-map"
+    verdict = bench(f"{sweep} --needs handle").stdout.split("Verdict")[1]
+    assert "Fastest that keeps handle: slot-map" in verdict
+    for part in ("swap-vector", "60 Hz", "worst frame", "KiB", "update-only", "slot_map.hpp"):
+        assert part in verdict
+    assert "None qualifies" in bench(f"{sweep} --memory-budget 1KiB").stdout
+
+
+def test_a_label_stays_text(bench):
+    label = '=1+1,"two"\nlines é'
+    bench(f"run {SHORT} --strategy swap-vector", "--label", label,
+          env={**os.environ, "LC_ALL": "de_DE.UTF-8"})
+    assert bench.document()["results"][0]["label"] == label
+    assert bench.rows()[0]["label"] == "'" + label
+    assert bench.rows()[0]["dt"] == "0.01"
+
+
+def test_shards_cover_the_sweep_once(bench):
+    cells = []
+    for shard in (1, 2):
+        bench(f"run --strategy swap-vector --loops 100 --rounds 1 --force --shard {shard}/2")
+        cells += [row["dt"] for row in bench.rows()]
+    assert sorted(cells) == ["0.001", "0.01", "0.1"]
+
+
+def test_the_sweep_in_the_results_is_a_config(bench):
+    bench(f"run {SHORT} --strategy swap-vector,swap-vector")
+    config = bench.write("again.json", json.dumps(bench.document()["sweep"]))
+    bench("run --force --config", config)
+    assert list(bench.by_strategy()) == ["swap-vector", "swap-vector#2"]
+
+
+def test_gbench_json_works_with_googles_compare(bench):
+    bench("gbench --live 100 --loops 100 --benchmark_filter=^s[ow]a.?-(simd|vector) "
+          "--benchmark_min_time=0.01 --benchmark_out=a.json")
+    results = bench.folder / "a.json"
+    assert len(json.loads(results.read_text())["benchmarks"]) == 2
+    compare = Path("/usr/share/benchmark/compare.py")
+    if not compare.exists() or sys.prefix != "/usr":
+        pytest.skip("Google's compare.py is not installed for this Python")
+    command = [sys.executable, compare, "filters", results, "swap-vector", "soa-simd"]
+    assert "[swap-vector vs. soa-simd]" in subprocess.check_output(command, text=True)
