@@ -1,0 +1,167 @@
+"""libGDX 2D .p files, whose times are in milliseconds."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from particlebench.cli import InputError
+from particlebench.effects.fields import Fields, printable
+from particlebench.effects.libgdx_values import (
+    ScaledValue,
+    as_range_and_curve,
+    read_range,
+    read_scaled_value,
+    truncated,
+)
+from particlebench.effects.workload import Effect, Emitter, Range
+
+MILLISECOND = 0.001
+MOST_LINES = 200_000
+
+_FIRST_HEADER = re.compile(r"(?:^|[\r\n])[ \t]{0,20}- *(delay|duration) *-", re.IGNORECASE)
+_IMAGE_SECTIONS = ("image path", "image paths")
+
+
+@dataclass
+class _EmitterText:
+    name: str
+    sections: dict[str, Fields] = field(default_factory=dict)
+
+    def section(self, title: str) -> Fields:
+        if title.lower() not in self.sections:
+            raise InputError(f"emitter '{self.name}' has no {title} section; is it truncated?")
+        return self.sections[title.lower()]
+
+    def active_section(self, title: str) -> Fields | None:
+        section = self.sections.get(title.lower())
+        return section if section is not None and section.flag("active") else None
+
+
+def recognises(text: str) -> bool:
+    return _FIRST_HEADER.search(text, 0, 4096) is not None
+
+
+def read(text: str) -> Effect:
+    effect = Effect("libGDX")
+    for source in _split_emitters(text):
+        notes: list[str] = []
+        emitter = _read_emitter(source, notes)
+        effect.notes += [f"{source.name}: {note}" for note in notes]
+        if emitter is not None:
+            effect.emitters.append(emitter)
+    if len({emitter.one_shot for emitter in effect.emitters}) > 1:
+        effect.notes.append(
+            "beside a looping emitter, a one-shot emitter plays only once, in the untimed warm-up"
+        )
+    return effect
+
+
+def _split_emitters(text: str) -> list[_EmitterText]:
+    lines = [line.strip() for line in text.splitlines()]
+    if len(lines) > MOST_LINES:
+        raise InputError(f"is over the limit of {MOST_LINES:,} lines")
+    emitters: list[_EmitterText] = []
+    title = ""
+    paragraphs: list[str] = []  # the last line of each, since the last header
+    for previous, line in zip(["", *lines], lines):
+        if len(line) > 2 and line.startswith("-") and line.endswith("-") and line.strip("- "):
+            title = " ".join(line.strip("-").lower().split())
+            if title == "delay" or not emitters:
+                named = len(paragraphs) > 1 or (paragraphs and (previous or not emitters))
+                name = printable(paragraphs[-1]) if named else f"emitter {len(emitters) + 1}"
+                emitters.append(_EmitterText(name))
+            where = f"emitter '{emitters[-1].name}', {printable(title).title()}: "
+            emitters[-1].sections.setdefault(title, Fields(where))
+            paragraphs = []
+        elif line:
+            if previous and paragraphs:
+                paragraphs.pop()
+            paragraphs.append(line)
+            if emitters and ":" in line:
+                emitters[-1].sections[title].add(*line.split(":", 1))
+    if not emitters:
+        raise InputError("has no complete section header; is it truncated?")
+    _check_ending(emitters[-1], title, paragraphs)
+    return emitters
+
+
+def _check_ending(last: _EmitterText, title: str, paragraphs: list[str]) -> None:
+    """A cut after the sections that matter could still have lost later emitters."""
+    if title in _IMAGE_SECTIONS:
+        if len(paragraphs) > 1:
+            raise InputError(f"is truncated at the start of the emitter after '{last.name}'")
+    elif "transparency" in last.sections:
+        raise InputError(f"is truncated: emitter '{last.name}' ends before its Image Paths")
+
+
+def _read_emitter(source: _EmitterText, notes: list[str]) -> Emitter | None:
+    count = source.section("Count")
+    cap = int(count.number("max"))
+    emitter = Emitter(
+        source.name,
+        cap,
+        life=Range(),
+        min_live=max(0, min(int(count.number("min")), cap)),
+        loop=source.section("Options").flag("continuous"),
+    )
+    duration = read_range(source.section("Duration"), "low").times(MILLISECOND)
+    emitter.duration = duration
+    if (delay := source.active_section("Delay")) is not None:
+        emitter.delay = read_range(delay, "low").times(MILLISECOND)
+    instant = duration.high <= 0
+    _read_rate(source, emitter, instant, notes)
+    _read_life(source, emitter, instant, notes)
+
+    if cap < 1:
+        notes.append("left out, since its Count max is 0")
+        return None
+    if (instant and not emitter.loop) or (emitter.rate.high == 0 and emitter.min_live == 0):
+        notes.append("it spawns only the one particle of libGDX's first update")
+        return replace(emitter, rate=Range(), rate_curve=[], min_live=0, loop=False, first_burst=1)
+    if emitter.loop:
+        notes.append("the one extra particle of libGDX's first update is ignored")
+    else:
+        emitter.first_burst = 1
+    return emitter
+
+
+def _read_value(section: Fields, instant: bool) -> ScaledValue:
+    value = read_scaled_value(section)
+    # With no duration the engine's progress is not a number, which selects the last point.
+    return replace(value, times=(0,), scaling=value.scaling[-1:]) if instant else value
+
+
+def _read_rate(source: _EmitterText, emitter: Emitter, instant: bool, notes: list[str]) -> None:
+    value = _read_value(source.section("Emission"), instant)
+    value = replace(value, low=truncated(value.low), high=truncated(value.high))
+    rate, emitter.rate_curve = as_range_and_curve(value.at, value.corners())
+    emitter.rate = rate if rate.low >= 0 else Range(0, 2 * rate.clamped_mean)
+    if rate.low < 0 or not _fits_one_draw(value):
+        notes.append("Emission keeps its mean, but its spread is approximate")
+
+
+def _read_life(source: _EmitterText, emitter: Emitter, instant: bool, notes: list[str]) -> None:
+    section = source.section("Life")
+    life = _read_value(section, instant)
+    per_particle = life.is_random and section.flag("independent", False)
+    offset = ScaledValue()
+    if (offset_section := source.active_section("Life Offset")) is not None:
+        offset = _read_value(offset_section, instant)
+        per_particle |= offset.is_random and offset_section.flag("independent", False)
+        notes.append("Life Offset is taken off the life, with an approximate spread")
+    elif not _fits_one_draw(life):
+        notes.append("Life keeps its mean, but its spread is approximate")
+
+    def remaining(progress: float) -> Range:
+        age = offset.at(progress).within(0, float("inf"))
+        return life.at(progress).plus(age.times(-1)).times(MILLISECOND)
+
+    emitter.life, emitter.life_curve = as_range_and_curve(
+        remaining, life.corners() + offset.corners()
+    )
+    emitter.life_per_cycle = not per_particle
+
+
+def _fits_one_draw(value: ScaledValue) -> bool:
+    constant = len(set(value.scaling)) == 1
+    one_end_fixed = value.low.spread == 0 or value.high.spread == 0
+    return not value.is_random or value.low == Range() or (constant and one_end_fixed)
