@@ -1,0 +1,98 @@
+#include "particlebench/allocators/size_class.hpp"
+
+#include <gtest/gtest.h>
+
+#include <stdexcept>
+#include <vector>
+
+#include "allocators/checking_upstream.hpp"
+#include "random.hpp"
+
+namespace particlebench::test {
+namespace {
+
+constexpr std::size_t page_bytes = detail::SizeClassPages::page_bytes;
+
+void fill_and_empty(SizeClassAllocator& allocator, std::size_t block_bytes, std::size_t pages) {
+  std::vector<void*> blocks(pages * detail::SizeClassPages::blocks_per_page(block_bytes));
+  for (void*& block : blocks) block = allocator.allocate(block_bytes, 8);
+  for (void* const block : blocks) allocator.deallocate(block, block_bytes, 8);
+}
+
+TEST(SizeClassAllocator, ReusesEmptyPagesForOtherClasses) {
+  CheckingUpstream upstream;
+  SizeClassAllocator allocator(default_size_classes, &upstream);
+  for (const std::size_t block_bytes : {64, 256, 1024, 40}) {
+    fill_and_empty(allocator, block_bytes, 8);
+    EXPECT_LT(upstream.bytes_out(), 9 * page_bytes) << block_bytes;
+  }
+  EXPECT_LT(upstream.requests(), 16U);
+}
+
+TEST(SizeClassAllocator, ReturnsMostEmptyPagesUpstream) {
+  CheckingUpstream upstream;
+  SizeClassAllocator allocator(default_size_classes, &upstream);
+  fill_and_empty(allocator, 512, 100);
+  EXPECT_LT(upstream.bytes_out(), 20 * page_bytes);
+}
+
+TEST(SizeClassAllocator, PassesLargeAndOverAlignedRequestsUpstream) {
+  SizeClassAllocator allocator;
+  const auto passed_after = [&](std::size_t bytes, std::size_t alignment) {
+    allocator.deallocate(allocator.allocate(bytes, alignment), bytes, alignment);
+    return allocator.stats().passed_upstream;
+  };
+  EXPECT_EQ(passed_after(1024, 16), 0U);
+  EXPECT_EQ(passed_after(1025, 16), 1U);
+  EXPECT_EQ(passed_after(32, 32), 2U);
+}
+
+TEST(SizeClassAllocator, HoldsAtMost1Point15TimesTheLiveBytesOfAMillionObjects) {
+  SizeClassAllocator allocator;
+  Random random(8);
+  std::size_t live_bytes = 0;
+  for (int i = 0; i < 1'000'000; ++i) {
+    const std::size_t bytes = 8 + random.below(121);
+    allocator.allocate(bytes, 8);
+    live_bytes += bytes;
+  }
+  EXPECT_GE(allocator.stats().reserved_bytes, live_bytes);
+  EXPECT_LE(allocator.stats().reserved_bytes, live_bytes * 115 / 100);
+}
+
+std::size_t tuned_block_bytes(std::size_t bytes, std::size_t alignment) {
+  TunedSizeClassAllocator allocator;
+  allocator.allocate(bytes, alignment);
+  return allocator.stats().live_bytes;
+}
+
+TEST(TunedSizeClassAllocator, RoundsUpToTheArticlesTable) {
+  std::size_t previous = 0;
+  for (const std::size_t size :
+       {8, 16, 24, 32, 48, 64, 80, 96, 116, 128, 136, 156, 192, 224, 256, 272}) {
+    EXPECT_EQ(tuned_block_bytes(previous + 1, 4), size);
+    EXPECT_EQ(tuned_block_bytes(size, 4), size);
+    previous = size;
+  }
+}
+
+TEST(TunedSizeClassAllocator, Uses116And156AtFourByteAlignmentOnly) {
+  EXPECT_EQ(tuned_block_bytes(116, 8), 128U);
+  EXPECT_EQ(tuned_block_bytes(156, 8), 192U);
+  EXPECT_EQ(tuned_block_bytes(136, 16), 192U);
+}
+
+TEST(SizeClassTable, RejectsBadTables) {
+  using Sizes = std::vector<std::uint16_t>;
+  Sizes too_many;
+  for (std::uint16_t size = 8; too_many.size() <= SizeClassTable::max_classes; size += 8) {
+    too_many.push_back(size);
+  }
+  for (const Sizes& sizes :
+       {Sizes{4}, Sizes{10}, Sizes{16, 16}, Sizes{32, 16}, Sizes{1028}, too_many}) {
+    EXPECT_THROW(SizeClassTable{sizes}, std::invalid_argument);
+  }
+}
+
+}  // namespace
+}  // namespace particlebench::test

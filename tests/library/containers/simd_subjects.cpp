@@ -1,0 +1,63 @@
+// The containers that depend on the instruction set.
+#include "containers/adapter.hpp"
+#include "particlebench/containers/soa_ordered.hpp"
+#include "particlebench/containers/soa_simd.hpp"
+#include "particlebench/containers/update_only.hpp"
+#ifdef PARTICLEBENCH_HAS_TBB
+#include <oneapi/tbb/global_control.h>
+
+#include "particlebench/containers/soa_parallel.hpp"
+#endif
+
+namespace particlebench::test {
+namespace {
+
+#ifdef PARTICLEBENCH_HAS_TBB
+// Populations in the tests cross this in both directions.
+constexpr std::size_t parallel_from = 40;
+// Three real threads, even on fewer cores.
+const tbb::global_control thread_limit(tbb::global_control::max_allowed_parallelism, 3);
+#endif
+
+const Registration registration{
+    SUBJECT("SoaSimd", SoaSimd<P>, ()),
+    SUBJECT("SoaOrdered", SoaOrdered<P>, ()),
+#ifdef PARTICLEBENCH_HAS_TBB
+    SUBJECT("SoaParallel1", SoaParallel<P>, (std::size_t{1}, parallel_from)),
+    SUBJECT("SoaParallel2", SoaParallel<P>, (std::size_t{2}, parallel_from)),
+    SUBJECT("SoaParallel3", SoaParallel<P>, (std::size_t{3}, parallel_from)),
+#endif
+};
+
+template <class P>
+class UpdateOnlyAdapter : public AnyContainer {
+ public:
+  explicit UpdateOnlyAdapter(bool& found_dead) : found_dead_(found_dead) {}
+
+  bool spawn(const void* particle) override {
+    reference_.add(particle_at<P>(particle));
+    return true;
+  }
+  void update(Kernel kernel) override { found_dead_ = reference_.update(ChosenKernel<P>{kernel}); }
+  std::size_t size() const override { return reference_.size(); }
+  void for_each(const Visitor& visit) const override {
+    reference_.for_each(ForwardingVisitor<P>{visit});
+  }
+
+ private:
+  UpdateOnly<P> reference_;
+  bool& found_dead_;
+};
+
+}  // namespace
+
+const char* compiled_simd_target() { return simd_target_name(); }
+const char* intended_simd_target() { return INTENDED_SIMD_TARGET; }
+
+AnyContainer* create_update_only(const Workload& workload, bool& found_dead) {
+  return with_particle_type(workload, [&]<class P>(std::type_identity<P>) -> AnyContainer* {
+    return new UpdateOnlyAdapter<P>(found_dead);
+  });
+}
+
+}  // namespace particlebench::test

@@ -1,0 +1,85 @@
+// What the SIMD containers promise beyond conformance.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cctype>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "containers/heap_usage.hpp"
+#include "containers/subject.hpp"
+
+namespace particlebench::test {
+namespace {
+
+TEST(SimdTarget, IsTheOneThatTheBuildAskedFor) {
+  // Highway's versions differ in how they capitalise the names.
+  std::string name = compiled_simd_target();
+  for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
+  EXPECT_TRUE(std::string(intended_simd_target()).find(name) != std::string::npos)
+      << name << " is not among " << intended_simd_target();
+}
+
+TEST(UpdateOnly, AppliesTheKernelAndRemovesNothing) {
+  for (const Workload& workload : all_workloads()) {
+    SCOPED_TRACE(workload.name());
+    bool found_dead = false;
+    const std::unique_ptr<AnyContainer> reference(create_update_only(workload, found_dead));
+    Random random(5);
+    std::vector<std::string> expected;
+    // All of the first batch outlive a frame, and all of the second die in it.
+    for (const int max_frames : {10'000, 1}) {
+      for (std::uint32_t id = 0; id < 70; ++id) {
+        expected.push_back(workload.make_particle(random, id, max_frames));
+        reference->spawn(expected.back().data());
+      }
+      bool any_died = false;
+      for (std::string& particle : expected) any_died |= !workload.step(particle);
+      reference->update(workload.kernel);
+      EXPECT_EQ(found_dead, any_died);
+
+      std::vector<std::string> actual;
+      reference->for_each([&](const void* particle) {
+        actual.emplace_back(static_cast<const char*>(particle), workload.bytes);
+      });
+      EXPECT_TRUE(actual == expected);
+      EXPECT_EQ(reference->size(), expected.size());
+    }
+  }
+}
+
+// Peak heap bytes over live bytes, at a steady population and through at least one compaction.
+double peak_overhead(const Subject& subject, std::size_t population) {
+  Random random(6);
+  const std::size_t before = heap_bytes_in_use();
+  const std::unique_ptr<AnyContainer> container(subject.create(basic_workload, 0));
+  std::size_t peak = before;
+  for (int frame = 0; frame < 12; ++frame) {
+    for (std::size_t live = container->size(); live < population; ++live) {
+      container->spawn(basic_workload.make_particle(random, 0, 30).data());
+    }
+    peak = std::max(peak, heap_bytes_in_use());
+    container->update(Kernel::euler);
+    peak = std::max(peak, heap_bytes_in_use());
+  }
+  return static_cast<double>(peak - before) / static_cast<double>(population * sizeof(Particle));
+}
+
+void expect_modest_memory(const std::string& name) {
+  const auto subject = std::find_if(subjects().begin(), subjects().end(),
+                                    [&](const Subject& each) { return each.name == name; });
+  ASSERT_TRUE(subject != subjects().end());
+  // Small steps, so that some population lies just past a growth.
+  for (std::size_t population = 2500; population < 10'000; population += population / 10) {
+    const double overhead = peak_overhead(*subject, population);
+    EXPECT_GE(overhead, 1.0) << "the measurement missed memory at " << population;
+    EXPECT_LT(overhead, 2.2) << "at " << population;
+  }
+}
+
+TEST(SoaSimd, PeaksUnder2Point2TimesTheLiveBytes) { expect_modest_memory("SoaSimd"); }
+TEST(SoaOrdered, PeaksUnder2Point2TimesTheLiveBytes) { expect_modest_memory("SoaOrdered"); }
+
+}  // namespace
+}  // namespace particlebench::test

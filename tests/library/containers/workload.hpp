@@ -1,0 +1,72 @@
+// Every particle type and kernel, with particles as plain bytes so that tests need no templates.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "particlebench/kernels.hpp"
+#include "particlebench/particle.hpp"
+#include "random.hpp"
+
+namespace particlebench::test {
+
+enum class Kernel : std::uint8_t { euler, collide, full, fixed };
+
+// Not a power of two, so that a fused multiply-add would change the result.
+inline constexpr float frame_seconds = 0.033F;
+
+// Chooses at run time, so that a container's update is compiled once for all kernels.
+template <class P>
+struct ChosenKernel {
+  auto operator()(auto& p) const {
+    if constexpr (std::is_same_v<P, FixedParticle>) {
+      return fixed(p);
+    } else {
+      if (choice == Kernel::collide) return collide(p);
+      if (choice == Kernel::full) return full(p);
+      return euler(p);
+    }
+  }
+
+  Kernel choice;
+  EulerKernel euler{frame_seconds};
+  CollideKernel collide{frame_seconds};
+  FullKernel full{frame_seconds};
+  FixedKernel fixed{frame_seconds};
+};
+
+struct Workload {
+  std::string name() const;
+
+  // The particle's colour is its id. It dies of age within `max_frames` updates.
+  std::string make_particle(Random& random, std::uint32_t id, int max_frames) const;
+
+  // Applies the kernel with no container, and returns whether the particle lives.
+  bool step(std::string& particle) const;
+
+  double time_left(const std::string& particle) const;
+
+  std::size_t bytes;
+  Kernel kernel;
+};
+
+inline constexpr Workload basic_workload{core_particle_bytes, Kernel::euler};
+
+std::vector<Workload> all_workloads();
+
+std::uint32_t id_of(const void* particle);
+
+// Calls use(std::type_identity<P>{}) with the workload's particle type.
+auto with_particle_type(const Workload& workload, auto use) {
+  if (workload.kernel == Kernel::fixed) return use(std::type_identity<FixedParticle>{});
+  if (workload.bytes == 64) return use(std::type_identity<BasicParticle<64>>{});
+  if (workload.bytes == 128) return use(std::type_identity<BasicParticle<128>>{});
+  if (workload.bytes == 256) return use(std::type_identity<BasicParticle<256>>{});
+  if (workload.bytes == 1024) return use(std::type_identity<BasicParticle<1024>>{});
+  return use(std::type_identity<Particle>{});
+}
+
+}  // namespace particlebench::test
