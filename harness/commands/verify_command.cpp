@@ -81,7 +81,7 @@ bool verify(const std::vector<Sweep>& sweeps) {
       {sweeps.front().command == Command::run ? "strategy" : "allocator", "status"}};
   for (const Score& score : scores) rows.push_back({score.strategy, score.status, score.detail});
   print_table(std::cout, rows, "lll");
-  std::cout << std::endl;
+  std::cout << '\n' << std::flush;
   return std::none_of(scores.begin(), scores.end(),
                       [](const Score& score) { return score.failed; });
 }

@@ -112,7 +112,7 @@ Settings read_settings(Command command, const json& config, const std::string& s
   Settings settings;
   for (const auto& item : config.items()) {
     const std::string where = source + ": '" + item.key() + "'";
-    if (item.key() == "description" || item.value().is_null()) continue;
+    if (item.key() == "description") continue;
     if (item.key() == "skip") {
       settings.skips = read_skips(item.value(), where);
     } else {

@@ -175,10 +175,7 @@ std::vector<BuildChoice> read_builds(const Texts& builds) {
   return choices;
 }
 
-}  // namespace
-
-Sweep make_sweep(Command command, const SweepFlags& flags) {
-  const Settings settings = gather_settings(command, flags);
+Sweep read_sweep(Command command, const Settings& settings, const SweepFlags& flags) {
   Sweep sweep{.command = command, .builds = read_builds(flags.builds)};
   read_strategies(settings, sweep);
   command == Command::run ? read_particle_axes(settings, sweep)
@@ -200,6 +197,19 @@ Sweep make_sweep(Command command, const SweepFlags& flags) {
   read_shard(flags.shard, sweep);
   sweep.settings_json = settings.to_json();
   return sweep;
+}
+
+}  // namespace
+
+Sweep make_sweep(Command command, const SweepFlags& flags) {
+  const Settings settings = gather_settings(command, flags);
+  try {
+    return read_sweep(command, settings, flags);
+  } catch (const UsageError& error) {
+    if (flags.config.empty()) throw;
+    throw UsageError(printable(flags.config) + (flags.settings.empty() ? ": " : " or the flags: ") +
+                     error.what());
+  }
 }
 
 }  // namespace particlebench::bench

@@ -54,9 +54,9 @@ std::uint64_t control_group_limit() {
 int prefault_first_object(dl_phdr_info* object, std::size_t /*size*/, void* /*data*/) {
   for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
     if (segment.p_type != PT_LOAD || (segment.p_flags & PF_X) == 0) continue;
+    const std::uintptr_t address = object->dlpi_addr + segment.p_vaddr;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers
-    const auto* const code =
-        reinterpret_cast<const volatile char*>(object->dlpi_addr + segment.p_vaddr);
+    const auto* const code = reinterpret_cast<const volatile char*>(address);
     for (std::size_t offset = 0; offset < segment.p_memsz; offset += 4096)
       static_cast<void>(code[offset]);
   }

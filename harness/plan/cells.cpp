@@ -34,7 +34,7 @@ void multiply(std::vector<Cell>& cells, const std::vector<Value>& values, auto a
 }
 
 template <class Value>
-std::vector<Value> given_or(const std::vector<Value>& given, std::vector<Value> fallback) {
+std::vector<Value> given_or(const std::vector<Value>& given, const std::vector<Value>& fallback) {
   return given.empty() ? fallback : given;
 }
 

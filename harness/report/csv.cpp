@@ -13,7 +13,7 @@ std::string cell(const std::string& text) {
   const std::size_t first = text.find_first_not_of(" \n");
   const bool active = first != std::string::npos &&
                       std::string_view("=+-@\t\r'").find(text[first]) != std::string_view::npos;
-  const std::string guarded = active ? "'" + text : text;
+  std::string guarded = active ? "'" + text : text;
   if (guarded.find_first_of(",;\"\t\n\r") == std::string::npos) return guarded;
   std::string escaped = "\"";
   for (const char letter : guarded) escaped.append(letter == '"' ? 2 : 1, letter);

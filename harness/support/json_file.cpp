@@ -64,7 +64,8 @@ json parse_user_json(std::string_view text, const std::string& source) {
   if (trim(text).empty()) throw UsageError(source + " is empty");
   json document = with_normalised_keys(parse(text, source));
   if (!document.is_object()) throw UsageError(source + " must hold one JSON object, in { }");
-  if (const json schema = document.value("schema", json(newest_schema)); schema != newest_schema) {
+  if (const json schema = document.value("schema", json(newest_schema));
+      schema != newest_schema && schema != std::to_string(newest_schema)) {
     throw UsageError(source + " has schema " + schema.dump() +
                      ", and this particlebench reads schema 1");
   }
