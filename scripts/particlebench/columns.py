@@ -1,0 +1,34 @@
+"""The columns of results.csv, as harness/report/record.hpp writes them."""
+
+SCHEMA = 1
+
+TEXT = """label machine compiler flags simd build command workload kernel heap cache pattern
+    strategy status baseline checksum held_after_unload family keeps needs header malloc note
+    version host os""".split()
+
+COUNTS = """schema cell loops live particle_bytes instances render threads count updates operations
+    rank objects_at_end peak_live dropped evicted peak_bytes end_bytes container_bytes allocations
+    steady_allocations peak_live_bytes peak_resident_bytes rounding_waste_bytes page_waste_bytes
+    memory_budget qualifies seed rounds l1d_bytes l2_bytes l3_bytes""".split()
+
+REALS = """dt seconds ns_per_update ns_per_op ticks_per_allocation ratio ratio_low ratio_high
+    swap_vector_ratio update_only_ratio build_ratio build_ratio_low build_ratio_high noise_floor
+    speed_shift frame_p50_ns frame_p99_ns frame_max_ns bytes_per_live upstream_share
+    cycles_per_update instructions_per_update cache_misses_per_update
+    branch_misses_per_update""".split()
+
+REQUIRED = "schema machine workload dt loops strategy status seconds ratio".split()
+
+# What a `run` row means when its file lacks the column.
+RUN_DEFAULTS: dict[str, str | float] = {
+    "particle_bytes": 36, "kernel": "euler", "instances": 1, "heap": "fresh", "cache": "warm",
+    "render": 0,
+}
+
+# These identify a cell. The `cell` column does so only within one sweep.
+AXES = """command workload pattern particle_bytes kernel instances heap cache render threads live
+    count dt loops""".split()
+
+TIMED_STATUSES = ["ok", "lossy", "reference"]
+FAILED_STATUSES = ["mismatch", "crashed", "timeout", "out-of-memory"]
+STATUSES = [*TIMED_STATUSES, *FAILED_STATUSES, "skipped"]

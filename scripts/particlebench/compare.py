@@ -1,0 +1,96 @@
+"""Sets two result files side by side: two machines, or before and after a change."""
+
+import argparse
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas
+
+from particlebench.cases import prepare
+from particlebench.cli import InputError, run
+from particlebench.comparison import compare, pair_sources
+from particlebench.comparison_text import Markdown, PlainText, blocks, regression_line
+from particlebench.labels import counted
+from particlebench.results import read_results
+
+FORMS = {"text": PlainText(), "markdown": Markdown()}
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="compare", description=__doc__,
+        epilog="Example: scripts/compare before/results.csv after/results.csv --fail-above 5%")
+    parser.add_argument("old", type=Path, metavar="OLD", help="a results.csv, or its folder")
+    parser.add_argument("new", type=Path, metavar="NEW", help="the one to judge against it")
+    parser.add_argument("--format", choices=FORMS, default="text", help="default: text")
+    parser.add_argument("--markdown", dest="format", action="store_const", const="markdown",
+                        help="the same as --format markdown")
+    parser.add_argument("--by", choices=["time", "ratio"],
+                        help="default: time within one machine, ratio across machines")
+    parser.add_argument("--fail-above", metavar="PERCENT",
+                        help="exit 1 if a case newly fails, or is slower by more than this (such "
+                             "as 5%%) and by more than the noise")
+    for side in ("old", "new"):
+        parser.add_argument(f"--{side}-source", metavar="TEXT", default="",
+                            help=f"use only {side.upper()}'s rows with this in their machine, "
+                                 "compiler, build or label")
+    return parser
+
+
+def _fraction(percentage: str) -> float:
+    # A bare 0.05 could mean 5% or 0.05%.
+    if not re.fullmatch(r"(\d+\.?\d*|\.\d+) ?%|0|[1-9]\d*\.?\d*", percentage):
+        raise InputError(f"--fail-above takes a percentage such as 5%, not {percentage!r}")
+    return float(percentage.rstrip("%")) / 100
+
+
+def _load(path: Path, wanted: str) -> pandas.DataFrame:
+    results = read_results([path])
+    rows = prepare(results)
+    if repeats := len(results) - len(rows):
+        print(f"note: left out {counted(repeats, 'row')} of {path} whose case comes again later",
+              file=sys.stderr)
+    if not wanted:
+        return rows
+    chosen = rows[["source", "machine", "compiler", "build", "label"]].eq(wanted).any(axis=1)
+    if not chosen.any():
+        chosen = rows["source"].str.contains(wanted, case=False, regex=False)
+    if not chosen.any():
+        raise InputError(f"{path} has no source like {wanted!r}; it has "
+                         + "; ".join(rows["source"].unique()))
+    return rows[chosen]
+
+
+def main(argv: Sequence[str]) -> int:
+    options = _parser().parse_args(argv)
+    allowed = None if options.fail_above is None else _fraction(options.fail_above)
+    old, new = _load(options.old, options.old_source), _load(options.new, options.new_source)
+    pairs = pair_sources(old, new)
+    comparisons = [compare(old[old["source"] == before], new[new["source"] == after], options.by)
+                   for before, after in pairs]
+    changes = [(one, change) for one in comparisons for change in one.changes]
+    if allowed is not None and all(change.verdict == "not compared" for _, change in changes):
+        raise InputError("the files have no comparable case, so --fail-above has nothing to check")
+
+    form = FORMS[options.format]
+    output = [block for one in comparisons for block in blocks(one, form)]
+    for side, rows, paired in zip(("old", "new"), (old, new), zip(*pairs)):
+        unpaired = rows.loc[~rows["source"].isin(paired), "source"].value_counts(sort=False)
+        if not unpaired.empty:
+            output += [form.heading(f"Sources only in the {side} file", 2), form.items(
+                [f"{source}: {counted(count, 'case')}" for source, count in unpaired.items()])]
+    regressions = []
+    if allowed is not None:
+        regressions = [regression_line(one, change) for one, change in changes
+                       if change.regressed(allowed)]
+        output.append(form.heading(
+            f"{counted(len(regressions), 'regression')} above {allowed * 100:g}%", 2))
+        output += [form.items(regressions)] if regressions else []
+    print("\n\n".join(output))
+    return 1 if regressions else 0
+
+
+if __name__ == "__main__":
+    run(main)

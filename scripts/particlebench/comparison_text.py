@@ -1,0 +1,100 @@
+"""Writes a comparison as plain text or Markdown."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from particlebench.columns import TIMED_STATUSES
+from particlebench.comparison import Change, Comparison
+from particlebench.labels import Row, cell_title, counted, figure, human_time, printable
+
+HEADER = ["strategy", "old", "new", "change", "verdict"]
+RIGHT_ALIGNED = {1, 2, 3}
+
+
+class PlainText:
+    def heading(self, text: str, level: int) -> str:
+        return printable(text) + ("\n" + "=" * min(len(text), 100) if level == 2 else "")
+
+    def paragraph(self, text: str) -> str:
+        return printable(text)
+
+    def items(self, texts: Sequence[str]) -> str:
+        return "\n".join(f"  {printable(text)}" for text in texts)
+
+    def table(self, lines: Sequence[Sequence[str]]) -> str:
+        widths = [max(map(len, column)) for column in zip(*lines)]
+        return self.items([
+            "  ".join(cell.rjust(width) if index in RIGHT_ALIGNED else cell.ljust(width)
+                      for index, (cell, width) in enumerate(zip(line, widths))).rstrip()
+            for line in lines])
+
+
+class Markdown(PlainText):
+    def heading(self, text: str, level: int) -> str:
+        return f"{'#' * level} {self.paragraph(text)}"
+
+    def paragraph(self, text: str) -> str:
+        return re.sub(r"[\\`*_\[\]<>|&~#$@]|:(?=//)", r"\\\g<0>", printable(text))
+
+    def items(self, texts: Sequence[str]) -> str:
+        return "\n".join(f"- {self.paragraph(text)}" for text in texts)
+
+    def table(self, lines: Sequence[Sequence[str]]) -> str:
+        cells = [[self.paragraph(cell) for cell in line] for line in lines]
+        cells.insert(1, ["--:" if index in RIGHT_ALIGNED else "---"
+                         for index in range(len(lines[0]))])
+        return "\n".join(f"| {' | '.join(line)} |" for line in cells)
+
+
+def _value(row: Row, value: float, by: str) -> str:
+    if row["status"] not in TIMED_STATUSES:
+        return str(row["status"])
+    text = "-"
+    if not math.isnan(value):
+        text = human_time(value * 1e9) if by == "time" else f"{figure(value)}x"
+    return text.replace("µ", "u") + (" (lossy)" if row["status"] == "lossy" else "")
+
+
+def _percentage(change: Change) -> str:
+    return "" if math.isnan(change.factor) else f"{change.factor - 1:+.1%}"
+
+
+def regression_line(comparison: Comparison, change: Change) -> str:
+    return (f"{change.new['strategy']} in {cell_title(change.new)} on {comparison.new_source}: "
+            f"{change.verdict}, {_percentage(change) or change.new['status']}")
+
+
+def _method(comparison: Comparison) -> str:
+    where = "one machine" if comparison.same_machine else "different machines"
+    if comparison.by == "time":
+        return f"Comparing times, from {where}."
+    baselines = {(change.old["baseline"], change.new["baseline"]) for change in comparison.changes}
+    names = sorted({old if old == new else "swap-vector" for old, new in baselines} - {""})
+    return f"Comparing ratios to {' or '.join(names) or 'the baseline'}, from {where}."
+
+
+def blocks(comparison: Comparison, form: PlainText) -> Iterator[str]:
+    yield form.heading(f"{comparison.old_source} (old) against {comparison.new_source} (new)", 2)
+    yield form.paragraph(_method(comparison))
+    tables = defaultdict(list)
+    for change in comparison.changes:
+        tables[cell_title(change.new)].append([
+            change.new["strategy"], _value(change.old, change.old_value, comparison.by),
+            _value(change.new, change.new_value, comparison.by), _percentage(change),
+            change.verdict])
+    for title, lines in tables.items():
+        yield form.heading(title, 3)
+        yield form.table([HEADER, *lines])
+    for side, rows in (("old", comparison.only_old), ("new", comparison.only_new)):
+        strategies = defaultdict(list)
+        for row in rows:
+            strategies[cell_title(row)].append(row["strategy"])
+        if rows:
+            yield form.heading(f"Only in the {side} file: {counted(len(rows), 'case')}", 3)
+            yield form.items([f"{cell}: {', '.join(names)}" for cell, names in strategies.items()])
+    tally = Counter(change.verdict for change in comparison.changes)
+    counts = ", ".join(f"{count:,} {verdict}" for verdict, count in tally.most_common())
+    yield form.paragraph(f"{counted(len(comparison.changes), 'case')} in both"
+                         + (f": {counts}." if counts else "."))

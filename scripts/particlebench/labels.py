@@ -1,0 +1,85 @@
+"""Words for cells, amounts and file names."""
+
+import math
+import re
+from collections.abc import Collection, Mapping
+from typing import Any
+
+Row = Mapping[str, Any]
+
+
+def printable(text: str) -> str:
+    """One line, with no control characters."""
+    if text.isprintable():
+        return text
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def shortened(text: str, width: int = 36) -> str:
+    """Keeps both ends, since names often differ only in a suffix."""
+    text = printable(text)
+    return text if len(text) <= width else f"{text[:width - 13]}…{text[-12:]}"
+
+
+def slug(text: str) -> str:
+    plain = re.sub(r"(?<=\d),(?=\d)", "", text.lower())
+    return re.sub(r"[^a-z0-9]+", "-", plain)[:100].strip("-")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def figure(value: float) -> str:
+    """Three significant digits, without an exponent for large values."""
+    if math.isnan(value):
+        return ""
+    return f"{value:,.0f}" if value >= 999.5 else f"{value:.3g}"
+
+
+def _scaled(value: float, step: int, units: list[str]) -> str:
+    if math.isnan(value):
+        return ""
+    while value >= step and len(units) > 1:
+        value, units = value / step, units[1:]
+    return f"{figure(value)} {units[0]}"
+
+
+def human_bytes(count: float) -> str:
+    return _scaled(count, 1024, ["B", "KiB", "MiB", "GiB"])
+
+
+def human_time(nanoseconds: float) -> str:
+    return _scaled(nanoseconds, 1000, ["ns", "µs", "ms", "s"])
+
+
+def cell_title(row: Row, omit: Collection[str] = ()) -> str:
+    """Names the axes that are not at their usual values."""
+    def amount(name: str, unit: str, usual: int = 0) -> str:
+        return f"{row[name]:,.0f} {unit}" if row[name] > 0 and row[name] != usual else ""
+
+    step = "60 Hz" if math.isclose(row["dt"], 1 / 60, rel_tol=1e-5) else f"dt {row['dt']:g}"
+    parts = {
+        "workload": ("alloc " if row["command"] == "alloc" else "") + shortened(row["workload"]),
+        "live": amount("live", "live"),
+        "count": amount("count", "blocks"),
+        "instances": amount("instances", "instances", 1),
+        "particle_bytes": amount("particle_bytes", "bytes", 36),
+        "kernel": "" if row["kernel"] in ("", "euler") else f"{shortened(row['kernel'])} kernel",
+        "heap": "aged heap" if row["heap"] == "aged" else "",
+        "cache": "cold cache" if row["cache"] == "cold" else "",
+        "render": "rendered" if row["render"] == 1 else "",
+        "threads": amount("threads", "threads", 1),
+        "dt": step if row["dt"] > 0 else "",
+        "loops": amount("loops", "loops"),
+        "seed": "" if math.isnan(row["seed"]) or row["seed"] == 2004 else f"seed {row['seed']:.0f}",
+    }
+    return ", ".join(text for name, text in parts.items() if text and name not in omit)
+
+
+def conditions(row: Row) -> str:
+    """What --needs and --memory-budget asked of the winner."""
+    parts = [f"keeps {' and '.join(row['needs'].split())}"] if row["needs"] else []
+    if row["memory_budget"] > 0:
+        parts.append(f"fits in {human_bytes(row['memory_budget'])}")
+    return printable(" and ".join(parts))

@@ -1,0 +1,112 @@
+"""The one reader of result files."""
+
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy
+import pandas
+
+from particlebench import columns
+from particlebench.cli import InputError
+from particlebench.csv_tables import KNOWN_COLUMNS, Table, read_tables
+from particlebench.number_format import decimal_marks, parse_number
+
+KEYWORD_COLUMNS = {"status", "command", "family", "kernel", "heap", "cache"}
+# A spreadsheet keeps fewer digits of 1/60 than the program writes, and dt identifies a cell.
+DT_DIGITS = 7
+
+
+class _Column:
+    """Holds each distinct cell once, because most columns have only a few."""
+
+    def __init__(self, table: Table, name: str, cells: Any) -> None:
+        self.table = table
+        self.name = name
+        self.codes, distinct = pandas.factorize(cells)
+        self.values: list[str] = [value.strip() for value in distinct]
+
+    def error(self, index: int, problem: str) -> InputError:
+        row = int(numpy.argmax(self.codes == index))
+        return self.table.error(row, f"{self.name} {self.values[index][:40]!r} {problem}")
+
+    def numbers(self, marks: set[str]) -> Any:
+        numbers = numpy.empty(len(self.values))
+        whole = self.name in columns.COUNTS
+        for index, value in enumerate(self.values):
+            try:
+                number = parse_number(value.removeprefix("'"), marks)
+            except ValueError as error:
+                raise self.error(index, str(error)) from error
+            if whole and number % 1 > 0:
+                raise self.error(index, "is not a whole number")
+            numbers[index] = float(f"{number:.{DT_DIGITS}g}") if self.name == "dt" else number
+        return numbers[self.codes]
+
+    def texts(self) -> Any:
+        texts = [value.removeprefix("'") for value in self.values]
+        if self.name in KEYWORD_COLUMNS:
+            texts = [text.lower() for text in texts]
+        for index, text in enumerate(texts):
+            if self.name == "status" and text not in columns.STATUSES:
+                raise self.error(index, "is not one of " + ", ".join(columns.STATUSES))
+            if self.name == "strategy" and not text:
+                raise self.error(index, "is empty")
+        return numpy.array(texts, dtype=object)[self.codes]
+
+
+def _known_columns(table: Table) -> dict[str, _Column]:
+    cells = numpy.array(table.rows, dtype=object)
+    found = {}
+    for index, name in enumerate(table.header):
+        if name in found:
+            raise InputError(f"{table.path} has two columns named {name}")
+        if name in KNOWN_COLUMNS:
+            found[name] = _Column(table, name, cells[:, index])
+    return found
+
+
+def _to_frame(table: Table) -> pandas.DataFrame:
+    found = _known_columns(table)
+    marks = decimal_marks(chain.from_iterable(
+        column.values for name, column in found.items() if name not in columns.TEXT))
+    if not marks and table.delimiter == ",":
+        marks = {"."}
+    # A newer schema may have renamed columns, so it is the more useful complaint.
+    if "schema" in found and (newer := [schema for schema in found["schema"].numbers(marks)
+                                        if schema > columns.SCHEMA]):
+        raise InputError(f"{table.path} has schema {max(newer):g}, but these scripts read schema "
+                         f"{columns.SCHEMA}; update particlebench")
+    if missing := [name for name in columns.REQUIRED if name not in found]:
+        raise InputError(f"{table.path} lacks the column{'s' * (len(missing) > 1)} "
+                         + ", ".join(missing))
+    frame = pandas.DataFrame({
+        **{name: found[name].texts() if name in found else "" for name in columns.TEXT},
+        **{name: found[name].numbers(marks) if name in found else numpy.nan
+           for name in columns.COUNTS + columns.REALS}})
+    unnamed = frame["command"] == ""
+    frame.loc[unnamed, "command"] = numpy.where(frame["dt"][unnamed].isna(), "alloc", "run")
+    for name, default in columns.RUN_DEFAULTS.items():
+        if name not in found:
+            frame.loc[frame["command"] == "run", name] = default
+    frame["threads"] = frame["threads"].fillna(1)
+    return frame
+
+
+def read_results(paths: Sequence[Path]) -> pandas.DataFrame:
+    """Returns the files' rows in order, with every column of the schema.
+
+    Numbers are floats, NaN when empty, and text is "" when empty. A folder stands for its
+    results.csv. Raises InputError.
+    """
+    frames = []
+    for given in paths:
+        path = given / "results.csv" if given.is_dir() else given
+        tables = [table for table in read_tables(path) if table.rows]
+        if not tables:
+            raise InputError(f"{path} has a header but no results")
+        frames += [_to_frame(table) for table in tables]
+    if not frames:
+        raise InputError("no result file was given")
+    return pandas.concat(frames, ignore_index=True)

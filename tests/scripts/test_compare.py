@@ -1,0 +1,96 @@
+import pytest
+
+from particlebench import compare
+from particlebench.cli import InputError
+from sample_results import RESULTS_2004, cell, row, write
+
+
+@pytest.fixture
+def run(tmp_path, capsys):
+    def run_compare(old, new, *flags):
+        status = compare.main([write(tmp_path / "old.csv", old), write(tmp_path / "new.csv", new),
+                               *flags])
+        return status, " ".join(capsys.readouterr().out.split())
+    return run_compare
+
+
+@pytest.mark.parametrize("new, status, text", [
+    (row("ring", 1.2), 1, "5 ms 6 ms +20.0% slower"),
+    (row("ring", 1.04), 0, "+4.0% slower"),
+    (row("ring", 0.5), 0, "-50.0% faster"),
+    (row("ring", 1.2, ratio_low=0.9, ratio_high=1.6), 0, "+20.0% tied"),
+    (row("ring", 1.2, noise_floor=0.8), 0, "+20.0% tied"),
+    (row("ring", 0.5, status="crashed"), 1, "5 ms crashed newly fails"),
+    (row("ring", 0.5, status="lossy"), 1, "newly lossy"),
+])
+def test_fail_above(run, new, status, text):
+    result, output = run([row("ring")], [new], "--fail-above", "5%")
+    assert result == status and text in output
+
+
+def test_without_a_limit_nothing_fails(run):
+    assert run([row()], [row(status="crashed")])[0] == 0
+
+
+def test_an_old_failure_is_no_regression(run):
+    status, output = run(cell(), cell(), "--fail-above", "0")
+    assert status == 0 and "5 cases in both: 4 tied, 1 still fails" in output
+
+
+def test_times_on_one_machine_and_ratios_across_two(run):
+    assert "Comparing times" in run([row()], [row(seconds=1)])[1]
+    elsewhere = [row(seconds=1, machine="Other")]
+    status, output = run([row()], elsewhere, "--fail-above", "5%")
+    assert status == 0 and "Comparing ratios to swap-vector, from different machines" in output
+    assert run([row()], elsewhere, "--fail-above", "5%", "--by", "time")[0] == 1
+
+
+def test_different_baselines_meet_at_swap_vector(run):
+    new = [row("ring", 1, baseline="ring", swap_vector_ratio=0.8)]
+    assert "0.8x 0.8x +0.0% tied" in run([row("ring", 0.8)], new, "--by", "ratio")[1]
+
+
+def test_cases_that_only_one_has(run):
+    output = run([row(), row("gone")], [row(), row(live=7)])[1]
+    assert "old file: 1 case steady, 2,500 live, 60 Hz, 1,000 loops: gone" in output
+    assert "new file: 1 case steady, 7 live, 60 Hz, 1,000 loops: swap-vector" in output
+
+
+def test_builds_pair_by_name(run):
+    old = [row(build="a"), row(build="b", seconds=1), row(build="c")]
+    status, output = run(old, [old[1], old[0]], "--fail-above", "5%")
+    assert status == 0 and output.count("1 case in both: 1 tied") == 2
+    assert "GCC 12 / c: 1 case" in output
+
+
+def test_unrelated_sources_must_be_chosen(run):
+    old, new = [row(machine="A"), row(machine="B")], [row(machine="C"), row(machine="D")]
+    with pytest.raises(InputError, match="--old-source"):
+        run(old, new)
+    output = run(old, new, "--old-source", "B", "--new-source", "C")[1]
+    assert output.count("(old) against") == 1 and "B / GCC 12 (old) against C /" in output
+    with pytest.raises(InputError, match="no source like 'Z'"):
+        run(old, new, "--old-source", "Z")
+
+
+def test_markdown_keeps_labels_as_text(run):
+    rows = [row("a|<b>*c*\n[d](e)")]
+    assert r"| a\|\<b\>\*c\* \[d\](e) | 5 ms | 5 ms |" in run(rows, rows, "--markdown")[1]
+
+
+@pytest.mark.parametrize("limit", ["0.05", "five", "nan%", ""])
+def test_unclear_limits_are_refused(run, limit):
+    with pytest.raises(InputError, match="such as 5%"):
+        run([row()], [row()], "--fail-above", limit)
+
+
+def test_a_check_of_nothing_does_not_pass(run):
+    with pytest.raises(InputError, match="no comparable case"):
+        run([row("a")], [row("b")], "--fail-above", "5%")
+
+
+def test_against_2004(tmp_path, capsys):
+    today = [row("bin-list", 2, workload="classic", live="", dt=0.001, loops=50000)]
+    compare.main([str(RESULTS_2004), write(tmp_path / "today.csv", today)])
+    output = " ".join(capsys.readouterr().out.split())
+    assert output.count("1 case in both") == 3 and "bin-list 1.44x 2x +38.5% slower" in output
