@@ -63,7 +63,7 @@ class SizeClassAllocator {
   }
 
  private:
-  static constexpr std::size_t stack_blocks = 64;
+  static constexpr std::size_t stack_blocks = 128;
   static constexpr std::size_t stack_bytes = stack_blocks * sizeof(void*);
 
   // With all three equal, as for no_class, every call takes the slow path.
