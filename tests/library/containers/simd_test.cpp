@@ -57,7 +57,7 @@ double peak_overhead(const Subject& subject, std::size_t population) {
   std::size_t peak = before;
   for (int frame = 0; frame < 12; ++frame) {
     for (std::size_t live = container->size(); live < population; ++live) {
-      container->spawn(basic_workload.make_particle(random, 0, 30).data());
+      container->spawn(basic_workload.make_particle(random, 0, 12).data());
     }
     peak = std::max(peak, heap_bytes_in_use());
     container->update(Kernel::euler);
