@@ -43,9 +43,9 @@ def _source_names(rows: pandas.DataFrame) -> Any:
     ids = group_ids(rows, keys)
     sources = rows.loc[~ids.duplicated(), keys]
     brief = without(keys, "flags")
-    names = [printable(" / ".join(filter(None, (source[key] for key in (keys if alike else brief)))))
+    names = [" / ".join(filter(None, (source[key] for key in (keys if alike else brief))))
              for source, alike in zip(records(sources), sources.duplicated(brief, keep=False))]
-    return ids.map(dict(enumerate(name or "unnamed machine" for name in names)))
+    return ids.map(dict(enumerate(printable(name) or "unnamed machine" for name in names)))
 
 
 def prepare(results: pandas.DataFrame) -> pandas.DataFrame:

@@ -88,7 +88,9 @@ def main(argv: Sequence[str]) -> int:
         output.append(form.heading(
             f"{counted(len(regressions), 'regression')} above {allowed * 100:g}%", 2))
         output += [form.items(regressions)] if regressions else []
-    print("\n\n".join(output))
+    # A label may have letters that the terminal's encoding lacks.
+    encoding = sys.stdout.encoding
+    print("\n\n".join(output).encode(encoding, "backslashreplace").decode(encoding))
     return 1 if regressions else 0
 
 

@@ -22,7 +22,7 @@ def decimal_marks(values: Iterable[str]) -> set[str]:
     """The marks that some value can only be using as its decimal mark."""
     found: set[str] = set()
     for value in values:
-        for mark, other in (".,", ",."):
+        for mark, other in ((".", ","), (",", ".")):
             if (mark in value and mark not in found and PATTERNS[mark].fullmatch(value)
                     and not PATTERNS[other].fullmatch(value)):
                 found.add(mark)

@@ -51,6 +51,8 @@ class _Column:
         for index, text in enumerate(texts):
             if self.name == "status" and text not in columns.STATUSES:
                 raise self.error(index, "is not one of " + ", ".join(columns.STATUSES))
+            if self.name == "command" and text not in ("run", "alloc", ""):
+                raise self.error(index, "is not run or alloc")
             if self.name == "strategy" and not text:
                 raise self.error(index, "is empty")
         return numpy.array(texts, dtype=object)[self.codes]

@@ -45,7 +45,7 @@ def test_lossy_is_marked_and_failures_have_no_bar(prepared):
         "static-array:500 (lossy)", "ring", "swap-vector", "free-list"]
     assert [(bar.get_width(), bool(bar.get_hatch())) for bar in axes.patches] == [
         (0.3, True), (0.8, False), (1, False), (12.5, False)]
-    assert "Not drawn: broken (mismatch)" in figure.texts[-1].get_text().replace("\n", " ")
+    assert "not drawn: broken (mismatch)" in figure.texts[-1].get_text().replace("\n", " ")
 
 
 def test_shards_join_into_sweeps(draw, capsys):

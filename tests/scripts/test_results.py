@@ -75,6 +75,7 @@ def test_spreadsheet_forms_read_like_the_clean_file(read, name):
     (to_csv([row(seconds=-1)]), "is not a number"),
     (to_csv([row(seconds="1e999")]), "is not a number"),
     (to_csv([row(loops=1.5)]), "not a whole number"),
+    (to_csv([row(command="walk")]), "not run or alloc"),
     (to_csv([row(status="fine")]), "status 'fine'"),
     (to_csv([row(seconds="1,234", ns_per_update="2,5")], ";"), "could be 1.234 or 1234"),
 ], ids=lambda value: str(value)[:20])

@@ -35,15 +35,14 @@ def plan_machines(rows: pandas.DataFrame) -> Plan:
 
 
 def _percentage(row: Row) -> str:
-    value = row["build_ratio"]
-    tied = max(value, 1 / value) < TIE_MARGIN or \
-        row["build_ratio_low"] <= 1 <= row["build_ratio_high"]
-    return f"{'≈' * tied}{value:.0%}"
+    return f"{'≈' if row['tied'] else ''}{row['build_ratio']:.0%}"
 
 
 def draw_builds(rows: pandas.DataFrame, title: str) -> Figure:
     note = (f"Time as a percentage of the same strategy's in {shortened(first_row(rows)['build'])}"
             ". Blue is faster and red is slower. ≈: tied.")
+    rows = rows.assign(tied=rows["build_ratio"].between(1 / TIE_MARGIN, TIE_MARGIN, "neither")
+                       | ((rows["build_ratio_low"] <= 1) & (rows["build_ratio_high"] >= 1)))
     return _draw(rows, "build", "build_ratio", _percentage, ("Compilers", title, note))
 
 
@@ -77,12 +76,13 @@ def _draw(rows: pandas.DataFrame, across: str, value: str, spell: Callable[[Row]
         y, x = strategies.index(row["strategy"]), names.index(row[across])
         text = "no time" if row["status"] in ("ok", "lossy", "reference") else row["status"]
         if row[value] > 0:
-            shades[y, x] = numpy.log2(row[value])
+            # Colour would make noise look like a finding.
+            shades[y, x] = 0 if row.get("tied") else numpy.log2(row[value])
             text = spell(row) + "*" * (row["status"] == "lossy")
         axes.text(x, y, text, ha="center", va="center", size=8 if len(names) < 10 else 6.5,
                   color="white" if abs(shades[y, x]) > 0.6 * reach else "black")
     axes.pcolormesh(numpy.arange(len(names) + 1) - 0.5, numpy.arange(len(strategies) + 1) - 0.5,
-                    numpy.ma.masked_invalid(shades), cmap="RdBu_r", vmin=-reach, vmax=reach,
+                    shades, cmap="RdBu_r", vmin=-reach, vmax=reach,
                     edgecolors="white", linewidth=0.5)
     style.label_rows(axes, [shortened(name) for name in strategies])
     axes.set_xticks(range(len(names)), ["\n".join(lines) for lines in headers], size=8)

@@ -50,8 +50,8 @@ def _mark_caches(axes: Any, limits: dict[str, float]) -> None:
     for name, limit in limits.items():
         if low < limit < high:
             axes.axvline(limit, color="#555555", linewidth=0.8, linestyle=":")
-            axes.text(limit, 1.01, name, transform=axes.get_xaxis_transform(), ha="center",
-                      va="bottom", size=8, color="#555555")
+            axes.text(limit, 0.99, f"{name} ", transform=axes.get_xaxis_transform(), ha="right",
+                      va="top", size=8, color="#555555")
 
 
 def _brief(count: float) -> str:

@@ -39,9 +39,11 @@ def draw(cell: pandas.DataFrame, title: str) -> Figure:
             bar.set(hatch="////", edgecolor=bar.get_facecolor(), facecolor="white")
         label.set_fontweight("bold" if row["strategy"] in best else "normal")
         text = figure(row["speed"]) + ("×" if row["relative"] else " s")
+        axes.text(end * 1.01, place, f"▶ {text}" if row["speed"] > end else text, va="center",
+                  size=8)
         if row["ns_each"] > 0:
-            text += f"   {figure(row['ns_each'])} ns/{style.work_unit(row)}"
-        axes.text(end * 1.01, place, "▶ " * (row["speed"] > end) + text, va="center", size=8)
+            axes.text(end * 1.31, place, f"{figure(row['ns_each'])} ns/{style.work_unit(row)}",
+                      ha="right", va="center", size=8, color="#444444")
     axes.set_xlim(0, end)
     axes.grid(axis="x")
     if first["relative"]:

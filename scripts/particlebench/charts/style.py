@@ -25,6 +25,10 @@ FAMILY_COLOURS = {
 }
 WIDTH = 11.0
 LINE_HEIGHT = 0.17
+# For each base of logarithm, from the densest ticks to the sparsest.
+TICK_STEPS: dict[int, list[list[float]]] = {
+    10: [[1, 1.5, 2, 3, 5, 7], [1, 2, 5], [1, 3], [1]], 2: [[1]],
+}
 
 
 def family_of(name: str) -> str:
@@ -57,7 +61,7 @@ def untimed_note(rows: pandas.DataFrame) -> str:
     names = [f"{shortened(name)} ({'no measurable time' if status in ('ok', 'lossy') else status})"
              for name, status in zip(untimed["strategy"], untimed["status"])]
     more = f" and {len(names) - 12} more" if len(names) > 12 else ""
-    return f" Not drawn: {', '.join(names[:12])}{more}." if names else ""
+    return f" Cases not drawn: {', '.join(names[:12])}{more}." if names else ""
 
 
 class Page:
@@ -97,7 +101,7 @@ def log_axis(axes: Any, which: str, values: Iterable[float],
     margin = max(1.0 + 0.5 * (high < 2 * low), (high / low) ** 0.06)
     low, high = low / margin, high * margin
     powers = range(math.floor(math.log(low, base)), math.ceil(math.log(high, base)) + 1)
-    for steps in ([1, 1.5, 2, 3, 5, 7], [1, 2, 5], [1, 3], [1]) if base == 10 else ([1],):
+    for steps in TICK_STEPS[base]:
         ticks = [tick for power in powers for step in steps
                  if low <= (tick := step * float(base) ** power) <= high]
         if len(ticks) <= most:
