@@ -6,6 +6,7 @@ from particlebench import plot
 from particlebench.cases import leaders, prepare
 from particlebench.charts import live_count, memory, particle_size, ranking
 from particlebench.cli import InputError
+from particlebench.report.summary import verdicts
 from particlebench.results import read_results
 from sample_results import HOSTILE, RESULTS_2004, cell, row, size_sweep, write
 
@@ -70,6 +71,11 @@ def test_cache_marks_allow_for_instances(prepared):
 def test_winner_qualifies_and_keeps_its_ties(prepared):
     rows = prepared([*cell(), row("close", 0.81), row("unfit", 0.5, qualifies=0)])
     assert list(leaders(rows)["strategy"]) == ["ring", "close"]
+
+
+def test_verdict_comes_from_the_longest_complete_run(prepared):
+    lines, _ = verdicts(prepared([row(loops=10), *cell(), {**row("a", loops=9000), "ratio": ""}]))
+    assert [line[:2] for line in lines] == [["steady, 2,500 live, 60 Hz, 1,000 loops", "ring"]]
 
 
 def test_memory_frontier(prepared):

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas
 
-from particlebench.cases import first_row, leaders, longest_runs, records
+from particlebench.cases import CELL, first_row, group_ids, leaders, longest_runs, records, without
 from particlebench.columns import TIMED_STATUSES
 from particlebench.labels import Row, cell_title, conditions, figure, human_bytes, human_time
 
@@ -40,7 +40,10 @@ def _verdict(tied: pandas.DataFrame) -> list[str]:
 
 def verdicts(rows: pandas.DataFrame) -> tuple[list[list[str]], int]:
     """The first cells' winners, and the number of cells."""
-    cells = longest_runs(rows).drop_duplicates("cell_id")
+    # A run without its baseline is incomplete, so a shorter run that has it says more.
+    settings = group_ids(rows, without(CELL, "loops"))
+    any_relative = rows["relative"].groupby(settings).transform("any")
+    cells = longest_runs(rows[rows["relative"] | ~any_relative]).drop_duplicates("cell_id")
     shown = cells.head(MOST_ROWS)
     winners = dict(iter(leaders(rows[rows["cell_id"].isin(shown["cell_id"])]).groupby("cell_id")))
     several = rows["source"].nunique() > 1
