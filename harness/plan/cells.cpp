@@ -66,7 +66,7 @@ CellCost particle_cost(const Cell& cell) {
                     static_cast<double>(cell.displaced_bytes) / 32,
       .live = live,
       // A vector holds three times its contents while it grows, and a pool has a first chunk.
-      .worker_bytes = process_bytes + 3 * live * (bytes + 24) + containers * 2048 * (bytes + 24) +
+      .worker_bytes = process_bytes + 3 * live * (bytes + 24) + containers * 64 * (bytes + 256) +
                       static_cast<double>(cell.displaced_bytes) +
                       (cell.aged_heap ? AgedHeap::bytes_for(live) : 0)};
 }

@@ -6,6 +6,7 @@
 #include "catalog/lookup.hpp"
 #include "options/limits.hpp"
 #include "os/system_memory.hpp"
+#include "particlebench/allocators/guard_pool.hpp"
 #include "plan/cells.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -67,17 +68,20 @@ std::uint64_t frames_per_slice(const PlannedCell& planned) {
   return static_cast<std::uint64_t>(std::clamp(frames, fewest, 65536.0));
 }
 
-double bytes_reserved_by_parameter(const Cell& cell, const Case& one) {
+double bytes_reserved_up_front(const Cell& cell, const Case& one) {
   const std::uint64_t unit =
       one.entry->info.parameter == "arena bytes" ? 1 : cell.particle_bytes + 28;
-  return static_cast<double>(one.strategy.parameter * unit) *
+  const std::uint64_t units = one.strategy.name.starts_with("guard-pool")
+                                  ? GuardPool::blocks_per_chunk
+                                  : one.strategy.parameter;
+  return static_cast<double>(units * unit) *
          static_cast<double>(std::max<std::size_t>(cell.containers(), 1));
 }
 
 void fit_in_memory(PlannedCell& planned, double available) {
   double reserved = 0;
   for (const Case& one : planned.cases)
-    reserved = std::max(reserved, bytes_reserved_by_parameter(planned.cell, one));
+    reserved = std::max(reserved, bytes_reserved_up_front(planned.cell, one));
   const double worker_bytes = planned.cost.worker_bytes + reserved;
   const double needed = worker_bytes * frame_pass_replicas;
   if (needed > available) {

@@ -60,7 +60,10 @@ void print_cell_verdict(std::ostream& out, const CellView& cell) {
   std::stable_sort(able.begin(), able.end(), [](const Record* a, const Record* b) {
     return a->speed().value < b->speed().value;
   });
-  const Record& best = *able.front();
+  // Threads are a cost to a game, so soa-parallel must win outright to lead.
+  const bool parallel_only_ties = able.size() > 1 && able[0]->strategy == "soa-parallel" &&
+                                  tied(able[0]->speed(), able[1]->speed());
+  const Record& best = *able[parallel_only_ties ? 1 : 0];
   std::vector<std::string> ties;
   for (const Record* other : able) {
     if (other != &best && tied(best.speed(), other->speed())) ties.push_back(other->strategy);

@@ -113,7 +113,8 @@ def build(workshop: Workshop, compiler: str, flags: str, target: str) -> Path:
     configure = ["cmake", "-S", str(workshop.source), "-B", str(folder), "-G", "Ninja"]
     _step(configure + definitions, log, "CMake failed")
     jobs = str(os.cpu_count() or 1)
-    _step(["cmake", "--build", str(folder), "--target", target, "-j", jobs], log, "the build failed")
+    make = ["cmake", "--build", str(folder), "--target", target, "-j", jobs]
+    _step(make, log, "the build failed")
     return folder / target
 
 

@@ -131,7 +131,8 @@ def main(argv: Sequence[str]) -> int:
     for name, compiler, flags in _entries(arguments):
         print(f"building {name}", file=sys.stderr)
         try:
-            builds.append(f"--build={name}={build(workshop, compiler, flags, 'particlebench-worker')}")
+            worker = build(workshop, compiler, flags, "particlebench-worker")
+            builds.append(f"--build={name}={worker}")
         except BuildError as error:
             failures.append(f"{name} was left out: {error}")
             print(failures[-1], file=sys.stderr)

@@ -73,4 +73,5 @@ def test_bad_workloads(bench, emitter, cause):
     ("", "no operations"),
 ])
 def test_bad_traces_name_their_line(bench, rows, cause):
-    assert cause in bench.refuses("alloc --trace", bench.write("t.csv", "frame,op,id,bytes\n" + rows))
+    trace = bench.write("t.csv", "frame,op,id,bytes\n" + rows)
+    assert cause in bench.refuses("alloc --trace", trace)
