@@ -8,7 +8,7 @@ dependencies:
   - cmake
   - ninja
   - benchmark
-  - libboost-headers
+  - libboost-devel
   - nlohmann_json
   - cli11
   - libhwy
