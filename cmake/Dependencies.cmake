@@ -3,9 +3,9 @@ find_package(Threads REQUIRED)
 # Static dispatch needs only Highway's headers, so the tests can be cross-compiled with them. The
 # library is linked where there is one, for the assertions of an unoptimised build.
 add_library(particlebench_highway INTERFACE)
-find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h HINTS ENV CONDA_PREFIX PATH_SUFFIXES include REQUIRED)
 target_include_directories(particlebench_highway SYSTEM INTERFACE "${HIGHWAY_INCLUDE_DIR}")
-find_library(HIGHWAY_LIBRARY hwy)
+find_library(HIGHWAY_LIBRARY hwy HINTS ENV CONDA_PREFIX PATH_SUFFIXES lib)
 if(HIGHWAY_LIBRARY)
   target_link_libraries(particlebench_highway INTERFACE "${HIGHWAY_LIBRARY}")
 endif()
