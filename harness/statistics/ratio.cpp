@@ -11,6 +11,9 @@ namespace {
 constexpr double tie_margin = 1.02;
 // A median wanders this much more than a mean does, under normal noise.
 constexpr double median_inefficiency = 1.2533;
+// The host's state outlasts a run, so the rounds cannot show all of its effect, which grows with
+// how unlike two strategies are. This share of the log ratio covers it on a shared virtual machine.
+constexpr double drift_allowance = 0.035;
 
 std::vector<double> slice_medians(const Samples& samples) {
   std::vector<double> medians;
@@ -82,8 +85,9 @@ Ratio estimate_ratio(const Samples& subject, const Samples& baseline) {
   }
   const auto rounds = static_cast<double>(ratios.size());
   const double t = boost::math::quantile(boost::math::students_t(rounds - 1), 0.975);
-  const double factor =
-      std::exp(t * median_inefficiency * standard_deviation(round_logs) / std::sqrt(rounds));
+  const double spread =
+      t * median_inefficiency * standard_deviation(round_logs) / std::sqrt(rounds);
+  const double factor = std::exp(std::hypot(spread, drift_allowance * std::log(value)));
   return {value, value / factor, value * factor};
 }
 

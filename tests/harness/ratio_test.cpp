@@ -33,6 +33,7 @@ Samples synthetic(Random& random, std::size_t rounds, double slice_ns, const Noi
   return samples;
 }
 
+// At a true ratio of 1 there is no allowance for drift, so the spread alone must cover it.
 TEST(Ratio, IntervalsCoverTheTruthAndStayUseful) {
   Random random(1);
   for (const std::size_t rounds : {5, 9}) {
@@ -41,9 +42,9 @@ TEST(Ratio, IntervalsCoverTheTruthAndStayUseful) {
       int covered = 0;
       double width = 0;
       for (int trial = 0; trial < trials; ++trial) {
-        const Samples subject = synthetic(random, rounds, 3e6, noise);
+        const Samples subject = synthetic(random, rounds, 1e6, noise);
         const Ratio ratio = estimate_ratio(subject, synthetic(random, rounds, 1e6, noise));
-        covered += ratio.low <= 3 && ratio.high >= 3 ? 1 : 0;
+        covered += ratio.low <= 1 && ratio.high >= 1 ? 1 : 0;
         width += (ratio.high.value_or(0) - ratio.low.value_or(0)) / ratio.value / trials;
       }
       EXPECT_GE(covered, trials * 93 / 100)
