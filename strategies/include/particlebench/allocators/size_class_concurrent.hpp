@@ -146,6 +146,10 @@ class ConcurrentSizeClassAllocator {
       bin.room.store(0, relaxed);
       return;
     }
+    // Batches in the depots pin their pages, which could serve this class instead of a new one.
+    if (pages_.must_grow(size_class)) {
+      for (std::size_t other = 0; other < depots_.size(); ++other) drain_depot(other);
+    }
     const std::size_t bytes = table_.block_bytes(size_class);
     for (std::size_t i = 0; i < batch_blocks / 2; ++i) bin.push(pages_.allocate(size_class), bytes);
   }
@@ -170,12 +174,17 @@ class ConcurrentSizeClassAllocator {
 
   void hand_in(detail::BlockStack batch, std::size_t size_class) {
     const std::scoped_lock lock(mutex_);
-    if (Depot& depot = depots_[size_class]; depot.count < depot.batches.size()) {
-      depot.batches[depot.count++] = batch;
-      return;
-    }
+    Depot& depot = depots_[size_class];
+    depot.batches[depot.count++] = batch;
+    if (depot.count == depot.batches.size()) drain_depot(size_class);
+  }
+
+  void drain_depot(std::size_t size_class) {
     const std::size_t bytes = table_.block_bytes(size_class);
-    while (!batch.empty()) pages_.deallocate(batch.pop(bytes), size_class);
+    for (Depot& depot = depots_[size_class]; depot.count != 0;) {
+      detail::BlockStack& batch = depot.batches[--depot.count];
+      while (!batch.empty()) pages_.deallocate(batch.pop(bytes), size_class);
+    }
   }
 
   // Read by every thread on every call, and so kept apart from what the mutex guards.
