@@ -48,6 +48,21 @@ TEST(ObjectPool, AThrowingInitLosesNoObject) {
   EXPECT_EQ(pool.peak(), 1U);
 }
 
+struct Snake {
+  void init(ObjectPool<Snake>& pool, int length) {
+    tail = length > 1 ? pool.acquire(pool, length - 1) : nullptr;
+  }
+  Snake* tail = nullptr;
+};
+
+TEST(ObjectPool, InitMayAcquireFromTheSamePool) {
+  ObjectPool<Snake> pool;
+  const Snake* const head = pool.acquire(pool, 2);
+  EXPECT_NE(head->tail, head);
+  EXPECT_EQ(head->tail->tail, nullptr);
+  EXPECT_EQ(pool.live(), 2U);
+}
+
 TEST(ObjectPool, AllocatesNothingInASteadyState) {
   CheckingUpstream upstream;
   ObjectPool<Enemy> pool(&upstream);

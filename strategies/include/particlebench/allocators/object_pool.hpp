@@ -16,7 +16,8 @@
 
 namespace particlebench {
 
-// T is default-constructible. Its init and shutdown are optional.
+// T is default-constructible. Its init and shutdown are optional. They may use the pool, and its
+// constructor may not.
 template <class T>
 class ObjectPool {
  public:
@@ -37,18 +38,20 @@ class ObjectPool {
       construct_one();
     }
     T* const object = idle_.back();
+    idle_.pop_back();  // before init, which may itself use the pool
     detail::unpoison(object, sizeof(T));
     if constexpr (sizeof...(Arguments) > 0 || requires { object->init(); }) {
+      const auto put_back = [this](T* unused) { make_idle(unused); };
+      std::unique_ptr<T, decltype(put_back)> if_init_throws(object, put_back);
       object->init(std::forward<Arguments>(arguments)...);
+      return if_init_throws.release();
     }
-    idle_.pop_back();  // only now, so that an init that throws loses nothing
     return object;
   }
 
   void release(T* object) {
     if constexpr (requires { object->shutdown(); }) object->shutdown();
-    idle_.push_back(object);
-    detail::poison(object, sizeof(T));
+    make_idle(object);
   }
 
   // Those still live at the end have leaked.
@@ -64,6 +67,11 @@ class ObjectPool {
 
   void* slot(std::size_t index) const {
     return chunks_[index / objects_per_chunk].first + index % objects_per_chunk * sizeof(T);
+  }
+
+  void make_idle(T* object) {
+    idle_.push_back(object);
+    detail::poison(object, sizeof(T));
   }
 
   [[gnu::noinline]] void construct_one() {

@@ -112,11 +112,11 @@ class ConcurrentSizeClassAllocator {
     if (size_class == SizeClassTable::no_class || slot == detail::ThreadSlot::none) return nullptr;
     if (caches_[slot] == nullptr) {
       const std::scoped_lock lock(mutex_);
-      try {
-        caches_[slot] = new (upstream_.allocate(sizeof(Cache), alignof(Cache))) Cache;
-      } catch (const std::bad_alloc&) {
-        return nullptr;  // a free must succeed even now
-      }
+      // A free must succeed even when there is no memory for a cache.
+      void* const room = detail::null_if_out_of_memory(
+          [this] { return upstream_.allocate(sizeof(Cache), alignof(Cache)); });
+      if (room == nullptr) return nullptr;
+      caches_[slot] = new (room) Cache;
     }
     return &caches_[slot]->bins[size_class];
   }

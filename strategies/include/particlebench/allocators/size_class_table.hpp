@@ -8,6 +8,8 @@
 #include <span>
 #include <stdexcept>
 
+#include "particlebench/detail/exceptions.hpp"
+
 namespace particlebench {
 
 inline constexpr auto default_size_classes = std::to_array<std::uint16_t>(
@@ -28,8 +30,8 @@ class SizeClassTable {
 
   explicit SizeClassTable(std::span<const std::uint16_t> sizes) {
     if (!valid(sizes)) {
-      throw std::invalid_argument(
-          "size classes must be at most 64 rising multiples of 4, from 8 to 1024");
+      detail::throw_or_abort(std::invalid_argument(
+          "size classes must be at most 64 rising multiples of 4, from 8 to 1024"));
     }
     std::copy(sizes.begin(), sizes.end(), sizes_.begin());
     for (std::size_t row = 0; row < lookup_.size(); ++row) {

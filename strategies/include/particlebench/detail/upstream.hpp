@@ -10,17 +10,10 @@
 #include <vector>
 
 #include "particlebench/allocators/allocator_stats.hpp"
+#include "particlebench/detail/exceptions.hpp"
 #include "particlebench/detail/poison.hpp"
 
 namespace particlebench::detail {
-
-[[noreturn]] inline void throw_bad_alloc() {
-#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-  throw std::bad_alloc();
-#else
-  std::abort();
-#endif
-}
 
 // For a power-of-two alignment.
 constexpr std::size_t align_up(std::size_t bytes, std::size_t alignment) {
