@@ -78,9 +78,17 @@ def longest_runs(rows: pandas.DataFrame, keys: Sequence[str] = tuple(CELL)) -> p
     return rows[loops == loops.groupby(group_ids(rows, without(keys, "loops"))).transform("max")]
 
 
+def _ties_first(rows: pandas.DataFrame) -> Any:
+    best = rows.groupby("cell_id")[["speed", "speed_high"]].transform("first")
+    return (rows["speed"] < best["speed"] * TIE_MARGIN) | (rows["speed_low"] <= best["speed_high"])
+
+
 def leaders(rows: pandas.DataFrame) -> pandas.DataFrame:
     """Each cell's fastest eligible row, followed by those tied with it by the program's rule."""
     able = rows[rows["eligible"]].sort_values(["cell_id", "speed"], kind="stable")
-    best = able.groupby("cell_id")[["speed", "speed_high"]].transform("first")
-    return able[(able["speed"] < best["speed"] * TIE_MARGIN)
-                | (able["speed_low"] <= best["speed_high"])]
+    # Threads are a cost to a game, so soa-parallel must win outright to lead.
+    place = able.groupby("cell_id").cumcount()
+    runner_up_ties = (_ties_first(able) & (place == 1)).groupby(able["cell_id"]).transform("any")
+    yields = (place == 0) & (able["strategy"] == "soa-parallel") & runner_up_ties
+    able = able.assign(place=place.mask(yields, 1.5)).sort_values(["cell_id", "place"])
+    return able[_ties_first(able)]

@@ -94,6 +94,13 @@ def _entries(arguments: argparse.Namespace) -> list[tuple[str, str, str]]:
     return entries
 
 
+def _require_start(command: Sequence[str]) -> None:
+    """A build may be for instructions that this CPU lacks."""
+    trial = subprocess.run([*command, "--dry-run"], capture_output=True, text=True)
+    if trial.returncode != 0:
+        raise BuildError(trial.stderr.replace("particlebench: ", "").strip().replace("\n", "; "))
+
+
 def _report(results: Path) -> bool:
     """Prints the comparison, and returns whether the checksums agree."""
     rows = read_results([results]).to_dict("records")
@@ -132,7 +139,9 @@ def main(argv: Sequence[str]) -> int:
         print(f"building {name}", file=sys.stderr)
         try:
             worker = build(workshop, compiler, flags, "particlebench-worker")
-            builds.append(f"--build={name}={worker}")
+            flag = f"--build={name}={worker}"
+            _require_start([*command, flag])
+            builds.append(flag)
         except BuildError as error:
             failures.append(f"{name} was left out: {error}")
             print(failures[-1], file=sys.stderr)

@@ -105,10 +105,9 @@ def read_results(paths: Sequence[Path]) -> pandas.DataFrame:
     frames = []
     for given in paths:
         path = given / "results.csv" if given.is_dir() else given
-        tables = [table for table in read_tables(path) if table.rows]
-        if not tables:
-            raise InputError(f"{path} has a header but no results")
-        frames += [_to_frame(table) for table in tables]
+        # A shard that got no cell has a header alone, which is no reason to refuse the others.
+        frames += [_to_frame(table) for table in read_tables(path) if table.rows]
     if not frames:
-        raise InputError("no result file was given")
+        raise InputError(f"{paths[0]} has a header but no results" if paths
+                         else "no result file was given")
     return pandas.concat(frames, ignore_index=True)

@@ -78,6 +78,12 @@ def test_verdict_comes_from_the_longest_complete_run(prepared):
     assert [line[:2] for line in lines] == [["steady, 2,500 live, 60 Hz, 1,000 loops", "ring"]]
 
 
+@pytest.mark.parametrize("ratio, winner", [(0.795, "ring"), (0.5, "soa-parallel")])
+def test_threads_must_win_outright(prepared, ratio, winner):
+    lines, _ = verdicts(prepared([*cell(), row("soa-parallel", ratio)]))
+    assert lines[0][1] == winner
+
+
 def test_memory_frontier(prepared):
     rows = prepared([*cell(), row("small", 3, peak_bytes=100)])
     assert list(memory.frontier(rows)["strategy"]) == ["small", "ring"]

@@ -38,6 +38,12 @@ def test_columns_are_the_programs():
         assert {part.split(")")[0] for part in header.split(f"X({kind}, ")[1:]} == set(names)
 
 
+def test_an_empty_shard_does_not_hide_the_others(tmp_path):
+    (tmp_path / "1.csv").write_text(CLEAN.splitlines()[0])
+    (tmp_path / "2.csv").write_text(CLEAN)
+    assert len(read_results([tmp_path / "1.csv", tmp_path / "2.csv"])) == 5
+
+
 def test_text_stays_as_written(read):
     rows = read(to_csv([row(label=label) for label in ("''q", "NA", "007", "a\nb;c")]))
     assert list(rows["label"]) == ["'q", "NA", "007", "a\nb;c"]
