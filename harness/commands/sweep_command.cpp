@@ -29,6 +29,8 @@ void print_dry_run(const RunContext& context, const Plan& plan) {
   std::cout << plan.rows() << " cases in " << plan.cells.size() << " cells, "
             << context.sweep->rounds << " rounds each: roughly "
             << human_time(std::max(1.0, plan.estimated_seconds())) << '\n';
+  if (!context.sweep->out.empty())
+    std::cout << "Results would go to " << printable(context.sweep->out) << '\n';
 }
 
 void print_heading(const RunContext& context) {
@@ -77,12 +79,18 @@ int sweep_command(Command command, const CommandLine& line) {
   os::handle_signals();
   ResultStore store(context, plan, line.switches);
   const std::string folder = printable(store.folder().string());
-  warn_before_run(std::cerr, context);
+  warn_before_run(std::cerr, context, os::machine());
+  warn_about_workloads(std::cerr, plan);
   try {
     measure_missing_cells(context, plan, store);
   } catch (const Interrupted&) {
-    std::cerr << "interrupted; the finished cells are in " << folder
-              << ", and --resume runs the rest\n";
+    if (store.records().empty()) {
+      std::cerr << "interrupted before any cell had finished; nothing in " << folder
+                << " is from this run\n";
+    } else {
+      std::cerr << "interrupted; the finished cells are in " << folder
+                << ", and --resume runs the rest\n";
+    }
     return exit_interrupted;
   }
   if (plan.cells.empty()) store.add({});

@@ -5,7 +5,7 @@
 #include "commands/commands.hpp"
 #include "options/values.hpp"
 #include "particlebench/allocators/size_class.hpp"
-#include "plan/plan.hpp"
+#include "plan/cells.hpp"
 #include "report/text_table.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -82,8 +82,9 @@ int tune_command(const CommandLine& line) {
   const std::size_t most =
       line.classes.empty() ? default_tuned_classes
                            : parse_count("classes", line.classes, 1, SizeClassTable::max_classes);
-  const Plan plan = make_plan(make_sweep(Command::alloc, line.sweep));
-  const Cell& cell = plan.cells.front().cell;
+  const Sweep sweep = make_sweep(Command::alloc, line.sweep);
+  const std::shared_ptr<const CompiledTrace> trace = compile_trace(sweep.trace);
+  const Cell cell = allocator_cells(sweep, trace.get()).front().cell;
   const SizeProfile profile = profile_sizes(cell);
   if (profile.small_sizes.empty())
     throw UsageError("the trace has no block of 1,024 bytes or less, so there is nothing to tune");

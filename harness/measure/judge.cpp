@@ -9,6 +9,7 @@ namespace particlebench::bench {
 namespace {
 
 constexpr std::uint64_t most_blocks_to_search = 60000;
+constexpr std::uint64_t largest_pooled_bytes = 16384;
 
 bool near(std::uint64_t found, std::uint64_t expected) {
   return std::abs(static_cast<double>(found) - static_cast<double>(expected)) <=
@@ -38,6 +39,11 @@ CaseEnded judge_losses(const Case& one, const Report& proof, const Report& refer
 void require_able(const Case& one, const Demand& demand, bool named_by_user) {
   if (one.entry->info.one_size && !demand.one_size)
     throw CaseEnded{Status::skipped, "serves only one block size"};
+  if (one.entry->info.one_size && demand.largest_bytes > largest_pooled_bytes) {
+    throw CaseEnded{Status::skipped,
+                    "reserves many blocks at a time, which suits only blocks of up to " +
+                        with_commas(largest_pooled_bytes) + " bytes"};
+  }
   if (one.entry->info.searches && demand.peak_held > most_blocks_to_search && !named_by_user) {
     throw CaseEnded{Status::skipped, "searches linearly, which takes too long among " +
                                          with_commas(demand.peak_held) +

@@ -153,6 +153,19 @@ std::vector<Pattern> patterns_of(const Sweep& sweep) {
   return given_or(sweep.patterns, {Pattern::mixed, Pattern::producer_consumer});
 }
 
+void require_flags_used(const Sweep& sweep, const std::vector<PlannedCell>& cells) {
+  const auto none = [&](auto uses) { return std::none_of(cells.begin(), cells.end(), uses); };
+  const auto refuse = [&](const std::string& flag) {
+    throw UsageError(flag + " does not apply to the pattern " +
+                     in_quotes(cells.front().cell.workload.name));
+  };
+  if (!sweep.counts.empty() && none([](const PlannedCell& one) { return one.cell.count != 0; }))
+    refuse("count");
+  if (std::ranges::any_of(sweep.threads, [](std::uint64_t threads) { return threads > 1; }) &&
+      none([](const PlannedCell& one) { return one.cell.threads > 1; }))
+    refuse("threads");
+}
+
 PlannedCell plan_allocator_cell(Cell cell, const PatternShape& shape) {
   cell.warmup = shape.warmup_frames;
   if (cell.loops == 0) cell.loops = shape.default_frames;
@@ -211,6 +224,7 @@ std::vector<PlannedCell> allocator_cells(const Sweep& sweep, const CompiledTrace
     for (const Cell& cell : cells)
       planned.push_back(plan_allocator_cell(cell, pattern_shape(cell)));
   }
+  require_flags_used(sweep, planned);
   return planned;
 }
 

@@ -80,14 +80,20 @@ double bytes_reserved_up_front(const Cell& cell, const Case& one) {
 
 void fit_in_memory(PlannedCell& planned, double available) {
   double reserved = 0;
-  for (const Case& one : planned.cases)
-    reserved = std::max(reserved, bytes_reserved_up_front(planned.cell, one));
+  std::string reserver;
+  for (const Case& one : planned.cases) {
+    const double bytes = one.skip_reason.empty() ? bytes_reserved_up_front(planned.cell, one) : 0;
+    if (bytes > reserved) reserved = bytes, reserver = one.strategy.label;
+  }
   const double worker_bytes = planned.cost.worker_bytes + reserved;
   const double needed = worker_bytes * frame_pass_replicas;
   if (needed > available) {
+    const std::string cause = reserved > planned.cost.worker_bytes
+                                  ? ", mostly for what " + in_quotes(reserver) + " reserves"
+                                  : "";
     throw UsageError("a cell of " + in_quotes(planned.cell.workload.name) + " would need about " +
                      human_bytes(needed) + " of memory, over the limit of " +
-                     human_bytes(available) + " that is available");
+                     human_bytes(available) + " that is available" + cause);
   }
   planned.most_workers = std::min(most_workers, static_cast<std::size_t>(available / worker_bytes));
 }

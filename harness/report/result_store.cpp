@@ -123,7 +123,7 @@ Record record_from(const Json& row) {
 }
 
 void require_same_run(Json earlier, Json current, const std::string& where) {
-  // A longer timeout changes no result, and may be why the run is resumed.
+  // Another timeout changes no result, and may be why the run is resumed.
   for (Json* const run : {&earlier, &current}) run->at("sweep").erase("timeout");
   const std::array<std::pair<const char*, const char*>, 8> parts{
       {{"schema", "schema"},
@@ -188,7 +188,10 @@ void ResultStore::resume() {
   const std::string where = printable((folder_ / "results.json").string());
   try {
     Json earlier = Json::parse(std::ifstream(folder_ / "results.json"));
-    require_same_run(earlier, Json::parse(head_json_), where);
+    const Json current = Json::parse(head_json_);
+    require_same_run(earlier, current, where);
+    retry_timeouts_ =
+        earlier["sweep"].value("timeout", Json()) != current["sweep"].value("timeout", Json());
     for (const Json& row : earlier.at("results")) remember(record_from(row));
     earlier.erase("results");
     earlier.erase("complete");
@@ -199,11 +202,17 @@ void ResultStore::resume() {
 }
 
 bool ResultStore::has(const PlannedCell& planned) const {
-  return std::any_of(records_.begin(), records_.end(),
-                     [&](const Record& record) { return record.cell == planned.index + 1; });
+  bool found = false;
+  for (const Record& record : records_) {
+    if (record.cell != planned.index + 1) continue;
+    if (retry_timeouts_ && record.status == "timeout") return false;
+    found = true;
+  }
+  return found;
 }
 
 void ResultStore::add(const std::vector<Record>& cell) {
+  if (!cell.empty()) forget_cell(cell.front().cell);
   for (const Record& record : cell) remember(record);
   write();
 }
@@ -214,10 +223,19 @@ void ResultStore::remember(const Record& record) {
   for_each_column(record, [&](const char* name, const auto& value) { row[name] = json_of(value); });
   row["samples_ns"] = json_of(record.samples_ns);
   row["baseline_samples_ns"] = json_of(record.baseline_samples_ns);
-  rows_json_ += (records_.empty() ? "\n    " : ",\n    ") + dump(row);
+  rows_json_.push_back("\n    " + dump(row));
   Record& kept = records_.emplace_back(record);
   kept.samples_ns = Samples();
   kept.baseline_samples_ns = Samples();
+}
+
+void ResultStore::forget_cell(Record::Count cell) {
+  const auto in_cell = [&](const Record& record) { return record.cell == cell; };
+  const auto first = std::find_if(records_.begin(), records_.end(), in_cell);
+  const auto last = std::find_if_not(first, records_.end(), in_cell);
+  rows_json_.erase(rows_json_.begin() + (first - records_.begin()),
+                   rows_json_.begin() + (last - records_.begin()));
+  records_.erase(first, last);
 }
 
 void ResultStore::write() const {
@@ -225,7 +243,7 @@ void ResultStore::write() const {
   const std::string complete = records_.size() == planned_rows_ ? "true" : "false";
   os::replace_files(
       {{folder_ / "results.json", open_head + ",\n  \"complete\": " + complete +
-                                      ",\n  \"results\": [" + rows_json_ + "\n  ]\n}\n"},
+                                      ",\n  \"results\": [" + join(rows_json_, ",") + "\n  ]\n}\n"},
        {folder_ / "results.csv", to_csv(records_)}});
 }
 

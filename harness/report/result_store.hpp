@@ -17,10 +17,11 @@ class ResultStore {
   // Throws UsageError if the folder is in use, unwritable, or holds results that it may not touch.
   ResultStore(const RunContext& context, const Plan& plan, const RunSwitches& switches);
 
+  // False for a cell with a case that timed out, if --timeout has changed since.
   bool has(const PlannedCell& planned) const;
 
-  // Rewrites both files with one more cell. Throws std::system_error, and then leaves them as they
-  // were.
+  // Rewrites both files with this cell, in place of any earlier try. Throws std::system_error, and
+  // then leaves them as they were.
   void add(const std::vector<Record>& cell);
 
   const std::vector<Record>& records() const { return records_; }
@@ -30,6 +31,7 @@ class ResultStore {
   void open(const RunSwitches& switches);
   void resume();
   void remember(const Record& record);
+  void forget_cell(Record::Count cell);
   void write() const;
 
   std::filesystem::path folder_;
@@ -37,7 +39,8 @@ class ResultStore {
   std::string head_json_;
   std::size_t planned_rows_;
   std::vector<Record> records_;
-  std::string rows_json_;
+  std::vector<std::string> rows_json_;  // one for each record
+  bool retry_timeouts_ = false;
 };
 
 }  // namespace particlebench::bench

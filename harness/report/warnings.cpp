@@ -4,7 +4,6 @@
 #include <cmath>
 #include <set>
 
-#include "os/machine.hpp"
 #include "support/text.hpp"
 
 namespace particlebench::bench {
@@ -31,7 +30,7 @@ struct Excess {
 
 }  // namespace
 
-void warn_before_run(std::ostream& out, const RunContext& context) {
+void warn_before_run(std::ostream& out, const RunContext& context, const os::Machine& machine) {
   for (const Build& build : context.builds) {
     const std::string which =
         build.choice.name.empty() ? "this build" : "the build " + in_quotes(build.choice.name);
@@ -44,7 +43,6 @@ void warn_before_run(std::ostream& out, const RunContext& context) {
     if (build.info.fast_math)
       out << "note: " << which << " uses fast-math, so its work is checked by counts alone\n";
   }
-  const os::Machine& machine = os::machine();
   if (machine.frequency_scaling)
     out << "warning: CPU frequency scaling is on; the 'performance' governor gives steadier "
            "times\n";
@@ -60,6 +58,18 @@ void warn_before_run(std::ostream& out, const RunContext& context) {
   if (context.sweep->rounds < 2) out << "note: one round gives no intervals\n";
   if (!context.has_counters)
     out << "note: the OS offers no hardware counters here, so those columns are empty\n";
+}
+
+void warn_about_workloads(std::ostream& out, const Plan& plan) {
+  std::set<std::string> named;
+  for (const PlannedCell& planned : plan.cells) {
+    const Workload& workload = planned.cell.workload;
+    if (workload.starts_empty || !workload.has_one_off_events()) continue;
+    if (!named.insert(workload.name).second) continue;
+    out << "warning: " << in_quotes(workload.name)
+        << " has bursts or emitters that play only once, probably in the untimed warm-up; to time "
+           "them, give them a 'duration' and 'loop', or set 'starts_empty'\n";
+  }
 }
 
 void warn_after_run(std::ostream& out, const std::vector<Record>& records) {

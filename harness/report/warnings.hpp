@@ -5,11 +5,13 @@
 #include <vector>
 
 #include "measure/cell_runner.hpp"
+#include "os/machine.hpp"
 #include "report/record.hpp"
 
 namespace particlebench::bench {
 
-void warn_before_run(std::ostream& out, const RunContext& context);
+void warn_before_run(std::ostream& out, const RunContext& context, const os::Machine& machine);
+void warn_about_workloads(std::ostream& out, const Plan& plan);
 void warn_after_run(std::ostream& out, const std::vector<Record>& records);
 
 }  // namespace particlebench::bench

@@ -120,6 +120,7 @@ std::string unknown_name(std::string_view what, std::string_view name,
       });
   const bool close = edit_distance(wanted, *nearest) * 2 <= nearest->size() + 1;
   if (!close && known.size() <= 12) return message + "; the choices are " + join(known, ", ");
+  if (!close) return message + "; the nearest is " + in_quotes(*nearest);
   return message + "; did you mean " + in_quotes(*nearest) + "?";
 }
 

@@ -90,6 +90,14 @@ double Workload::period_seconds() const {
   return seconds;
 }
 
+bool Workload::has_one_off_events() const {
+  const auto plays_once = [](const Emitter& emitter) {
+    return emitter.one_shot() || (emitter.endless && !emitter.bursts.empty());
+  };
+  return std::ranges::any_of(emitters, plays_once) &&
+         !std::ranges::all_of(emitters, &Emitter::one_shot);
+}
+
 Population estimate_population(const Workload& workload, double dt) {
   Population total;
   for (const Emitter& emitter : workload.emitters) {

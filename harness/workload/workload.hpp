@@ -62,6 +62,8 @@ struct Workload {
   double settling_seconds() const;
   // The longest cycle of any emitter, or 0 if nothing cycles.
   double period_seconds() const;
+  // Whether it runs for ever, with bursts or one-shot emitters that are therefore never repeated.
+  bool has_one_off_events() const;
 };
 
 // Rough figures for planning a run. No result is made from them.

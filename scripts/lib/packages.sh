@@ -8,7 +8,7 @@ plot_packages=(python3 python3-matplotlib python3-pandas)
 # Without one of these, the strategies that need it are skipped.
 peer_packages=(libtbb-dev libplf-colony-dev libfoonathan-memory-dev libmimalloc-dev libjemalloc2
   libtcmalloc-minimal4)
-test_packages=(libgtest-dev python3-pytest python3-scipy libbenchmark-tools)
+test_packages=(libgtest-dev python3-pytest python3-scipy libbenchmark-tools locales)
 # Without these, the test of the HTML report is skipped.
 browser_packages=(chromium chromium-driver python3-selenium)
 

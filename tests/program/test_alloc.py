@@ -43,6 +43,12 @@ def test_a_trace_reads_the_same_from_a_spreadsheet(bench):
     assert len(checksums) == 1
 
 
+def test_pools_sit_out_a_trace_of_huge_blocks(bench):
+    trace = bench.write("t.csv", "frame,op,id,bytes\n0,alloc,a,50000000\n1,free,a,\n")
+    bench("alloc --rounds 1 --allocator malloc,guard-pool --trace", trace)
+    assert [row["status"] for row in bench.rows()] == ["ok", "skipped"]
+
+
 def test_tune_finds_the_sizes_and_replay_confirms_the_saving(bench):
     rows = "".join(f"0,alloc,{i},{(136, 272, 24)[i % 3]}\n" for i in range(9000))
     output = bench("tune --classes 3 --trace", bench.write("t.csv", "frame,op,id,bytes\n" + rows))

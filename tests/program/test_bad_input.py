@@ -14,7 +14,7 @@ import pytest
     ("run --loops 99999999999999999999999", "limit"),
     ("run --loops 10.000", "plain digits"),
     ("run --live 1e9", "memory"),
-    ("run --strategy flat-array:1e12", "memory"),
+    ("run --strategy flat-array:1e12", "'flat-array:1000000000000' reserves"),
     ("run --live 1e6 --loops 1e8", "7.0 days"),
     ("run --live " + ",".join(map(str, range(1, 500))), "10,000"),
     ("run --workload classic --live 5", "does not apply"),
@@ -24,6 +24,8 @@ import pytest
     ("run --lops 5", "did you mean '--loops'"),
     ("run --out /dev/null/results", "cannot write"),
     ("alloc --pattern producer-consumer --threads 3", "even"),
+    ("alloc --pattern levels --threads 2", "threads does not apply"),
+    ("alloc --pattern levels --count 5", "count does not apply"),
     ("rnu", "did you mean 'run'"),
 ], ids=lambda text: text[:40])
 def test_bad_flags_get_one_line_before_any_measuring(bench, words, cause):

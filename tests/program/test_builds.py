@@ -16,7 +16,9 @@ def two_builds(bench):
 
 
 def test_builds_take_turns_in_one_run(two_builds):
-    assert [row["build_ratio"] for row in two_builds if row["build"] == "a -march=x"] == [1] * 4
+    second = [row for row in two_builds if row["build"] == "b"]
+    assert len(second) == 4
+    assert all(row["build_ratio_low"] < row["build_ratio_high"] for row in second)
     table = "\n".join(build_report.percentage_tables(two_builds))
     assert "b, as a percentage of the time under a -march=x" in table and "dt 0.01" in table
     assert build_report.checksum_disagreements(two_builds) == []

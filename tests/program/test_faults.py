@@ -84,6 +84,15 @@ def test_a_stopped_run_keeps_its_cells_and_resumes(bench, stop, status):
     assert len(bench.rows()) == 6 and bench.document()["complete"]
 
 
+def test_resume_with_another_timeout_runs_timed_out_cells_again(faulty):
+    sweep = f"run {SHORT} --strategy ring,spikes"
+    faulty(sweep + " --timeout 0.004", status=1)
+    faulty(sweep + " --timeout 0.004 --resume", status=1)
+    faulty(sweep + " --resume")
+    assert [row["status"] for row in faulty.rows()] == ["ok", "ok"]
+    assert len(faulty.document()["results"]) == 2 and faulty.document()["complete"]
+
+
 def test_resume_refuses_another_build_or_machine(bench, faulty):
     sweep = f"run {SHORT} --strategy ring"
     bench(sweep)

@@ -1,3 +1,4 @@
+import ctypes.util
 import json
 import os
 import subprocess
@@ -33,7 +34,8 @@ def test_classic_table_and_files(bench):
         sound = [row for row in rows if row["dt"] == dt and row["status"] == "ok"]
         assert len({(row["checksum"], row["updates"]) for row in sound}) == 1
     for row, record in zip(rows, bench.document()["results"]):
-        assert float(row["ratio_low"]) <= float(row["ratio"]) <= float(row["ratio_high"])
+        has_width = float(row["ratio_low"]) < float(row["ratio"]) < float(row["ratio_high"])
+        assert has_width == (row["strategy"] != row["baseline"])
         assert float(row["ratio"]) == record["ratio"]
         assert set(row) <= set(record) and len(record["samples_ns"]) == 2
 
@@ -67,7 +69,7 @@ def test_memory_matches_hand_calculations(bench):
     # 100 particles at once, each outliving the run.
     burst = {"starts_empty": True, "emitters": [{"bursts": [{"count": 100}], "life": 100}]}
     bench("run --loops 10 --rounds 1 --strategy "
-          "swap-vector,flat-array:1000,list-of-objects,list-of-pointers,list-of-objects@jemalloc",
+          "swap-vector,flat-array:1000,list-of-objects,list-of-pointers",
           "--workload", bench.write("burst.json", json.dumps(burst)))
     found = {
         name: (int(row["peak_bytes"]), int(row["end_bytes"]), int(row["allocations"]))
@@ -77,9 +79,40 @@ def test_memory_matches_hand_calculations(bench):
     assert found["flat-array:1000"] == (36000, 36000, 1)
     assert found["list-of-objects"] == (5600, 5600, 100)
     assert found["list-of-pointers"] == (100 * (24 + 36), 6000, 200)
-    if "list-of-objects@jemalloc" in found:
-        assert found["list-of-objects@jemalloc"] == found["list-of-objects"]
-        assert "jemalloc" in bench.by_strategy()["list-of-objects@jemalloc"]["malloc"]
+
+
+@pytest.mark.parametrize("malloc, library", [
+    ("mimalloc", "mimalloc"), ("jemalloc", "jemalloc"), ("tcmalloc", "tcmalloc_minimal"),
+])
+def test_another_malloc_serves_the_same_requests(bench, malloc, library):
+    if not ctypes.util.find_library(library):
+        pytest.skip(f"{malloc} is not installed")
+    bench(f"run {SHORT} --strategy list-of-objects,list-of-objects@{malloc}")
+    plain, other = bench.rows()
+    assert other["status"] == "ok" and malloc in other["malloc"] and malloc not in plain["malloc"]
+    for column in ("checksum", "peak_bytes", "allocations"):
+        assert other[column] == plain[column]
+
+
+def test_more_cases_than_may_run_at_once_all_get_ratios(bench):
+    bench("run --dt 0.1 --loops 20 --rounds 1 --strategy", ",".join(["ring"] * 260))
+    assert [bool(row["ratio"]) for row in bench.rows()] == [True] * 260
+
+
+def test_google_benchmarks_variables_do_not_reach_the_workers(bench):
+    bench(f"run {SHORT} --strategy ring",
+          env={**os.environ, "BENCHMARK_FILTER": "nothing", "BENCHMARK_LIST_TESTS": "true"})
+    assert float(bench.rows()[0]["seconds"]) > 0
+
+
+def test_a_burst_that_only_the_warm_up_sees_is_warned_of(bench):
+    def warns(**keys):
+        emitters = [{"rate": 50, "life": 1}, {"bursts": [{"count": 100}], "life": 1, **keys}]
+        workload = bench.write("w.json", json.dumps({"emitters": emitters}))
+        run = bench("run --force --loops 10 --rounds 1 --strategy ring --workload", workload)
+        return "play only once" in run.stderr
+
+    assert warns() and not warns(duration=1, loop=True)
 
 
 def test_steady_allocations_tell_a_pool_from_a_list(bench):
@@ -101,11 +134,20 @@ def test_verdict_obeys_needs_and_budget(bench):
 
 def test_a_label_stays_text(bench):
     label = '=1+1,"two"\nlines é'
-    bench(f"run {SHORT} --strategy swap-vector", "--label", label,
-          env={**os.environ, "LC_ALL": "de_DE.UTF-8"})
+    bench(f"run {SHORT} --strategy swap-vector", "--label", label)
     assert bench.document()["results"][0]["label"] == label
     assert bench.rows()[0]["label"] == "'" + label
-    assert bench.rows()[0]["dt"] == "0.01"
+
+
+def test_a_locale_with_decimal_commas_changes_nothing(bench):
+    if not Path("/usr/share/i18n/locales/de_DE").exists():
+        pytest.skip("needs the locales package")
+    subprocess.run(["localedef", "-ide_DE", "-fUTF-8", bench.folder / "de_DE.UTF-8"], check=True)
+    german = {**os.environ, "LOCPATH": str(bench.folder), "LC_ALL": "de_DE.UTF-8"}
+    assert subprocess.check_output(["locale", "decimal_point"], env=german) == b",\n"
+    output = bench(f"run {SHORT} --strategy swap-vector", env=german).stdout
+    assert "dt 0.01, 1,000 loops" in output
+    assert bench.rows()[0]["dt"] == "0.01" and float(bench.rows()[0]["seconds"]) > 0
 
 
 def test_shards_cover_the_sweep_once(bench):

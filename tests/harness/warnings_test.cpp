@@ -1,0 +1,46 @@
+#include "report/warnings.hpp"
+
+#include <gtest/gtest.h>
+
+#include <sstream>
+
+namespace particlebench::bench {
+namespace {
+
+std::string before_run(const BuildInfo& build, const os::Machine& machine) {
+  const Sweep sweep{.rounds = 9};
+  std::ostringstream out;
+  warn_before_run(out, {.sweep = &sweep, .builds = {{.info = build}}, .has_counters = true},
+                  machine);
+  return out.str();
+}
+
+std::string after_run(double speed_shift, double noise_floor) {
+  Record record;
+  record.speed_shift = speed_shift;
+  record.noise_floor = noise_floor;
+  std::ostringstream out;
+  warn_after_run(out, {record});
+  return out.str();
+}
+
+testing::AssertionResult says(const std::string& text, const std::string& words) {
+  return testing::AssertionResult(text.find(words) != std::string::npos) << text;
+}
+
+TEST(Warnings, AGoodBuildOnAQuietMachineGetsNone) {
+  EXPECT_EQ(before_run({}, {.cpus = 2, .load = 0.5}), "");
+  EXPECT_EQ(after_run(0.05, 1.01), "");
+}
+
+TEST(Warnings, NameTheCause) {
+  EXPECT_TRUE(says(before_run({.optimised = false}, {}), "not optimised"));
+  EXPECT_TRUE(says(before_run({.sanitised = true}, {}), "sanitised"));
+  EXPECT_TRUE(says(before_run({}, {.frequency_scaling = true}), "frequency scaling"));
+  EXPECT_TRUE(says(before_run({}, {.cpus = 2, .load = 1.9}), "load 1.9 on 2 CPUs"));
+  EXPECT_TRUE(says(after_run(0.25, 1), "shifted during the run, by up to 25%"));
+  EXPECT_TRUE(says(after_run(0, 0.95), "differed from itself by up to 5.0%"));
+}
+
+}  // namespace
+}  // namespace particlebench::bench
