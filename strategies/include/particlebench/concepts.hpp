@@ -29,7 +29,8 @@ struct AnyVisitor {
 }  // namespace detail
 
 // update(kernel) applies the kernel once to each live particle, and the dead are gone when it
-// returns. A kernel or visitor must not throw or call the container.
+// returns. A kernel or visitor must not throw or call the container. A SIMD container also runs the
+// kernel on empty slots and discards the result, so a kernel changes nothing but its particle.
 template <class C>
 concept Container = requires(C& container, const C& view, const typename C::value_type& particle) {
   { C::traits } -> std::convertible_to<Traits>;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "containers/heap_usage.hpp"
+#include "containers/lockstep.hpp"
 #include "containers/subject.hpp"
 
 namespace particlebench::test {
@@ -49,6 +50,24 @@ TEST(UpdateOnly, AppliesTheKernelAndRemovesNothing) {
   }
 }
 
+TEST(SoaContainers, MatchTheModelAsTheyGrowIntoColumnsAndShrinkBack) {
+  std::size_t tested = 0;
+  for (const Subject& subject : subjects()) {
+    if (!std::string(subject.name).starts_with("Soa")) continue;
+    SCOPED_TRACE(subject.name);
+    Lockstep run(subject, {64, Kernel::full}, 0);
+    run.spawn(8192, 8);
+    for (const std::size_t births : {6000, 2000, 0, 1, 0, 0}) {
+      run.update();
+      run.spawn(births, 8);
+    }
+    EXPECT_LT(run.size(), 8192U);
+    run.update(2);
+    ++tested;
+  }
+  EXPECT_GE(tested, 2U);
+}
+
 // Peak heap bytes over live bytes, at a steady population and through at least one compaction.
 double peak_overhead(const Subject& subject, std::size_t population) {
   Random random(6);
@@ -71,7 +90,7 @@ void expect_modest_memory(const std::string& name) {
                                     [&](const Subject& each) { return each.name == name; });
   ASSERT_TRUE(subject != subjects().end());
   // Small steps, so that some population lies just past a growth.
-  for (std::size_t population = 2500; population < 10'000; population += population / 10) {
+  for (std::size_t population = 2500; population < 14'000; population += population / 10) {
     const double overhead = peak_overhead(*subject, population);
     EXPECT_GE(overhead, 1.0) << "the measurement missed memory at " << population;
     EXPECT_LT(overhead, 2.2) << "at " << population;

@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "particlebench/concepts.hpp"
+#include "particlebench/detail/simd_compact.hpp"
 #include "particlebench/detail/simd_pass.hpp"
 #include "particlebench/detail/soa_pages.hpp"
 
@@ -27,12 +28,15 @@ class SoaOrdered {
 
   [[gnu::flatten]] void update(auto kernel) {
     std::size_t dead = 0;
-    pages_.for_each_page([&](detail::SoaPage<P>& page, auto count) {
-      page.dead |= detail::SimdPass::run(page, count, kernel);
-      dead += static_cast<std::size_t>(std::popcount(page.dead));
+    pages_.for_each_page([&](auto page, detail::PageState& state, auto count) {
+      state.dead |= detail::SimdPass::run(page, count, kernel);
+      dead += static_cast<std::size_t>(std::popcount(state.dead));
     });
     dead_ = dead;
-    if (dead * slots_per_dead > pages_.used()) compact();
+    if (dead >= detail::block_slots && dead * slots_per_dead > pages_.used()) {
+      detail::compact_in_order(pages_);
+      dead_ = 0;
+    }
   }
 
   std::size_t size() const { return pages_.used() - dead_; }
@@ -43,14 +47,6 @@ class SoaOrdered {
  private:
   // Compacting sooner costs more in moves than it saves in dead lanes.
   static constexpr std::size_t slots_per_dead = 4;
-
-  [[gnu::noinline, gnu::flatten]] void compact() {
-    std::size_t kept = 0;
-    pages_.for_each_live([&](const P& particle) { pages_.store(kept++, particle); });
-    pages_.for_each_page([](detail::SoaPage<P>& page, auto /*count*/) { page.dead = 0; });
-    pages_.truncate(kept);
-    dead_ = 0;
-  }
 
   detail::SoaPages<P> pages_;
   std::size_t dead_ = 0;

@@ -1,5 +1,5 @@
-// A structure of arrays in blocks of 16, updated by one fused SIMD pass. Newborns take the slots of
-// the dead, and the last particle fills any hole that is left. Needs Highway's headers.
+// A structure of arrays, updated by one fused SIMD pass. Newborns take the slots of the dead, and
+// the last particle fills the holes that are left. Needs Highway's headers.
 // Costs: a birth writes nine cache lines, and for_each puts each particle together again.
 // Keeps: neither order nor addresses.
 #pragma once

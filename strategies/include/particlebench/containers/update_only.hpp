@@ -20,7 +20,7 @@ class UpdateOnly {
   // Returns whether the kernel found any particle dead: that test is part of a kernel's work.
   [[gnu::flatten]] bool update(auto kernel) {
     std::uint64_t dead = 0;
-    pages_.for_each_page([&](const detail::SoaPage<P>& page, auto count) {
+    pages_.for_each_page([&](auto page, detail::PageState& /*state*/, auto count) {
       dead |= detail::SimdPass::run(page, count, kernel);
     });
     return dead != 0;

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "particlebench/detail/simd_pack.hpp"
-#include "particlebench/detail/soa_pages.hpp"
+#include "particlebench/detail/soa_page.hpp"
 
 namespace particlebench::detail {
 
@@ -34,26 +34,31 @@ struct ParticlePack {
 };
 
 struct SimdPass {
+  static constexpr bool may_compute_holes = true;
+
   // Slots past `count` in the last pack are computed too, and their results ignored.
-  template <class P>
-  HWY_INLINE static std::uint64_t run(const SoaPage<P> page, auto count, const auto& kernel) {
-    constexpr std::size_t lanes = pack_lanes<typename P::Scalar>;
+  template <class P, class Layout>
+  HWY_INLINE static std::uint64_t run(const SoaPage<P, Layout> page, auto count,
+                                      const auto& kernel) {
+    using Scalar = typename P::Scalar;
+    constexpr std::size_t lanes = pack_lanes<Scalar>;
     std::uint64_t alive = 0;
-    for (std::size_t first = 0; first < count; first += block_slots) {
-      auto& block = page.blocks[first / block_slots];
+    for (std::size_t block = 0; block * block_slots < count; ++block) {
+      const std::size_t first = block * block_slots;
       std::uint64_t block_alive = 0;
       for (std::size_t lane = 0; lane < block_slots; lane += lanes) {
-        using Column = ColumnPack<typename P::Scalar>;
-        ParticlePack<typename P::Scalar> pack{
-            Column(&block.x[lane]),
-            Column(&block.vx[lane]),
-            Column(&block.y[lane]),
-            Column(&block.vy[lane]),
-            Column(&block.z[lane]),
-            Column(&block.vz[lane]),
-            Column(&block.age[lane]),
-            Column(&block.lifespan[lane]),
-            {page.payload(first + lane), page.payload(first + lane + lanes)}};
+        const auto column = [&](std::size_t field) {
+          return ColumnPack<Scalar>(page.line(field, block) + lane);
+        };
+        ParticlePack<Scalar> pack{column(Field::x),
+                                  column(Field::vx),
+                                  column(Field::y),
+                                  column(Field::vy),
+                                  column(Field::z),
+                                  column(Field::vz),
+                                  column(Field::age),
+                                  column(Field::lifespan),
+                                  {page.payload(first + lane), page.payload(first + lane + lanes)}};
         block_alive |= kernel(pack).bits() << lane;
       }
       alive |= block_alive << first;

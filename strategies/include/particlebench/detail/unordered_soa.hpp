@@ -1,6 +1,6 @@
 // The bookkeeping that SoaSimd and SoaScalar share. A pass only notes the dead, with no branch.
-// The next frame's newborns go straight into those holes, and the last particle fills any hole
-// that is left, so a steady effect moves almost nothing.
+// The next frame's newborns go straight into those holes, and the last particle fills the
+// holes that are left, so a steady effect moves almost nothing.
 #pragma once
 
 #include <bit>
@@ -29,14 +29,16 @@ class UnorderedSoa {
   }
 
   [[gnu::flatten]] void update(auto kernel) {
-    while (holes_ != 0) close_last_hole();
+    if (holes_ > spare_holes) {
+      while (holes_ > spare_holes / 2) close_last_hole();
+    }
     std::uint32_t index = 0;
     std::uint32_t last_holed = 0;
     std::size_t holes = 0;
-    pages_.for_each_page([&](SoaPage<P>& page, auto count) {
-      const std::uint64_t dead = Pass::run(page, count, kernel);
-      page.dead = dead;
-      page.link = last_holed;
+    pages_.for_each_page([&](auto page, PageState& state, auto count) {
+      const std::uint64_t dead = state.dead | Pass::run(page, count, kernel);
+      state.dead = dead;
+      state.link = last_holed;
       last_holed = pick(dead != 0, index, last_holed);
       holes += static_cast<std::size_t>(std::popcount(dead));
       ++index;
@@ -51,6 +53,9 @@ class UnorderedSoa {
   void for_each(auto visit) const { pages_.for_each_live(visit); }
 
  private:
+  // A few holes cost a SIMD pass less than the mispredicted branches that would close them.
+  static constexpr std::size_t spare_holes = Pass::may_compute_holes ? block_slots : 0;
+
   // GCC turns ?: into a branch here, and deaths are random.
   static std::uint32_t pick(bool condition, std::uint32_t yes, std::uint32_t no) {
     return no ^ ((yes ^ no) & (0U - static_cast<std::uint32_t>(condition)));
@@ -58,7 +63,7 @@ class UnorderedSoa {
 
   std::size_t take_last_hole() {
     const std::size_t index = last_holed_;
-    SoaPage<P>& page = pages_.data()[index];
+    PageState& page = pages_.state(index);
     const auto slot = static_cast<std::size_t>(63 - std::countl_zero(page.dead));
     const std::uint32_t earlier = page.link;
     page.dead ^= std::uint64_t{1} << slot;
