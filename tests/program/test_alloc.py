@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 TRACE = "frame,op,id,bytes\n0,alloc,a,17\n0,alloc,b,5000\n1,free,a,\n1,alloc,a,24\n2,free,b,\n"
 
 
@@ -23,6 +25,7 @@ def test_threads(bench):
     ]
 
 
+@pytest.mark.heap_meter
 def test_levels_report_waste_and_what_stays_held(bench):
     bench("alloc --pattern levels --loops 512 --rounds 1 --allocator size-class")
     row = bench.rows()[0]

@@ -65,6 +65,7 @@ def test_disturbances_and_threads_leave_the_work_alone(bench):
     assert int(rows[0]["objects_at_end"]) == pytest.approx(20000, rel=0.03)
 
 
+@pytest.mark.heap_meter
 def test_memory_matches_hand_calculations(bench):
     # 100 particles at once, each outliving the run.
     burst = {"starts_empty": True, "emitters": [{"bursts": [{"count": 100}], "life": 100}]}
@@ -81,6 +82,7 @@ def test_memory_matches_hand_calculations(bench):
     assert found["list-of-pointers"] == (100 * (24 + 36), 6000, 200)
 
 
+@pytest.mark.heap_meter
 @pytest.mark.parametrize("malloc, library", [
     ("mimalloc", "mimalloc"), ("jemalloc", "jemalloc"), ("tcmalloc", "tcmalloc_minimal"),
 ])
@@ -115,6 +117,7 @@ def test_a_burst_that_only_the_warm_up_sees_is_warned_of(bench):
     assert warns() and not warns(duration=1, loop=True)
 
 
+@pytest.mark.heap_meter
 def test_steady_allocations_tell_a_pool_from_a_list(bench):
     bench("run --workload fountain --live 119 --loops 600 --rounds 1 "
           "--strategy list-of-objects,dual-list-splice")
@@ -123,6 +126,7 @@ def test_steady_allocations_tell_a_pool_from_a_list(bench):
     assert rows["dual-list-splice"]["steady_allocations"] == "0"
 
 
+@pytest.mark.heap_meter
 def test_verdict_obeys_needs_and_budget(bench):
     sweep = "run --live 300 --loops 200 --rounds 2 --force --strategy soa-simd,slot-map"
     verdict = bench(f"{sweep} --needs handle").stdout.split("Verdict")[1]
