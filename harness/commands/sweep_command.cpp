@@ -23,11 +23,15 @@ std::string title_of(const RunContext& context, const PlannedCell& planned) {
   return cell_title(record);
 }
 
+std::string counted(std::uint64_t count, const std::string& noun) {
+  return with_commas(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
 void print_dry_run(const RunContext& context, const Plan& plan) {
   for (const PlannedCell& planned : plan.cells)
     std::cout << "  " << title_of(context, planned) << '\n';
-  std::cout << plan.rows() << " cases in " << plan.cells.size() << " cells, "
-            << context.sweep->rounds << " rounds each: roughly "
+  std::cout << counted(plan.rows(), "case") << " in " << counted(plan.cells.size(), "cell") << ", "
+            << counted(context.sweep->rounds, "round") << " each: roughly "
             << human_time(std::max(1.0, plan.estimated_seconds())) << '\n';
   if (!context.sweep->out.empty())
     std::cout << "Results would go to " << printable(context.sweep->out) << '\n';

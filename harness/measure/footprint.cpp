@@ -24,7 +24,9 @@ void Footprint::begin_frame() { resident_at_begin_ = resident(); }
 
 void Footprint::end_frame(const AllocatorDriver& driver, bool ends_level) {
   resident_growth_ += resident() - resident_at_begin_;
-  const auto at_least = static_cast<std::int64_t>(is_malloc_ ? held().value_or(0) : 0);
+  // The resident size is seen only between frames, and may have been higher within one.
+  const auto at_least =
+      static_cast<std::int64_t>(is_malloc_ ? std::max(held().value_or(0), peak_live_bytes_) : 0);
   peak_resident_growth_ = std::max({peak_resident_growth_, resident_growth_, at_least});
   if (ends_level && held()) held_after_unload_.push_back(held().value_or(0));
 

@@ -93,6 +93,8 @@ void add_run_flags(CLI::App& app, Command command, CommandLine& line) {
 
 [[noreturn]] void reject_extra(const CLI::App& app, const std::string& extra) {
   std::vector<std::string> known;
+  if (extra == "--with" || extra.starts_with("--with="))
+    throw UsageError("--with needs a build, so it is a flag of scripts/bench");
   if (extra.starts_with('-')) {
     for (const CLI::Option* option : app.get_options()) known.push_back(option->get_name());
     throw UsageError(unknown_name("flag", extra.substr(0, extra.find('=')), known));

@@ -125,7 +125,12 @@ Settings read_settings(Command command, const json& config, const std::string& s
 }
 
 Settings read_config(Command command, const std::string& path) {
-  Settings settings = read_settings(command, read_user_json(path), printable(path));
+  const json config = read_user_json(path);
+  if (config.contains("emitters"))
+    throw UsageError(printable(path) + " is a workload; pass it with --workload");
+  if (config.contains("results") && config.contains("sweep"))
+    throw UsageError(printable(path) + " holds results; the object under 'sweep' is its config");
+  Settings settings = read_settings(command, config, printable(path));
   // The files that a config names lie beside it, wherever it is run from.
   for (auto& [key, items] : settings.values) {
     for (std::string& item : items) {

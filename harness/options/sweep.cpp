@@ -83,6 +83,9 @@ void read_strategies(const Settings& settings, Sweep& sweep) {
 std::string checked_workload(const std::string& item) {
   if (const BuiltinWorkload* const builtin = find_builtin_workload(item))
     return std::string(builtin->name);
+  if (item.ends_with(".pex") || item.ends_with(".plist") || item.ends_with(".p"))
+    throw UsageError(in_quotes(item) +
+                     " is an editor's effect; import-effect makes a workload of it");
   std::error_code ignored;
   if (item.find_first_of("./") != std::string::npos || std::filesystem::exists(item, ignored))
     return item;
@@ -141,6 +144,11 @@ void read_allocator_axes(const Settings& settings, Sweep& sweep) {
   if (!settings.values.contains("trace")) return;
   sweep.trace = text(settings, "trace", "");
   if (sweep.trace.empty()) throw UsageError("trace needs a file's name");
+  if (sweep.trace.ends_with(".zst") || sweep.trace.ends_with(".gz")) {
+    throw UsageError(
+        in_quotes(sweep.trace) +
+        " is compressed; a trace is a CSV, which import-heaptrack makes of a recording");
+  }
   for (const std::string key : {"pattern", "count", "loops", "threads"}) {
     if (settings.values.contains(key))
       throw UsageError(key + " cannot be used with a trace, which is replayed as it is");

@@ -23,6 +23,9 @@ std::uint64_t parse_count(std::string_view what, std::string_view text, std::uin
     count = static_cast<std::uint64_t>(*number);
   }
   if (count && *count >= least && *count <= most) return *count;
+  if (text == "000")
+    throw UsageError(std::string(what) +
+                     ": a comma separates values, so write 10000 and not 10,000");
   throw UsageError(std::string(what) + " must be a whole number from " + std::to_string(least) +
                    " to the limit of " + std::to_string(most) + ", in plain digits, not " +
                    in_quotes(text));

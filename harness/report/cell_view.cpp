@@ -1,5 +1,7 @@
 #include "report/cell_view.hpp"
 
+#include <cmath>
+
 #include "support/text.hpp"
 
 namespace particlebench::bench {
@@ -35,7 +37,13 @@ std::string setting_title(const Record& record) {
 
 std::string cell_title(const Record& record) {
   std::string title = setting_title(record);
-  if (record.dt) title += *record.dt == 1.0 / 60 ? ", 60 Hz" : ", dt " + shortest(*record.dt);
+  if (record.dt) {
+    // A dt such as 1/60 has no short decimal.
+    const std::string dt = shortest(*record.dt);
+    const double hertz = std::round(1 / *record.dt);
+    title +=
+        dt.size() > 8 && 1 / hertz == *record.dt ? ", " + shortest(hertz) + " Hz" : ", dt " + dt;
+  }
   return title + ", " + with_commas(record.loops.value_or(0)) + " loops";
 }
 

@@ -22,10 +22,26 @@ std::string margin(const CellView& cell, const Record& best) {
   if (!ratio || best.strategy == rival) return "";
   const auto row = std::find_if(cell.begin(), cell.end(),
                                 [&](const Record* record) { return record->strategy == rival; });
-  if (row != cell.end() ? tied(best.speed(), (*row)->speed()) : tied({*ratio}, {1}))
-    return ", level with " + rival;
-  return *ratio < 1 ? ", " + significant(1 / *ratio, 3) + "x as fast as " + rival
-                    : ", taking " + significant(*ratio, 3) + "x the time of " + rival;
+  if (tied({*ratio}, {1})) return ", level with " + rival;
+  const bool unsure = row != cell.end() && tied(best.speed(), (*row)->speed());
+  return (*ratio < 1 ? ", " + significant(1 / *ratio, 3) + "x as fast as " + rival
+                     : ", taking " + significant(*ratio, 3) + "x the time of " + rival) +
+         (unsure ? ", which is within the noise; more --rounds would tell" : "");
+}
+
+// As in the ranking, a tie ends at the first strategy that is clearly slower.
+std::string ties_with(const Record& best, const CellView& fastest_first) {
+  constexpr std::size_t most_named = 5;
+  std::vector<std::string> ties;
+  for (const Record* other : fastest_first) {
+    if (!tied(best.speed(), other->speed())) break;
+    if (other != &best) ties.push_back(other->strategy);
+  }
+  if (ties.empty()) return "";
+  const std::size_t more = ties.size() - std::min(ties.size(), most_named);
+  ties.resize(ties.size() - more);
+  return " (tied with " + join(ties, ", ") +
+         (more != 0 ? " and " + std::to_string(more) + " more)" : ")");
 }
 
 std::string costs(const Record& best) {
@@ -64,12 +80,7 @@ void print_cell_verdict(std::ostream& out, const CellView& cell) {
   const bool parallel_only_ties = able.size() > 1 && able[0]->strategy == "soa-parallel" &&
                                   tied(able[0]->speed(), able[1]->speed());
   const Record& best = *able[parallel_only_ties ? 1 : 0];
-  std::vector<std::string> ties;
-  for (const Record* other : able) {
-    if (other != &best && tied(best.speed(), other->speed())) ties.push_back(other->strategy);
-  }
-  out << "    Fastest" << conditions(best) << ": " << best.strategy;
-  if (!ties.empty()) out << " (tied with " << join(ties, ", ") << ")";
+  out << "    Fastest" << conditions(best) << ": " << best.strategy << ties_with(best, able);
   out << margin(cell, best) << ".\n    " << costs(best) << ".\n";
   out << "    "
       << (best.family == "yours" ? "In " + printable(best.header)

@@ -91,4 +91,4 @@ def leaders(rows: pandas.DataFrame) -> pandas.DataFrame:
     runner_up_ties = (_ties_first(able) & (place == 1)).groupby(able["cell_id"]).transform("any")
     yields = (place == 0) & (able["strategy"] == "soa-parallel") & runner_up_ties
     able = able.assign(place=place.mask(yields, 1.5)).sort_values(["cell_id", "place"])
-    return able[_ties_first(able)]
+    return able[_ties_first(able).groupby(able["cell_id"]).cummin().astype(bool)]

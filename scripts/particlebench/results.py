@@ -89,6 +89,8 @@ def _to_frame(table: Table) -> pandas.DataFrame:
            for name in columns.COUNTS + columns.REALS}})
     unnamed = frame["command"] == ""
     frame.loc[unnamed, "command"] = numpy.where(frame["dt"][unnamed].isna(), "alloc", "run")
+    if (no_dt := (frame["command"] == "run") & frame["dt"].isna()).any():
+        raise table.error(int(no_dt.argmax()), "dt is empty, and a row of `run` needs one")
     for name, default in columns.RUN_DEFAULTS.items():
         if name not in found:
             frame.loc[frame["command"] == "run", name] = default

@@ -26,6 +26,10 @@ import pytest
     ("alloc --pattern producer-consumer --threads 3", "even"),
     ("alloc --pattern levels --threads 2", "threads does not apply"),
     ("alloc --pattern levels --count 5", "count does not apply"),
+    ("run --live 10,000", "a comma separates values"),
+    ("run --workload fire.pex", "import-effect"),
+    ("run --with mine.cpp", "scripts/bench"),
+    ("alloc --trace game.raw.zst", "import-heaptrack"),
     ("rnu", "did you mean 'run'"),
 ], ids=lambda text: text[:40])
 def test_bad_flags_get_one_line_before_any_measuring(bench, words, cause):
@@ -40,6 +44,7 @@ def test_bad_flags_get_one_line_before_any_measuring(bench, words, cause):
     ('{"schema": 2}', "schema 2"),
     ('{"loops": {}}', "'loops'"),
     ("[" * 1000, "limit"),
+    ('{"emitters": []}', "--workload"),
     ("", "empty"),
 ], ids=lambda text: text[:20])
 def test_bad_configs(bench, config, cause):

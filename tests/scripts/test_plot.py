@@ -84,6 +84,11 @@ def test_threads_must_win_outright(prepared, ratio, winner):
     assert lines[0][1] == winner
 
 
+def test_a_tie_ends_at_the_first_clearly_slower_strategy(prepared):
+    lines, _ = verdicts(prepared([*cell(), row("noisy", 5, ratio_low=0.1, ratio_high=50)]))
+    assert (lines[0][1], lines[0][4]) == ("ring", "")
+
+
 def test_memory_frontier(prepared):
     rows = prepared([*cell(), row("small", 3, peak_bytes=100)])
     assert list(memory.frontier(rows)["strategy"]) == ["small", "ring"]

@@ -77,6 +77,7 @@ def test_spreadsheet_forms_read_like_the_clean_file(read, name):
     (CLEAN[:-30], "line 6: the file is cut short"),
     (CLEAN.replace("ring", "ring,x"), "line 3: .* cells under"),
     (to_csv([row(schema=2)]), "schema 2"),
+    (to_csv([row(), row(dt="")]), "line 3: dt is empty"),
     (to_csv([row(), row(seconds="fast")]), "line 3: seconds 'fast' is not a number"),
     (to_csv([row(seconds=-1)]), "is not a number"),
     (to_csv([row(seconds="1e999")]), "is not a number"),

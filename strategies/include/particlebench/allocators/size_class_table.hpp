@@ -68,7 +68,7 @@ class SizeClassTable {
     return sizes.size() <= max_classes;
   }
 
-  std::array<std::uint16_t, max_classes> sizes_{};
+  std::array<std::uint16_t, max_classes + 1> sizes_{};  // 0 for no_class
   // One row each for alignments up to 4, 8 and 16.
   std::array<std::array<std::uint8_t, max_block_bytes / step + 1>, 3> lookup_{};
 };
