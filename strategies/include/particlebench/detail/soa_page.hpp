@@ -3,6 +3,7 @@
 // them.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -57,11 +58,15 @@ struct SoaPage {
     return reinterpret_cast<Scalar*>(colours() + page_slots) + slot * P::payload_words;
   }
 
-  P load(std::size_t slot) const {
+  P load(std::size_t slot) const { return load(slot / block_slots, slot % block_slots); }
+
+  P load(std::size_t block, std::size_t lane) const {
+    const std::size_t slot = block * block_slots + lane;
+    const auto get = [&](std::size_t field) { return line(field, block)[lane]; };
     P p;
-    p.x = at(Field::x, slot), p.y = at(Field::y, slot), p.z = at(Field::z, slot);
-    p.vx = at(Field::vx, slot), p.vy = at(Field::vy, slot), p.vz = at(Field::vz, slot);
-    p.age = at(Field::age, slot), p.lifespan = at(Field::lifespan, slot);
+    p.x = get(Field::x), p.y = get(Field::y), p.z = get(Field::z);
+    p.vx = get(Field::vx), p.vy = get(Field::vy), p.vz = get(Field::vz);
+    p.age = get(Field::age), p.lifespan = get(Field::lifespan);
     p.colour = colours()[slot];
     if constexpr (P::payload_words > 0) std::memcpy(&p.payload, payload(slot), sizeof p.payload);
     return p;
@@ -73,6 +78,16 @@ struct SoaPage {
     at(Field::age, slot) = p.age, at(Field::lifespan, slot) = p.lifespan;
     colours()[slot] = p.colour;
     if constexpr (P::payload_words > 0) std::memcpy(payload(slot), &p.payload, sizeof p.payload);
+  }
+
+  // Block by block, which keeps the address arithmetic out of the inner loop.
+  void for_each(std::uint64_t live, auto& visit) const {
+    for (std::size_t block = 0; live != 0; ++block, live >>= block_slots) {
+      for (std::uint64_t lanes = live & low_bits(block_slots); lanes != 0; lanes &= lanes - 1) {
+        const P particle = load(block, static_cast<std::size_t>(std::countr_zero(lanes)));
+        visit(particle);
+      }
+    }
   }
 
   Scalar* hot;

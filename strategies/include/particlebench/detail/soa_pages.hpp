@@ -98,12 +98,7 @@ class SoaPages {
 
   void for_each_live(auto visit) const {
     for (std::size_t index = 0; index * page_slots < used_; ++index) {
-      with_page(index, [&](auto page) {
-        for (std::uint64_t rest = live(index); rest != 0; rest &= rest - 1) {
-          const P particle = page.load(static_cast<std::size_t>(std::countr_zero(rest)));
-          visit(particle);
-        }
-      });
+      with_page(index, [&](auto page) { page.for_each(live(index), visit); });
     }
   }
 
