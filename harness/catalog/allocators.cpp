@@ -160,6 +160,11 @@ void add_peers(Catalog& catalog) {
 
 }  // namespace
 
+Driver make_size_class_driver(std::span<const std::uint16_t> classes,
+                              std::pmr::memory_resource* upstream) {
+  return drive<SizeClassAllocator>(classes, upstream);
+}
+
 void add_allocators(Catalog& catalog) {
   add_allocator(catalog,
                 {.name = "malloc",

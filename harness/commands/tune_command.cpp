@@ -2,6 +2,7 @@
 #include <bit>
 #include <iostream>
 
+#include "catalog/families.hpp"
 #include "commands/commands.hpp"
 #include "options/values.hpp"
 #include "particlebench/allocators/size_class.hpp"
@@ -50,7 +51,7 @@ std::uint64_t replayed_peak_bytes(const Cell& cell, const Classes& classes) {
     std::uint64_t pages = 0;
     std::uint64_t peak = 0;
   } counter;
-  DriverFor<SizeClassAllocator> allocator(std::span<const std::uint16_t>(classes), &counter);
+  const std::unique_ptr<AllocatorDriver> allocator = make_size_class_driver(classes, &counter);
   const std::unique_ptr<OpStream> stream = make_op_stream(cell, 0);
   std::vector<void*> slots(stream->slots());
   std::vector<AllocatorOp> ops;
@@ -58,7 +59,7 @@ std::uint64_t replayed_peak_bytes(const Cell& cell, const Classes& classes) {
     ops.clear();
     stream->append_frame(ops);
     std::erase_if(ops, [](AllocatorOp op) { return op.bytes > SizeClassTable::max_block_bytes; });
-    allocator.play(ops, slots.data());
+    allocator->play(ops, slots.data());
   }
   return counter.peak * detail::SizeClassPages::page_bytes;
 }

@@ -46,6 +46,9 @@ struct SimdPass {
     for (std::size_t block = 0; block * block_slots < count; ++block) {
       const std::size_t first = block * block_slots;
       std::uint64_t block_alive = 0;
+#if defined(__GNUC__)
+#pragma GCC unroll 4  // which -O2 would not do
+#endif
       for (std::size_t lane = 0; lane < block_slots; lane += lanes) {
         const auto column = [&](std::size_t field) {
           return ColumnPack<Scalar>(page.line(field, block) + lane);
