@@ -1,5 +1,5 @@
 // A SIMD structure of arrays in spawn order. The dead stay in place behind a mask until enough have
-// gathered, and then one pass closes the gaps. Needs Highway's headers.
+// gathered, and then one pass closes the gaps. Needs Highway.
 // Costs: dead slots are still computed, and the frame that compacts is several times slower.
 // Keeps: order.
 #pragma once
