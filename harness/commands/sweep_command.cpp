@@ -23,10 +23,6 @@ std::string title_of(const RunContext& context, const PlannedCell& planned) {
   return cell_title(record);
 }
 
-std::string counted(std::uint64_t count, const std::string& noun) {
-  return with_commas(count) + " " + noun + (count == 1 ? "" : "s");
-}
-
 void print_dry_run(const RunContext& context, const Plan& plan) {
   for (const PlannedCell& planned : plan.cells)
     std::cout << "  " << title_of(context, planned) << '\n';

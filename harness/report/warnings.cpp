@@ -23,8 +23,7 @@ struct Excess {
   }
 
   std::string describe() const {
-    return "by up to " + significant(100 * worst, 2) + "% in " + std::to_string(cells.size()) +
-           (cells.size() == 1 ? " cell" : " cells");
+    return "by up to " + significant(100 * worst, 2) + "% in " + counted(cells.size(), "cell");
   }
 };
 

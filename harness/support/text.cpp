@@ -147,6 +147,10 @@ std::string with_commas(std::uint64_t number) {
   return digits;
 }
 
+std::string counted(std::uint64_t count, const std::string& noun) {
+  return with_commas(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
 std::string human_bytes(double bytes) {
   if (std::abs(bytes) < 1000) return chars(std::llround(bytes)) + " B";
   for (const char* unit : {" KiB", " MiB", " GiB"}) {

@@ -31,6 +31,7 @@ std::optional<std::uint64_t> to_unsigned(std::string_view text);
 std::string shortest(double number);                 // reads back exactly
 std::string significant(double number, int digits);  // never with an exponent
 std::string with_commas(std::uint64_t number);
+std::string counted(std::uint64_t count, const std::string& noun);  // "1 cell", "2 cells"
 std::string human_bytes(double bytes);
 std::string human_time(double seconds);
 std::string hexadecimal(std::uint64_t number);
