@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 
-# Static dispatch needs only Highway's headers, so the tests can be cross-compiled with them. The
-# library is linked where there is one, for the assertions of an unoptimised build.
+# The SIMD containers use Highway beyond GCC and Clang on x86 and Arm. Its library is linked where
+# there is one, for the assertions of an unoptimised build.
 add_library(particlebench_highway INTERFACE)
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h HINTS ENV CONDA_PREFIX PATH_SUFFIXES include REQUIRED)
 target_include_directories(particlebench_highway SYSTEM INTERFACE "${HIGHWAY_INCLUDE_DIR}")

@@ -12,8 +12,14 @@ else()
   find_package(particlebench REQUIRED)
 endif()
 
-# Only the SIMD containers need Highway.
-find_package(hwy REQUIRED)
-
 add_executable(game game_loop.cpp)
-target_link_libraries(game PRIVATE particlebench::strategies hwy::hwy)
+target_link_libraries(game PRIVATE particlebench::strategies)
+
+if(MSVC)
+  # GCC and Clang need no SIMD library.
+  find_package(hwy REQUIRED)
+  target_link_libraries(game PRIVATE hwy::hwy)
+else()
+  # Only for the example's check that two containers give the very same bits.
+  target_compile_options(game PRIVATE -ffp-contract=off)
+endif()

@@ -1,7 +1,10 @@
-# Unoptimised, since the suites instantiate every container on every particle type.
+option(PARTICLEBENCH_TEST_ALL_TARGETS "Test every SIMD target, not only this CPU's and the plainest")
+
+# Unoptimised by default, since the suites instantiate every container on every particle type.
 add_library(library_test_base INTERFACE)
 target_include_directories(library_test_base INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_compile_options(library_test_base INTERFACE -O0 -UNDEBUG -ffp-contract=off)
+target_compile_options(library_test_base INTERFACE -UNDEBUG -ffp-contract=off
+  "$<IF:$<BOOL:$<TARGET_PROPERTY:TEST_OPTIMISE>>,$<TARGET_PROPERTY:TEST_OPTIMISE>,-O0>")
 target_link_libraries(library_test_base INTERFACE
   particlebench::strategies GTest::gtest_main Threads::Threads)
 
@@ -41,11 +44,22 @@ function(add_container_test name intended)
   target_link_libraries(${name} PRIVATE container_suite particlebench_highway)
 endfunction()
 
+# The differential test on the SIMD containers alone. Some of these are optimised, since an
+# optimiser is what turns an aliasing mistake into a wrong result.
+function(add_kernel_test name optimise)
+  add_library_test(${name} game/differential_test.cpp)
+  set_target_properties(${name} PROPERTIES TEST_OPTIMISE ${optimise})
+  target_compile_options(${name} PRIVATE ${ARGN})
+  target_compile_definitions(${name} PRIVATE SIMD_CONTAINERS_ONLY)
+  target_link_libraries(${name} PRIVATE
+    library_test_base particlebench_highway particlebench_optional)
+endfunction()
+
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(x86 TRUE)
-  set(host_target "SSSE3,SSE4,AVX2,AVX3,AVX3_DL,AVX3_ZEN4,AVX3_SPR,AVX10_2")
+  set(host_target "SSE2,SSSE3,SSE4,AVX2,AVX3")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  set(host_target "NEON,NEON_WITHOUT_AES,NEON_BF16")
+  set(host_target "NEON")
 else()
   set(host_target "EMU128,SCALAR,PPC8,PPC9,PPC10,Z14,Z15")
 endif()
@@ -67,17 +81,40 @@ add_library_test(allocator_tests
   allocators/subjects.cpp)
 target_link_libraries(allocator_tests PRIVATE library_test_checked)
 
+add_kernel_test(kernel_tests_plain -O2)
+
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-add_container_test(container_tests_portable EMU128,SCALAR FLAGS -DHWY_COMPILE_ONLY_EMU128)
-if(x86)
-  add_container_test(container_tests_sse4 SSE4 FLAGS -march=x86-64-v2)
-  add_container_test(container_tests_avx2 AVX2 FLAGS -march=x86-64-v3)
-  add_library(skip_without_avx2 OBJECT containers/skip_without_avx2.cpp)
-  target_compile_definitions(skip_without_avx2 PRIVATE SKIP_RETURN_CODE=${skip_return_code})
-  target_link_libraries(container_tests_avx2 PRIVATE skip_without_avx2)
+# A program of its own, since it replaces operator new.
+add_library_test(game_tests
+  allocators/checking_upstream.cpp
+  game/differential_test.cpp
+  game/failing_heap.cpp
+  game/math_test.cpp
+  game/members_test.cpp)
+target_compile_options(game_tests PRIVATE ${host_flags})
+target_link_libraries(game_tests PRIVATE
+  library_test_checked particlebench_highway particlebench_optional)
+
+if(PARTICLEBENCH_TEST_ALL_TARGETS)
+  add_container_test(container_tests_portable EMU128,SCALAR FLAGS -DHWY_COMPILE_ONLY_EMU128)
+  add_kernel_test(kernel_tests_portable -O0 -DHWY_COMPILE_ONLY_EMU128)
+  add_kernel_test(kernel_tests_highway -O0 -DPARTICLEBENCH_USE_HIGHWAY ${host_flags})
+endif()
+if(PARTICLEBENCH_TEST_ALL_TARGETS AND x86)
+  add_container_test(container_tests_sse2 SSE2 FLAGS -march=x86-64)
+  add_kernel_test(kernel_tests_sse4 -O0 -march=x86-64-v2)
+  add_kernel_test(kernel_tests_avx2 -O3 -mavx2)
+  add_kernel_test(kernel_tests_avx512 -O0 -march=x86-64-v4)
+  foreach(feature avx2 avx512)
+    add_library(skip_without_${feature} OBJECT containers/skip_on_older_cpu.cpp)
+    string(REPLACE 512 512vl needed ${feature})
+    target_compile_definitions(skip_without_${feature} PRIVATE
+      SKIP_RETURN_CODE=${skip_return_code} NEEDED_FEATURE="${needed}")
+    target_link_libraries(kernel_tests_${feature} PRIVATE skip_without_${feature})
+  endforeach()
 endif()
 
 add_library_test(thread_tests

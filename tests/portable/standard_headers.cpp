@@ -26,11 +26,14 @@
 #include "particlebench/containers/list_of_pointers.hpp"
 #include "particlebench/containers/ring.hpp"
 #include "particlebench/containers/slot_map.hpp"
+#include "particlebench/containers/soa_ordered.hpp"
 #include "particlebench/containers/soa_scalar.hpp"
+#include "particlebench/containers/soa_simd.hpp"
 #include "particlebench/containers/stable_vector.hpp"
 #include "particlebench/containers/static_array.hpp"
 #include "particlebench/containers/swap_vector.hpp"
 #include "particlebench/kernels.hpp"
+#include "particlebench/math.hpp"
 #include "particlebench/particle.hpp"
 
 namespace {
@@ -62,13 +65,13 @@ bool all_lists_work(const auto&... arguments) {
 
 int main() {
   constexpr std::size_t room = 64;
-  const bool sound =
-      all_work<BinListUncached, BitmapPool, DoubleBuffer, DualListSplice, FreeList, FreeListDoubly,
-               ListOfPointers, Ring, SlotMap, SoaScalar, StableVector, SwapVector>() &&
-      works<BinList<Particle>>() && works<DualList<Particle>>() &&
-      works<FlatArray<Particle>>(room) && works<StaticArray<Particle>>(room) &&
-      all_lists_work<FirstFit, FirstFitErase, ObjectPoolAllocator<room>, SizeClassAllocator,
-                     ConcurrentSizeClassAllocator>() &&
-      all_lists_work<FreeListPool, GuardPool, GuardPoolFifo>(room);
+  const bool sound = all_work<BinListUncached, BitmapPool, DoubleBuffer, DualListSplice, FreeList,
+                              FreeListDoubly, ListOfPointers, Ring, SlotMap, SoaOrdered, SoaScalar,
+                              SoaSimd, StableVector, SwapVector>() &&
+                     works<BinList<Particle>>() && works<DualList<Particle>>() &&
+                     works<FlatArray<Particle>>(room) && works<StaticArray<Particle>>(room) &&
+                     all_lists_work<FirstFit, FirstFitErase, ObjectPoolAllocator<room>,
+                                    SizeClassAllocator, ConcurrentSizeClassAllocator>() &&
+                     all_lists_work<FreeListPool, GuardPool, GuardPoolFifo>(room);
   return sound ? 0 : 1;
 }

@@ -19,7 +19,7 @@ struct Traits {
 namespace detail {
 
 struct AnyKernel {
-  auto operator()(auto& p) const { return p.age < p.lifespan; }
+  bool operator()(auto& /*particle*/) const { return true; }
 };
 
 struct AnyVisitor {
@@ -31,6 +31,7 @@ struct AnyVisitor {
 // update(kernel) applies the kernel once to each live particle, and the dead are gone when it
 // returns. A kernel or visitor must not throw or call the container. A SIMD container also runs the
 // kernel on empty slots and discards the result, so a kernel changes nothing but its particle.
+// These four members are all that a container needs: ContainerBase makes the others from them.
 template <class C>
 concept Container = requires(C& container, const C& view, const typename C::value_type& particle) {
   { C::traits } -> std::convertible_to<Traits>;

@@ -1,5 +1,5 @@
 // A kernel advances a particle by one frame and returns whether it is still alive. `p` is one
-// particle or a SIMD pack of them, so a kernel uses arithmetic, comparisons and &&, and never `if`.
+// particle or a SIMD pack of them, so these use arithmetic, comparisons and &&, and never `if`.
 #pragma once
 
 #include <algorithm>
@@ -49,8 +49,10 @@ struct FullKernel {
   explicit FullKernel(float seconds) : move(seconds) {}
 
   auto operator()(auto& p) const {
-    if constexpr (requires { p.payload; }) {
-      const float dt = move.dt;
+    [[maybe_unused]] const float dt = move.dt;
+    if constexpr (requires { p.payload.add_to_each(dt); }) {
+      p.payload.add_to_each(dt);
+    } else if constexpr (requires { p.payload; }) {
       for (auto&& word : p.payload) word += dt;
     }
     return move(p);

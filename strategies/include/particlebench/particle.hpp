@@ -1,5 +1,5 @@
-// The particle that every container stores. The 2004 article gives only its size, 36 bytes, so the
-// fields are a reconstruction.
+// The benchmark's own particle. The 2004 article gives only its size, 36 bytes, so the fields are a
+// reconstruction.
 #pragma once
 
 #include <array>

@@ -3,11 +3,13 @@
 // Keeps: order and addresses.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
+#include <memory>
 #include <utility>
 
 #include "particlebench/allocators/standard_allocator.hpp"
-#include "particlebench/concepts.hpp"
+#include "particlebench/container_base.hpp"
 #include "particlebench/containers/list_of_objects.hpp"
 
 namespace particlebench {
@@ -21,29 +23,39 @@ struct ListNodeLayout {
 };
 
 template <class P, ByteAllocator A>
-class AllocatorList {
+class AllocatorList : public ContainerBase<AllocatorList<P, A>, P> {
   using List = ListOfObjects<P, StandardAllocator<P, A>>;
 
  public:
-  using value_type = P;
+  using ContainerBase<AllocatorList, P>::update;
   static constexpr Traits traits = List::traits;
 
   // The arguments go to the allocator's constructor.
   template <class... Arguments>
-  explicit AllocatorList(const Arguments&... arguments) : allocator_(arguments...) {}
-  AllocatorList(const AllocatorList&) = delete;
-  AllocatorList& operator=(const AllocatorList&) = delete;
+    requires std::constructible_from<A, const Arguments&...>
+  explicit AllocatorList(const Arguments&... arguments)
+      : allocator_(std::make_shared<A>(arguments...)) {}
+
+  // The moved-from list shares the allocator, which cannot move, and so it can still be used.
+  // NOLINTNEXTLINE(performance-move-constructor-init)
+  AllocatorList(AllocatorList&& other) noexcept
+      : allocator_(other.allocator_), list_(std::move(other.list_)) {}
+  AllocatorList& operator=(AllocatorList&& other) noexcept {
+    list_ = std::move(other.list_);  // first, while the old nodes' allocator still exists
+    allocator_ = other.allocator_;
+    return *this;
+  }
 
   bool spawn(const P& particle) { return list_.spawn(particle); }
   void update(auto kernel) { list_.update(kernel); }
   std::size_t size() const { return list_.size(); }
   void for_each(auto visit) const { list_.for_each(visit); }
 
-  const A& allocator() const { return allocator_; }
+  const A& allocator() const { return *allocator_; }
 
  private:
-  A allocator_;
-  List list_{StandardAllocator<P, A>(allocator_)};
+  std::shared_ptr<A> allocator_;
+  List list_{StandardAllocator<P, A>(*allocator_)};
 };
 
 }  // namespace particlebench

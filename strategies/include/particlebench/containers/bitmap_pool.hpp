@@ -4,32 +4,48 @@
 // Keeps: addresses.
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <vector>
+#include <memory_resource>
+#include <utility>
 
-#include "particlebench/concepts.hpp"
+#include "particlebench/container_base.hpp"
+#include "particlebench/detail/storage.hpp"
 
 namespace particlebench {
 
 template <class P>
-class BitmapPool {
+class BitmapPool : public ContainerBase<BitmapPool<P>, P> {
  public:
-  using value_type = P;
+  using ContainerBase<BitmapPool, P>::update;
   static constexpr Traits traits{.stable_addresses = true};
 
   BitmapPool() = default;
-  BitmapPool(const BitmapPool&) = delete;
-  BitmapPool& operator=(const BitmapPool&) = delete;
+  explicit BitmapPool(std::pmr::memory_resource* memory) : chunks_(memory) {}
+  BitmapPool(const BitmapPool& other) : BitmapPool(other, other.memory()) {}
+  BitmapPool(BitmapPool&&) noexcept = default;
+  ~BitmapPool() { release(); }
+
+  BitmapPool& operator=(const BitmapPool& other) {
+    if (this != &other) *this = BitmapPool(other, memory());
+    return *this;
+  }
+
+  BitmapPool& operator=(BitmapPool&& other) noexcept {
+    release();
+    chunks_ = std::move(other.chunks_);
+    first_open_ = std::move(other.first_open_);
+    size_ = std::move(other.size_);
+    return *this;
+  }
 
   bool spawn(const P& particle) {
     while (first_open_ != chunks_.size() && chunks_[first_open_].occupied == full) ++first_open_;
-    if (first_open_ == chunks_.size()) chunks_.push_back({0, std::unique_ptr<Slots>(new Slots)});
+    if (first_open_ == chunks_.size()) add_chunk();
     Chunk& chunk = chunks_[first_open_];
-    (*chunk.slots)[static_cast<std::size_t>(std::countr_one(chunk.occupied))] = particle;
+    std::construct_at(chunk.slots + std::countr_one(chunk.occupied), particle);
     chunk.occupied |= chunk.occupied + 1;
     ++size_;
     return true;
@@ -38,11 +54,12 @@ class BitmapPool {
   void update(auto kernel) {
     std::size_t size = 0;
     for (Chunk& chunk : chunks_) {
-      P* const slots = chunk.slots->data();
+      P* const slots = chunk.slots;
       std::uint64_t survivors = chunk.occupied;
       for (std::uint64_t left = survivors; left != 0; left &= left - 1) {
         const int slot = std::countr_zero(left);
         if (!kernel(slots[slot])) [[unlikely]] {
+          std::destroy_at(slots + slot);
           survivors ^= std::uint64_t{1} << slot;
         }
       }
@@ -57,25 +74,58 @@ class BitmapPool {
 
   void for_each(auto visit) const {
     for (const Chunk& chunk : chunks_) {
-      const P* const slots = chunk.slots->data();
+      const P* const slots = chunk.slots;
       for (std::uint64_t left = chunk.occupied; left != 0; left &= left - 1) {
         visit(slots[std::countr_zero(left)]);
       }
     }
   }
 
+  void reserve(std::size_t particles) {
+    detail::make_room(chunks_, particles / chunk_slots);
+    while (chunks_.size() * chunk_slots < particles) add_chunk();
+  }
+
  private:
-  using Slots = std::array<P, 64>;
+  static constexpr std::size_t chunk_slots = 64;
   static constexpr std::uint64_t full = ~std::uint64_t{0};
 
   struct Chunk {
     std::uint64_t occupied;
-    std::unique_ptr<Slots> slots;
+    P* slots;
   };
 
-  std::vector<Chunk> chunks_;
-  std::size_t first_open_ = 0;  // every chunk before this one is full
-  std::size_t size_ = 0;
+  // Slot for slot, so that the copy goes on exactly as the original does.
+  BitmapPool(const BitmapPool& other, std::pmr::memory_resource* memory) : BitmapPool(memory) {
+    for (const Chunk& theirs : other.chunks_) {
+      Chunk& mine = add_chunk();
+      for (std::uint64_t left = theirs.occupied; left != 0; left &= left - 1) {
+        const int slot = std::countr_zero(left);
+        std::construct_at(mine.slots + slot, std::as_const(theirs.slots[slot]));
+        mine.occupied |= std::uint64_t{1} << slot;
+      }
+    }
+    size_ = other.size_;
+  }
+
+  std::pmr::memory_resource* memory() const { return chunks_.get_allocator().resource; }
+
+  [[gnu::noinline]] Chunk& add_chunk() {
+    detail::make_room(chunks_, chunks_.size() + 1);
+    P* const slots = detail::ResourceAllocator<P>(memory()).allocate(chunk_slots);
+    return chunks_.emplace_back(Chunk{0, slots});
+  }
+
+  void release() {
+    if constexpr (!std::is_trivially_destructible_v<P>) this->clear();
+    for (const Chunk& chunk : chunks_)
+      detail::ResourceAllocator<P>(memory()).deallocate(chunk.slots, chunk_slots);
+    chunks_.clear();
+  }
+
+  detail::Vector<Chunk> chunks_;
+  detail::Count first_open_;  // every chunk before this one is full
+  detail::Count size_;
 };
 
 }  // namespace particlebench

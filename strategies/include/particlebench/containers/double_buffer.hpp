@@ -2,6 +2,7 @@
 // frame meanwhile. The design is from GLPeas' postmortem of Carcophony.
 // Costs: twice the memory, and a copy of every particle each frame. Update waits for a reader that
 // is still on the frame before the last.
+// A dead particle is destroyed as its update ends, or in the next if a reader still has its frame.
 // Keeps: order.
 #pragma once
 
@@ -11,18 +12,31 @@
 #include <cstddef>
 #include <span>
 #include <thread>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
-#include "particlebench/concepts.hpp"
+#include "particlebench/container_base.hpp"
 #include "particlebench/detail/stable_remove.hpp"
 
 namespace particlebench {
 
 template <class P>
-class DoubleBuffer {
+class DoubleBuffer : public ContainerBase<DoubleBuffer<P>, P> {
  public:
-  using value_type = P;
+  using ContainerBase<DoubleBuffer, P>::update;
   static constexpr Traits traits{.keeps_order = true};
+
+  DoubleBuffer() = default;
+
+  // No thread may be reading either of the two.
+  DoubleBuffer(DoubleBuffer&& other) noexcept { *this = std::move(other); }
+  DoubleBuffer& operator=(DoubleBuffer&& other) noexcept {
+    for (const std::size_t i : {0, 1}) buffers_[i].slots = std::move(other.buffers_[i].slots);
+    front_ = other.front_.load();
+    newborns_ = std::move(other.newborns_);
+    return *this;
+  }
 
   bool spawn(const P& particle) {
     newborns_.push_back(particle);
@@ -33,15 +47,17 @@ class DoubleBuffer {
     const std::size_t front = front_.load(std::memory_order_relaxed);
     Buffer& back = buffers_[1 - front];
     while (back.readers.load() != 0) std::this_thread::yield();
-    if (back.slots.size() < size()) back.slots.resize(size());
+    back.slots.clear();
+    detail::make_room(back.slots, size());
+    append(back.slots, current());
+    append(back.slots, newborns_);
     P* const first = back.slots.data();
-    const std::span<const P> previous = current();
-    P* last = std::copy(previous.begin(), previous.end(), first);
-    last = std::copy(newborns_.begin(), newborns_.end(), last);
-    back.size =
-        static_cast<std::size_t>(detail::update_and_stable_remove(first, last, kernel) - first);
+    detail::shorten(back.slots, detail::update_and_stable_remove(first, first + size(), kernel));
     newborns_.clear();
     front_.store(1 - front);
+    if constexpr (!std::is_trivially_destructible_v<P>) {
+      if (buffers_[front].readers.load() == 0) buffers_[front].slots.clear();
+    }
   }
 
   // Calls reader(std::span<const P>) with the last finished frame. Any thread may call this; all
@@ -52,7 +68,7 @@ class DoubleBuffer {
       const Reading reading(buffers_[front].readers);
       // Had it flipped before we were counted, update might be writing this buffer already.
       if (front_.load() == front) {
-        reader(buffers_[front].frame());
+        reader(std::span<const P>(buffers_[front].slots));
         return;
       }
     }
@@ -65,11 +81,14 @@ class DoubleBuffer {
     for (const P& particle : newborns_) visit(particle);
   }
 
+  // The front buffer may be being read, so it grows when its turn comes.
+  void reserve(std::size_t particles) {
+    detail::make_room(newborns_, particles - std::min(particles, current().size()));
+  }
+
  private:
   struct Buffer {
-    std::span<const P> frame() const { return {slots.data(), size}; }
     std::vector<P> slots;
-    std::size_t size = 0;
     mutable std::atomic<int> readers = 0;
   };
 
@@ -79,8 +98,16 @@ class DoubleBuffer {
     std::atomic<int>& readers;
   };
 
-  std::span<const P> current() const {
-    return buffers_[front_.load(std::memory_order_relaxed)].frame();
+  const std::vector<P>& current() const {
+    return buffers_[front_.load(std::memory_order_relaxed)].slots;
+  }
+
+  static void append(std::vector<P>& to, const std::vector<P>& more) {
+    if constexpr (std::is_copy_assignable_v<P>) {
+      to.insert(to.end(), more.begin(), more.end());
+    } else {
+      for (const P& particle : more) to.push_back(particle);
+    }
   }
 
   std::array<Buffer, 2> buffers_;

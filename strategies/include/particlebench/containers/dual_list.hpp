@@ -1,29 +1,32 @@
 // A live and a dead list of pointers, so that particles are reused.
 // Costs: as published, every move between the lists still frees one node and allocates another.
 // DualListSplice moves the node itself, and allocates nothing in a steady state. Neither shrinks.
+// A particle with a destructor is not reused, so that what it holds is released when it dies.
 // Keeps: order and addresses.
 #pragma once
 
 #include <cstddef>
 #include <list>
 #include <memory>
+#include <type_traits>
 #include <utility>
 
-#include "particlebench/concepts.hpp"
+#include "particlebench/container_base.hpp"
+#include "particlebench/detail/storage.hpp"
 
 namespace particlebench {
 
 template <class P, bool Splice = false>
-class DualList {
+class DualList : public ContainerBase<DualList<P, Splice>, P> {
  public:
-  using value_type = P;
+  using ContainerBase<DualList, P>::update;
   static constexpr Traits traits{.keeps_order = true, .stable_addresses = true};
 
   bool spawn(const P& particle) {
     if (dead_.empty()) {
       live_.push_back(std::make_unique<P>(particle));
     } else {
-      *dead_.back() = particle;
+      detail::overwrite(*dead_.back(), particle);
       append(live_, dead_, std::prev(dead_.end()));
     }
     return true;
@@ -32,7 +35,10 @@ class DualList {
   void update(auto kernel) {
     for (auto next = live_.begin(); next != live_.end();) {
       const auto node = next++;
-      if (!kernel(**node)) append(dead_, live_, node);
+      if (kernel(**node)) continue;
+      const bool kept = std::is_trivially_destructible_v<P> &&
+                        detail::had_memory_for([&] { append(dead_, live_, node); });
+      if (!kept) live_.erase(node);
     }
   }
 

@@ -5,32 +5,45 @@
 
 #include <cstddef>
 #include <memory>
+#include <utility>
 
-#include "particlebench/concepts.hpp"
+#include "particlebench/container_base.hpp"
 #include "particlebench/detail/swap_remove.hpp"
 
 namespace particlebench {
 
 template <class P>
-class FlatArray {
+class FlatArray : public ContainerBase<FlatArray<P>, P> {
  public:
-  using value_type = P;
+  using ContainerBase<FlatArray, P>::update;
   static constexpr Traits traits{.when_full = WhenFull::reject};
 
-  explicit FlatArray(std::size_t capacity) : slots_(new P[capacity]), capacity_(capacity) {}
-  FlatArray(const FlatArray&) = delete;
-  FlatArray& operator=(const FlatArray&) = delete;
+  explicit FlatArray(std::size_t capacity)
+      : slots_(std::allocator<P>().allocate(capacity)), capacity_(capacity) {}
+
+  // A moved-from array has a capacity of 0.
+  FlatArray(FlatArray&& other) noexcept { swap(other); }
+  FlatArray& operator=(FlatArray&& other) noexcept {
+    FlatArray(std::move(other)).swap(*this);
+    return *this;
+  }
+
+  ~FlatArray() {
+    std::destroy_n(slots_, size_);
+    if (slots_ != nullptr) std::allocator<P>().deallocate(slots_, capacity_);
+  }
 
   bool spawn(const P& particle) {
     if (size_ == capacity_) return false;
-    slots_[size_++] = particle;
+    std::construct_at(slots_ + size_, particle);
+    ++size_;
     return true;
   }
 
   void update(auto kernel) {
-    P* const first = slots_.get();
-    const P* const last = detail::update_and_swap_remove(first, first + size_, kernel);
-    size_ = static_cast<std::size_t>(last - first);
+    P* const last = detail::update_and_swap_remove(slots_, slots_ + size_, kernel);
+    std::destroy(last, slots_ + size_);
+    size_ = static_cast<std::size_t>(last - slots_);
   }
 
   std::size_t size() const { return size_; }
@@ -40,8 +53,14 @@ class FlatArray {
   }
 
  private:
-  std::unique_ptr<P[]> slots_;
-  std::size_t capacity_;
+  void swap(FlatArray& other) noexcept {
+    std::swap(slots_, other.slots_);
+    std::swap(capacity_, other.capacity_);
+    std::swap(size_, other.size_);
+  }
+
+  P* slots_ = nullptr;
+  std::size_t capacity_ = 0;
   std::size_t size_ = 0;
 };
 

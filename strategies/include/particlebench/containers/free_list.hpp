@@ -8,19 +8,32 @@
 #include <cstddef>
 #include <new>
 #include <type_traits>
+#include <utility>
 
-#include "particlebench/allocators/free_list_pool.hpp"
-#include "particlebench/concepts.hpp"
+#include "particlebench/container_base.hpp"
+#include "particlebench/detail/node_pool.hpp"
 
 namespace particlebench {
 
 template <class P>
-class FreeList {
-  static_assert(std::is_trivially_destructible_v<P>);
+class FreeList : public ContainerBase<FreeList<P>, P> {
+  static_assert(std::is_trivially_destructible_v<P>,
+                "a free list runs no destructor. Use ListOfObjects for this type");
 
  public:
-  using value_type = P;
+  using ContainerBase<FreeList, P>::update;
   static constexpr Traits traits{.keeps_order = true, .stable_addresses = true};
+
+  FreeList() = default;
+  FreeList(FreeList&& other) noexcept { *this = std::move(other); }
+  FreeList& operator=(FreeList&& other) noexcept {
+    nodes_ = std::move(other.nodes_);
+    Node** const tail = std::exchange(other.tail_, &other.head_);
+    head_ = std::exchange(other.head_, nullptr);
+    tail_ = head_ == nullptr ? &head_ : tail;
+    size_ = std::exchange(other.size_, 0);
+    return *this;
+  }
 
   bool spawn(const P& particle) {
     *tail_ = new (nodes_.allocate()) Node{nullptr, particle};
@@ -55,7 +68,7 @@ class FreeList {
     P particle;
   };
 
-  FreeListPool nodes_{sizeof(Node), alignof(Node)};
+  detail::NodePool<Node> nodes_;
   Node* head_ = nullptr;
   Node** tail_ = &head_;
   std::size_t size_ = 0;

@@ -6,19 +6,32 @@
 #include <cstddef>
 #include <new>
 #include <type_traits>
+#include <utility>
 
-#include "particlebench/allocators/free_list_pool.hpp"
-#include "particlebench/concepts.hpp"
+#include "particlebench/container_base.hpp"
+#include "particlebench/detail/node_pool.hpp"
 
 namespace particlebench {
 
 template <class P>
-class FreeListDoubly {
-  static_assert(std::is_trivially_destructible_v<P>);
+class FreeListDoubly : public ContainerBase<FreeListDoubly<P>, P> {
+  static_assert(std::is_trivially_destructible_v<P>,
+                "a free list runs no destructor. Use ListOfObjects for this type");
 
  public:
-  using value_type = P;
+  using ContainerBase<FreeListDoubly, P>::update;
   static constexpr Traits traits{.keeps_order = true, .stable_addresses = true};
+
+  FreeListDoubly() = default;
+  FreeListDoubly(FreeListDoubly&& other) noexcept { *this = std::move(other); }
+  FreeListDoubly& operator=(FreeListDoubly&& other) noexcept {
+    nodes_ = std::move(other.nodes_);
+    size_ = std::exchange(other.size_, 0);
+    const Links theirs = std::exchange(other.ends_, {&other.ends_, &other.ends_});
+    ends_ = size_ == 0 ? Links{&ends_, &ends_} : theirs;
+    ends_.next->previous = ends_.previous->next = &ends_;
+    return *this;
+  }
 
   bool spawn(const P& particle) {
     Links* const node = new (nodes_.allocate()) Node{{&ends_, ends_.previous}, particle};
@@ -58,7 +71,7 @@ class FreeListDoubly {
     P particle;
   };
 
-  FreeListPool nodes_{sizeof(Node), alignof(Node)};
+  detail::NodePool<Node> nodes_;
   Links ends_{&ends_, &ends_};
   std::size_t size_ = 0;
 };

@@ -7,14 +7,14 @@
 #include <list>
 #include <memory>
 
-#include "particlebench/concepts.hpp"
+#include "particlebench/container_base.hpp"
 
 namespace particlebench {
 
 template <class P, class Allocator = std::allocator<P>>
-class ListOfObjects {
+class ListOfObjects : public ContainerBase<ListOfObjects<P, Allocator>, P> {
  public:
-  using value_type = P;
+  using ContainerBase<ListOfObjects, P>::update;
   static constexpr Traits traits{.keeps_order = true, .stable_addresses = true};
 
   ListOfObjects() = default;

@@ -7,14 +7,14 @@
 #include <list>
 #include <memory>
 
-#include "particlebench/concepts.hpp"
+#include "particlebench/container_base.hpp"
 
 namespace particlebench {
 
 template <class P>
-class ListOfPointers {
+class ListOfPointers : public ContainerBase<ListOfPointers<P>, P> {
  public:
-  using value_type = P;
+  using ContainerBase<ListOfPointers, P>::update;
   static constexpr Traits traits{.keeps_order = true, .stable_addresses = true};
 
   bool spawn(const P& particle) {

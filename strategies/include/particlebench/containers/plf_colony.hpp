@@ -6,14 +6,14 @@
 
 #include <cstddef>
 
-#include "particlebench/concepts.hpp"
+#include "particlebench/container_base.hpp"
 
 namespace particlebench {
 
 template <class P>
-class PlfColony {
+class PlfColony : public ContainerBase<PlfColony<P>, P> {
  public:
-  using value_type = P;
+  using ContainerBase<PlfColony, P>::update;
   static constexpr Traits traits{.stable_addresses = true};
 
   bool spawn(const P& particle) {
@@ -36,6 +36,8 @@ class PlfColony {
   void for_each(auto visit) const {
     for (const P& particle : live_) visit(particle);
   }
+
+  void reserve(std::size_t particles) { live_.reserve(particles); }
 
  private:
   plf::colony<P> live_;

@@ -7,16 +7,18 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <vector>
+#include <memory_resource>
+#include <utility>
 
-#include "particlebench/concepts.hpp"
+#include "particlebench/container_base.hpp"
+#include "particlebench/detail/storage.hpp"
 
 namespace particlebench {
 
 template <class P>
-class SlotMap {
+class SlotMap : public ContainerBase<SlotMap<P>, P> {
  public:
-  using value_type = P;
+  using ContainerBase<SlotMap, P>::update;
   static constexpr Traits traits{.handles = true};
 
   // A default handle is stale. One could match again after its slot's 2^32nd reuse.
@@ -27,8 +29,20 @@ class SlotMap {
   };
 
   SlotMap() = default;
-  SlotMap(const SlotMap&) = delete;
-  SlotMap& operator=(const SlotMap&) = delete;
+  explicit SlotMap(std::pmr::memory_resource* memory)
+      : live_(memory), slot_at_(memory), slots_(memory) {}
+
+  // A handle is as good in a copy as in the original.
+  SlotMap(const SlotMap&) = default;
+  SlotMap(SlotMap&&) noexcept = default;
+  SlotMap& operator=(SlotMap&&) noexcept = default;
+  SlotMap& operator=(const SlotMap& other) {
+    SlotMap copy(live_.get_allocator().resource);
+    copy.live_ = other.live_;
+    copy.slot_at_ = other.slot_at_;
+    copy.slots_ = other.slots_;
+    return *this = std::move(copy);
+  }
 
   Handle insert(const P& particle) {
     const auto position = static_cast<std::uint32_t>(live_.size());
@@ -62,18 +76,24 @@ class SlotMap {
       if (kernel(*particle)) [[likely]] {
         ++particle;
       } else {
-        *particle = *--last;
+        detail::overwrite(*particle, std::move(*--last));
         retire(static_cast<std::uint32_t>(particle - first),
                static_cast<std::uint32_t>(last - first));
       }
     }
-    live_.erase(live_.begin() + (last - first), live_.end());
+    detail::shorten(live_, last);
   }
 
   std::size_t size() const { return live_.size(); }
 
   void for_each(auto visit) const {
     for (const P& particle : live_) visit(particle);
+  }
+
+  void reserve(std::size_t particles) {
+    detail::make_room(live_, particles);
+    detail::make_room(slot_at_, particles);
+    detail::make_room(slots_, particles);
   }
 
  private:
@@ -93,9 +113,9 @@ class SlotMap {
     slots_[dead] = {none, slots_[dead].generation + 1};
   }
 
-  std::vector<P> live_;
-  std::vector<std::uint32_t> slot_at_;  // each live particle's slot, and then the free slots
-  std::vector<Slot> slots_;
+  detail::Vector<P> live_;
+  detail::Vector<std::uint32_t> slot_at_;  // each live particle's slot, and then the free slots
+  detail::Vector<Slot> slots_;
 };
 
 }  // namespace particlebench

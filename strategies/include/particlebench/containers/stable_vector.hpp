@@ -4,18 +4,21 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
+#include <memory_resource>
 
-#include "particlebench/concepts.hpp"
+#include "particlebench/container_base.hpp"
 #include "particlebench/detail/stable_remove.hpp"
 
 namespace particlebench {
 
 template <class P>
-class StableVector {
+class StableVector : public ContainerBase<StableVector<P>, P> {
  public:
-  using value_type = P;
+  using ContainerBase<StableVector, P>::update;
   static constexpr Traits traits{.keeps_order = true};
+
+  StableVector() = default;
+  explicit StableVector(std::pmr::memory_resource* memory) : live_(memory) {}
 
   bool spawn(const P& particle) {
     live_.push_back(particle);
@@ -25,7 +28,7 @@ class StableVector {
   void update(auto kernel) {
     P* const first = live_.data();
     const P* const last = detail::update_and_stable_remove(first, first + live_.size(), kernel);
-    live_.erase(live_.begin() + (last - first), live_.end());
+    detail::shorten(live_, last);
   }
 
   std::size_t size() const { return live_.size(); }
@@ -34,8 +37,11 @@ class StableVector {
     for (const P& particle : live_) visit(particle);
   }
 
+  void reserve(std::size_t particles) { detail::make_room(live_, particles); }
+  void clear() { live_.clear(); }
+
  private:
-  std::vector<P> live_;
+  detail::Vector<P> live_;
 };
 
 }  // namespace particlebench

@@ -1,42 +1,57 @@
 // The 2004 article's "ParticleManager": fixed slots, each live or dead.
 // Costs: update visits every slot, however few are live; spawn searches for a free one.
-// Keeps: addresses. When full, it replaces the particle closest to dying.
+// Keeps: addresses. When full, it replaces the particle that is worth least.
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
+#include <functional>
+#include <optional>
+#include <span>
 #include <vector>
 
-#include "particlebench/concepts.hpp"
+#include "particlebench/container_base.hpp"
+#include "particlebench/detail/storage.hpp"
 
 namespace particlebench {
 
+// A moved-from array has a capacity of 0.
 template <class P>
-class StaticArray {
+class StaticArray : public ContainerBase<StaticArray<P>, P> {
  public:
-  using value_type = P;
+  using ContainerBase<StaticArray, P>::update;
   static constexpr Traits traits{.stable_addresses = true, .when_full = WhenFull::evict};
 
-  explicit StaticArray(std::size_t capacity) : slots_(capacity) {}
+  // worth(particle) returns something ordered by <, such as the time that the particle has left.
+  StaticArray(std::size_t capacity, std::invocable<const P&> auto worth)
+      : slots_(capacity), worth_least_([worth](std::span<Slot> slots) {
+          return &*std::min_element(slots.begin(), slots.end(), [&](const Slot& a, const Slot& b) {
+            return worth(*a) < worth(*b);
+          });
+        }) {}
+
+  // As in the article, for a particle with an age and a lifespan: the closest to dying goes.
+  explicit StaticArray(std::size_t capacity) : StaticArray(capacity, time_left) {}
 
   bool spawn(const P& particle) {
     if (slots_.empty()) return false;
     if (size_ == slots_.size()) {
-      *std::min_element(slots_.begin(), slots_.end(), dies_sooner) = {particle, true};
+      detail::overwrite(**worth_least_(slots_), particle);
       return true;
     }
-    while (slots_[cursor_].live) {
+    while (slots_[cursor_]) {
       if (++cursor_ == slots_.size()) cursor_ = 0;
     }
-    slots_[cursor_] = {particle, true};
+    slots_[cursor_].emplace(particle);
     ++size_;
     return true;
   }
 
   void update(auto kernel) {
     for (Slot& slot : slots_) {
-      if (slot.live && !kernel(slot.particle)) {
-        slot.live = false;
+      if (slot && !kernel(*slot)) {
+        slot.reset();
         --size_;
       }
     }
@@ -46,24 +61,30 @@ class StaticArray {
 
   void for_each(auto visit) const {
     for (const Slot& slot : slots_) {
-      if (slot.live) visit(slot.particle);
+      if (slot) visit(*slot);
     }
   }
 
  private:
-  // A flag, since age alone cannot tell that a kernel killed a particle early.
-  struct Slot {
-    P particle;
-    bool live;
-  };
+  using Slot = std::optional<P>;
 
-  static constexpr auto dies_sooner = [](const Slot& a, const Slot& b) {
-    return a.particle.lifespan - a.particle.age < b.particle.lifespan - b.particle.age;
+  static constexpr auto time_left = [](const auto& p) {
+    constexpr bool knows_time = requires { p.lifespan - p.age; };
+    static_assert(
+        knows_time,
+        "tell StaticArray which particle to replace when it is full: StaticArray(capacity, "
+        "[](const YourParticle& p) { return p.time_left; }) replaces the lowest");
+    if constexpr (knows_time) {
+      return p.lifespan - p.age;
+    } else {
+      return 0;
+    }
   };
 
   std::vector<Slot> slots_;
-  std::size_t cursor_ = 0;
-  std::size_t size_ = 0;
+  std::function<Slot*(std::span<Slot>)> worth_least_;  // one call for the whole search
+  detail::Count cursor_;
+  detail::Count size_;
 };
 
 }  // namespace particlebench

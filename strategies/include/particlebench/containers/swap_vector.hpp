@@ -5,18 +5,21 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
+#include <memory_resource>
 
-#include "particlebench/concepts.hpp"
+#include "particlebench/container_base.hpp"
 #include "particlebench/detail/swap_remove.hpp"
 
 namespace particlebench {
 
 template <class P>
-class SwapVector {
+class SwapVector : public ContainerBase<SwapVector<P>, P> {
  public:
-  using value_type = P;
+  using ContainerBase<SwapVector, P>::update;
   static constexpr Traits traits{};
+
+  SwapVector() = default;
+  explicit SwapVector(std::pmr::memory_resource* memory) : live_(memory) {}
 
   bool spawn(const P& particle) {
     live_.push_back(particle);
@@ -26,7 +29,7 @@ class SwapVector {
   void update(auto kernel) {
     P* const first = live_.data();
     const P* const last = detail::update_and_swap_remove(first, first + live_.size(), kernel);
-    live_.erase(live_.begin() + (last - first), live_.end());
+    detail::shorten(live_, last);
   }
 
   std::size_t size() const { return live_.size(); }
@@ -35,8 +38,11 @@ class SwapVector {
     for (const P& particle : live_) visit(particle);
   }
 
+  void reserve(std::size_t particles) { detail::make_room(live_, particles); }
+  void clear() { live_.clear(); }
+
  private:
-  std::vector<P> live_;
+  detail::Vector<P> live_;
 };
 
 }  // namespace particlebench

@@ -1,11 +1,11 @@
 // A reference, not a container: the fastest kernel pass that we know, over particles that are never
-// removed. The distance to it is what memory management costs. Needs Highway's headers.
+// removed. The distance to it is what memory management costs.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
-#include "particlebench/detail/simd_pass.hpp"
+#include "particlebench/detail/simd/pass.hpp"
 #include "particlebench/detail/soa_pages.hpp"
 
 namespace particlebench {
@@ -18,11 +18,13 @@ class UpdateOnly {
   void add(const P& particle) { pages_.append(particle); }
 
   // Returns whether the kernel found any particle dead: that test is part of a kernel's work.
+  template <class Pass = detail::SimdPass>
   [[gnu::flatten]] bool update(auto kernel) {
     std::uint64_t dead = 0;
-    pages_.for_each_page([&](auto page, detail::PageState& /*state*/, auto count) {
-      dead |= detail::SimdPass::run(page, count, kernel);
-    });
+    detail::DrawNothing write;
+    pages_.for_each_page(
+        [&](auto page, detail::PageState& /*state*/, auto count)
+            PARTICLEBENCH_INLINE_LAMBDA { dead |= Pass::run(page, count, 0, kernel, write); });
     return dead != 0;
   }
 

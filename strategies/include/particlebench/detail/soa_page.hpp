@@ -1,6 +1,6 @@
-// A page of a structure of arrays: 64 particles, so that one machine word says which are dead.
-// Colour and payload lie apart from the other fields, where a pass that ignores them never loads
-// them.
+// A page of a structure of arrays: 64 particles, so that one machine word says which are dead. Each
+// listed word has a column. The other bytes lie apart in rows, where a SIMD pass never loads them.
+// None of this depends on the SIMD target, so files built for different CPUs can share a container.
 #pragma once
 
 #include <bit>
@@ -8,89 +8,127 @@
 #include <cstdint>
 #include <cstring>
 
+#include "particlebench/detail/compiler.hpp"
+#include "particlebench/fields.hpp"
+
 namespace particlebench::detail {
 
-inline constexpr std::size_t block_slots = 16;  // a cache line of one field
+inline constexpr std::size_t block_slots = 16;  // a cache line of one word
 inline constexpr std::size_t page_slots = 64;
 
 // The lowest `count` bits, for a count from 1 to 64.
-constexpr std::uint64_t low_bits(std::size_t count) { return ~std::uint64_t{0} >> (64 - count); }
+PARTICLEBENCH_INLINE constexpr std::uint64_t low_bits(std::size_t count) {
+  return ~std::uint64_t{0} >> (64 - count);
+}
 
-// In the order that an Euler step reads them, which the hardware prefetcher needs.
-struct Field {
-  enum : std::uint8_t { x, vx, y, vy, z, vz, age, lifespan, count };
-};
+// A field list may call its last words cold. Their columns lie with the rows, since the hardware
+// prefetcher would load them if they lay between the others.
+template <class P>
+inline constexpr std::size_t hot_words = listed_words<P>;
+template <class P>
+  requires requires { ParticlebenchFields<P>::cold_words; } && Listed<P>
+inline constexpr std::size_t hot_words<P> = listed_words<P> - ParticlebenchFields<P>::cold_words;
 
-// All the fields of 16 particles, then of the next 16. It needs no minimum size.
+template <class P>
+inline constexpr std::size_t cold_column_bytes =
+    (listed_words<P> - hot_words<P>)*word_bytes * page_slots;
+
+// Cold words are stored first. After a store through another pointer, the optimiser could no longer
+// tell that one is unchanged.
+template <class P, std::size_t N>
+inline constexpr std::size_t nth_stored = (N + hot_words<P>) % listed_words<P>;
+
+// All the words of 16 particles, then of the next 16. It needs no minimum size.
 struct BlockLayout {
-  static constexpr std::size_t field_stride = block_slots;
-  static constexpr std::size_t block_stride = Field::count * block_slots;
+  static constexpr std::size_t word_stride = block_slots;
+  template <class P>
+  static constexpr std::size_t block_stride = hot_words<P> * block_slots;
 };
 
-// A column for each field. Eight streams come from main memory faster than one.
+// A long column for each word. Several streams come from main memory faster than one.
 struct ColumnLayout {
   static constexpr std::size_t column_slots = 4096;
   // Staggered, so that the columns neither share cache sets nor alias at 4 KB.
-  static constexpr std::size_t field_stride = column_slots + 5 * block_slots;
+  static constexpr std::size_t word_stride = column_slots + 5 * block_slots;
+  template <class P>
   static constexpr std::size_t block_stride = block_slots;
 };
 
-template <class P>
-inline constexpr std::size_t cold_page_bytes = page_slots * (1 + P::payload_words) * 4;
+// One slot of a page. The stride is a constant, so one pointer reaches all of its hot words.
+template <class P, std::size_t WordStride>
+struct SoaSlot {
+  PARTICLEBENCH_INLINE float* word(std::size_t i) const {
+    return i < hot_words<P> ? hot + i * WordStride : cold + (i - hot_words<P>)*page_slots;
+  }
 
-// The strides are constants, so a pass needs one pointer for all eight fields.
+  // The same with no arithmetic left for a debug build.
+  template <std::size_t I>
+  PARTICLEBENCH_INLINE float* word() const {
+    return I < hot_words<P> ? hot + I * WordStride : cold + (I - hot_words<P>)*page_slots;
+  }
+
+  PARTICLEBENCH_INLINE void load(Blank<P>& to) const {
+    PARTICLEBENCH_UNROLL
+    for (std::size_t i = 0; i < listed_words<P>; ++i)
+      std::memcpy(to.bytes() + listed_offsets<P>.at[i], word(i), word_bytes);
+    PARTICLEBENCH_UNROLL
+    for (std::size_t i = 0; i < row_runs<P>.size; ++i) {
+      const RowRun run = row_runs<P>.at[i];
+      std::memcpy(to.bytes() + run.in_struct, row + run.in_row, run.bytes);
+    }
+  }
+
+  PARTICLEBENCH_INLINE void store(const P& particle) const {
+    const auto* const from = reinterpret_cast<const std::byte*>(&particle);
+    PARTICLEBENCH_UNROLL
+    for (std::size_t i = 0; i < listed_words<P>; ++i)
+      std::memcpy(word(i), from + listed_offsets<P>.at[i], word_bytes);
+    PARTICLEBENCH_UNROLL
+    for (std::size_t i = 0; i < row_runs<P>.size; ++i) {
+      const RowRun run = row_runs<P>.at[i];
+      std::memcpy(row + run.in_row, from + run.in_struct, run.bytes);
+    }
+  }
+
+  PARTICLEBENCH_INLINE void copy_from(auto source) const {
+    PARTICLEBENCH_UNROLL
+    for (std::size_t i = 0; i < listed_words<P>; ++i)
+      std::memmove(word(i), source.word(i), word_bytes);
+    if (row != source.row) std::memcpy(row, source.row, row_bytes<P>);
+  }
+
+  float* hot;  // words of any type; they are only ever copied as bytes or registers
+  float* cold;
+  std::byte* row;
+};
+
 template <class P, class Layout>
 struct SoaPage {
-  using Scalar = typename P::Scalar;
+  using Slot = SoaSlot<P, Layout::word_stride>;
 
-  Scalar* line(std::size_t field, std::size_t block) const {
-    return hot + block * Layout::block_stride + field * Layout::field_stride;
+  PARTICLEBENCH_INLINE Slot slot(std::size_t block, std::size_t lane) const {
+    const std::size_t index = block * block_slots + lane;
+    return {hot + block * Layout::template block_stride<P> + lane,
+            reinterpret_cast<float*>(cold) + index,
+            cold + cold_column_bytes<P> + index * row_bytes<P>};
   }
 
-  Scalar& at(std::size_t field, std::size_t slot) const {
-    return (line(0, slot / block_slots) + slot % block_slots)[field * Layout::field_stride];
-  }
-
-  std::uint32_t* colours() const { return reinterpret_cast<std::uint32_t*>(cold); }
-
-  // A row for each particle, so that moving one is a single copy.
-  Scalar* payload(std::size_t slot) const {
-    return reinterpret_cast<Scalar*>(colours() + page_slots) + slot * P::payload_words;
-  }
-
-  P load(std::size_t slot) const { return load(slot / block_slots, slot % block_slots); }
-
-  P load(std::size_t block, std::size_t lane) const {
-    const std::size_t slot = block * block_slots + lane;
-    const auto get = [&](std::size_t field) { return line(field, block)[lane]; };
-    P p;
-    p.x = get(Field::x), p.y = get(Field::y), p.z = get(Field::z);
-    p.vx = get(Field::vx), p.vy = get(Field::vy), p.vz = get(Field::vz);
-    p.age = get(Field::age), p.lifespan = get(Field::lifespan);
-    p.colour = colours()[slot];
-    if constexpr (P::payload_words > 0) std::memcpy(&p.payload, payload(slot), sizeof p.payload);
-    return p;
-  }
-
-  void store(std::size_t slot, const P& p) const {
-    at(Field::x, slot) = p.x, at(Field::y, slot) = p.y, at(Field::z, slot) = p.z;
-    at(Field::vx, slot) = p.vx, at(Field::vy, slot) = p.vy, at(Field::vz, slot) = p.vz;
-    at(Field::age, slot) = p.age, at(Field::lifespan, slot) = p.lifespan;
-    colours()[slot] = p.colour;
-    if constexpr (P::payload_words > 0) std::memcpy(payload(slot), &p.payload, sizeof p.payload);
+  PARTICLEBENCH_INLINE Slot slot(std::size_t index) const {
+    return slot(index / block_slots, index % block_slots);
   }
 
   // Block by block, which keeps the address arithmetic out of the inner loop.
-  void for_each(std::uint64_t live, auto& visit) const {
-    for (std::size_t block = 0; live != 0; ++block, live >>= block_slots) {
-      for (std::uint64_t lanes = live & low_bits(block_slots); lanes != 0; lanes &= lanes - 1) {
-        const P particle = load(block, static_cast<std::size_t>(std::countr_zero(lanes)));
-        visit(particle);
+  void for_each(std::uint64_t slots, auto& visit) const {
+    for (std::size_t block = 0; slots != 0; ++block, slots >>= block_slots) {
+      for (std::uint64_t lanes = slots & low_bits(block_slots); lanes != 0; lanes &= lanes - 1) {
+        Blank<P> particle;
+        slot(block, static_cast<std::size_t>(std::countr_zero(lanes))).load(particle);
+        visit(static_cast<const P&>(particle.value));
       }
     }
   }
 
-  Scalar* hot;
+  float* hot;
   std::byte* cold;
 };
 

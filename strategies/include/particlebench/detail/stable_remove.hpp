@@ -1,8 +1,22 @@
 #pragma once
 
 #include <algorithm>
+#include <type_traits>
+#include <utility>
+
+#include "particlebench/detail/storage.hpp"
 
 namespace particlebench::detail {
+
+template <class P>
+P* move_down(P* first, P* last, P* to) {
+  if constexpr (std::is_move_assignable_v<P>) {
+    return std::move(first, last, to);
+  } else {
+    while (first != last) overwrite(*to++, std::move(*first++));
+    return to;
+  }
+}
 
 // Updates [first, last), closes the gaps in order, and returns the new end. Each run of survivors
 // moves in one copy: copying them one by one stalls on the kernel's fresh stores, and takes several
@@ -13,7 +27,7 @@ P* update_and_stable_remove(P* first, P* last, auto kernel) {
   while (first != last) {
     P* const run = first;
     while (first != last && kernel(*first)) ++first;
-    kept = kept == run ? first : std::copy(run, first, kept);
+    kept = kept == run ? first : move_down(run, first, kept);
     if (first != last) ++first;
   }
   return kept;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "particlebench/detail/storage.hpp"
+
 namespace particlebench::detail {
 
 // Updates [first, last), fills each hole with the last particle, and returns the new end. The
@@ -10,7 +12,7 @@ P* update_and_swap_remove(P* first, P* last, auto kernel) {
     if (kernel(*first)) [[likely]] {
       ++first;
     } else {
-      *first = *--last;
+      overwrite(*first, static_cast<P&&>(*--last));
     }
   }
   return last;

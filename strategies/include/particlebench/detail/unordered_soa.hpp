@@ -6,18 +6,27 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <memory_resource>
+#include <type_traits>
 
-#include "particlebench/concepts.hpp"
+#include "particlebench/detail/soa_base.hpp"
 #include "particlebench/detail/soa_pages.hpp"
 
-namespace particlebench::detail {
+namespace particlebench {
 
-// Pass::run(page, count, kernel) updates a page's first `count` slots and returns the dead's bits.
-template <class P, class Pass>
-class UnorderedSoa {
+template <class P>
+class SoaParallel;
+
+namespace detail {
+
+// Kind gives the Pass, and how many `spare_holes` it can afford to leave open.
+template <class P, class Kind>
+class UnorderedSoa : public SoaBase<UnorderedSoa<P, Kind>, P, Kind> {
  public:
-  using value_type = P;
   static constexpr Traits traits{};
+
+  UnorderedSoa() = default;
+  explicit UnorderedSoa(std::pmr::memory_resource* memory) : pages_(memory) {}
 
   bool spawn(const P& particle) {
     if (holes_ == 0) {
@@ -28,15 +37,33 @@ class UnorderedSoa {
     return true;
   }
 
-  [[gnu::flatten]] void update(auto kernel) {
-    if (holes_ > spare_holes) {
-      while (holes_ > spare_holes / 2) close_last_hole();
-    }
+  std::size_t size() const { return pages_.used() - holes_; }
+
+  // The visitor sees a copy that is put together from the columns.
+  void for_each(auto visit) const { pages_.for_each_live(visit); }
+
+  void reserve(std::size_t particles) { pages_.reserve(particles); }
+
+  void clear() {
+    pages_.clear();
+    holes_ = 0;
+  }
+
+ private:
+  friend SoaBase<UnorderedSoa, P, Kind>;
+  friend SoaParallel<P>;
+
+  template <class Pass, class Report>
+  [[gnu::flatten]] auto advance(auto kernel, auto write, Report& report) {
+    if (holes_ > Kind::spare_holes) close_holes_until(Kind::spare_holes / 2);
     std::uint32_t index = 0;
     std::uint32_t last_holed = 0;
     std::size_t holes = 0;
-    pages_.for_each_page([&](auto page, PageState& state, auto count) {
-      const std::uint64_t dead = state.dead | Pass::run(page, count, kernel);
+    pages_.for_each_page([&](auto page, PageState& state, auto count) PARTICLEBENCH_INLINE_LAMBDA {
+      const std::uint64_t old_holes = Kind::spare_holes == 0 ? 0 : state.dead;
+      const std::uint64_t died = Pass::run(page, count, old_holes, kernel, write);
+      if constexpr (!std::is_same_v<Report, IgnoreDeaths>) page.for_each(died, report);
+      const std::uint64_t dead = old_holes | died;
       state.dead = dead;
       state.link = last_holed;
       last_holed = pick(dead != 0, index, last_holed);
@@ -45,16 +72,8 @@ class UnorderedSoa {
     });
     last_holed_ = last_holed;
     holes_ = holes;
+    return write;
   }
-
-  std::size_t size() const { return pages_.used() - holes_; }
-
-  // The visitor sees a copy that is put together from the columns.
-  void for_each(auto visit) const { pages_.for_each_live(visit); }
-
- private:
-  // A few holes cost a SIMD pass less than the mispredicted branches that would close them.
-  static constexpr std::size_t spare_holes = Pass::may_compute_holes ? block_slots : 0;
 
   // GCC turns ?: into a branch here, and deaths are random.
   static std::uint32_t pick(bool condition, std::uint32_t yes, std::uint32_t no) {
@@ -73,15 +92,18 @@ class UnorderedSoa {
   }
 
   // Holes close from the top down, so the last slot is either live or the hole itself.
-  void close_last_hole() {
-    const std::size_t last = pages_.used() - 1;
-    pages_.store(take_last_hole(), pages_.load(last));
-    pages_.truncate(last);
+  void close_holes_until(std::size_t left) {
+    while (holes_ > left) {
+      const std::size_t last = pages_.used() - 1;
+      pages_.copy(last, take_last_hole());
+      pages_.truncate(last);
+    }
   }
 
   SoaPages<P> pages_;
-  std::size_t holes_ = 0;
+  Count holes_;
   std::uint32_t last_holed_ = 0;  // the last page with a hole; each links to the one before
 };
 
-}  // namespace particlebench::detail
+}  // namespace detail
+}  // namespace particlebench

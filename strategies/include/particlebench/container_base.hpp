@@ -1,0 +1,102 @@
+// All that a game needs of a container, made from the four members in concepts.hpp. A container
+// derives from this, and replaces what it can do better.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "particlebench/concepts.hpp"
+#include "particlebench/detail/callbacks.hpp"
+
+namespace particlebench {
+
+// container.update(kernel, on_death), for any container.
+template <Container C, class Kernel, class OnDeath>
+void update(C& container, Kernel kernel, OnDeath on_death) {
+  if constexpr (requires { container.update(kernel, on_death); }) {
+    container.update(kernel, on_death);
+  } else {
+    auto report = detail::reporter_for(container, on_death);
+    container.update([&](typename C::value_type& particle) {
+      const bool lives = kernel(particle);
+      if (!lives) report(particle);
+      return lives;
+    });
+    report.finish();
+  }
+}
+
+// container.update_and_draw(...), for any container. One without that member makes two passes.
+template <Container C, class OnDeath = detail::IgnoreDeaths>
+std::size_t update_and_draw(C& container, auto kernel, auto draw, auto&& vertices,
+                            OnDeath on_death = {}) {
+  if constexpr (requires { container.update_and_draw(kernel, draw, vertices, on_death); }) {
+    return container.update_and_draw(kernel, draw, vertices, on_death);
+  } else {
+    if constexpr (std::is_same_v<OnDeath, detail::IgnoreDeaths>) {
+      container.update(kernel);
+    } else {
+      particlebench::update(container, kernel, on_death);
+    }
+    auto write = detail::writer_for(draw, vertices);
+    container.for_each([&write](const auto& particle) { write(particle); });
+    return write.written();
+  }
+}
+
+// Derived needs `using ContainerBase::update`, and its update must visit the particles in order if
+// it keeps one.
+template <class Derived, class P>
+class ContainerBase {
+ public:
+  using value_type = P;
+
+  // Calls on_death(const P&) for each particle that the kernel kills, as the kernel left it. It
+  // must not change the container. If it throws, the update still finishes before that is passed
+  // on.
+  void update(auto kernel, auto on_death) { pass(kernel, detail::DrawNothing{}, on_death); }
+
+  // Updates, and calls draw(particle, vertex) for each survivor until `vertices` is full. Returns
+  // how many it wrote, which is size() if there was room.
+  template <class OnDeath = detail::IgnoreDeaths>
+  std::size_t update_and_draw(auto kernel, auto draw, auto&& vertices, OnDeath on_death = {}) {
+    return pass(kernel, detail::writer_for(draw, vertices), on_death).written();
+  }
+
+  // Returns how many were accepted.
+  std::size_t spawn_batch(std::span<const P> particles) {
+    self().reserve(self().size() + particles.size());
+    std::size_t accepted = 0;
+    for (const P& particle : particles) accepted += self().spawn(particle) ? 1 : 0;
+    return accepted;
+  }
+
+  bool empty() const { return static_cast<const Derived&>(*this).size() == 0; }
+
+  // Keeps the memory, and calls no on_death.
+  void clear() {
+    self().update([](P& /*particle*/) { return false; });
+  }
+
+  // Nothing to do for a fixed array, or for a list that allocates node by node.
+  void reserve(std::size_t /*particles*/) {}
+
+ private:
+  Derived& self() { return static_cast<Derived&>(*this); }
+
+  [[gnu::flatten]] auto pass(auto& kernel, auto write, auto& on_death) {
+    auto report = detail::reporter_for(self(), on_death);
+    self().update([kernel, &write, &report](P& particle) mutable {
+      if (kernel(particle)) [[likely]] {
+        write(static_cast<const P&>(particle));
+        return true;
+      }
+      report(particle);
+      return false;
+    });
+    report.finish();
+    return write;
+  }
+};
+
+}  // namespace particlebench

@@ -1,0 +1,32 @@
+// What the library asks of the compiler beyond standard C++.
+#pragma once
+
+// Evaluates an expression for each element of a parameter pack. Clang refuses a long fold.
+#define PARTICLEBENCH_EXPAND(expression)                                             \
+  do {                                                                               \
+    [[maybe_unused]] const char each[]{0, (static_cast<void>(expression), '\0')...}; \
+  } while (false)
+
+#if defined(__GNUC__) || defined(__clang__)
+// Inlined in a debug build too, so it costs no call and leaves no copy for the linker to share.
+#define PARTICLEBENCH_INLINE [[gnu::always_inline]] inline
+#define PARTICLEBENCH_INLINE_LAMBDA __attribute__((always_inline))
+#define PARTICLEBENCH_PRAGMA(text) _Pragma(#text)
+// For a loop of known length. -O2 would keep the loop, and so keep its data out of registers.
+#define PARTICLEBENCH_UNROLL PARTICLEBENCH_PRAGMA(GCC unroll 64)
+#define PARTICLEBENCH_ASSUME(fact) \
+  if (!(fact)) __builtin_unreachable()
+// offsetof works for any trivially copyable struct, though only some are promised it.
+#define PARTICLEBENCH_ALLOW_OFFSETOF        \
+  PARTICLEBENCH_PRAGMA(GCC diagnostic push) \
+  PARTICLEBENCH_PRAGMA(GCC diagnostic ignored "-Winvalid-offsetof")
+#define PARTICLEBENCH_RESTORE_WARNINGS PARTICLEBENCH_PRAGMA(GCC diagnostic pop)
+#else
+#define PARTICLEBENCH_INLINE __forceinline
+#define PARTICLEBENCH_INLINE_LAMBDA
+#define PARTICLEBENCH_PRAGMA(text)
+#define PARTICLEBENCH_UNROLL
+#define PARTICLEBENCH_ASSUME(fact) __assume(fact)
+#define PARTICLEBENCH_ALLOW_OFFSETOF
+#define PARTICLEBENCH_RESTORE_WARNINGS
+#endif

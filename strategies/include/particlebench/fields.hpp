@@ -1,0 +1,92 @@
+// Names the fields of a struct that SIMD kernels may use. At global scope, beside the struct:
+//
+//   PARTICLEBENCH_FIELDS(Vec3, x, y, z);
+//   PARTICLEBENCH_FIELDS(Spark, pos, vel, age, life, colour);
+//
+// A listed field is a float, an int32_t, a uint32_t, a listed struct, or an array of those. The
+// other fields are stored and returned whole, and only a kernel that names its type sees them.
+#pragma once
+
+#include <cstddef>
+
+#include "particlebench/detail/compiler.hpp"
+#include "particlebench/detail/each_name.hpp"
+#include "particlebench/detail/field_layout.hpp"
+#include "particlebench/detail/plain_vector.hpp"
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types, names and operators
+
+// The part of a field list that depends on the names. `Members` is the struct with wider fields.
+#define PARTICLEBENCH_FIELD_LIST_(Type, ...)                                \
+  template <class PbWidth>                                                  \
+  struct Members {                                                          \
+    PARTICLEBENCH_EACH_(PARTICLEBENCH_MEMBER_, Type, __VA_ARGS__)           \
+  };                                                                        \
+  using List = ::particlebench::detail::FieldList<Type PARTICLEBENCH_EACH_( \
+      PARTICLEBENCH_FIELD_AT_, Type, __VA_ARGS__)>;
+
+#define PARTICLEBENCH_MEMBER_(Type, name) typename PbWidth::template Of<decltype(Type::name)> name;
+#define PARTICLEBENCH_FIELD_AT_(Type, name) \
+  , ::particlebench::detail::FieldAt<decltype(Type::name), offsetof(Type, name)>
+
+#define PARTICLEBENCH_CHECK_FIELD_(Type, name) \
+  static_assert(sizeof(::particlebench::detail::ListedField<#name, decltype(Type::name)>) > 0);
+
+// Written where the game's operators are visible, so that a pack calls just what a particle would.
+#define PARTICLEBENCH_CALL_OPERATOR_(Type, op, name)                                      \
+  template <class PbA, class PbB>                                                         \
+  PARTICLEBENCH_INLINE static auto name(const PbA& a, const PbB& b) -> decltype(a op b) { \
+    return a op b;                                                                        \
+  }                                                                                       \
+  template <class PbA, class PbB>                                                         \
+  PARTICLEBENCH_INLINE static auto name##_in_place(PbA& a, const PbB& b)                  \
+      ->decltype(void(a op## = b)) {                                                      \
+    a op## = b;                                                                           \
+  }
+
+// Both operands need a conversion, so any operator that the game has is a better match.
+#define PARTICLEBENCH_LAST_RESORT_(Type, op, name)                                        \
+  template <::particlebench::detail::PlainVector PbV = Type>                              \
+  PARTICLEBENCH_INLINE PbV operator op(::particlebench::detail::Components<Type> a,       \
+                                       ::particlebench::detail::Components<Type> b) {     \
+    return a.template with<PbV>(b, [](float x, float y) { return x op y; });              \
+  }                                                                                       \
+  template <::particlebench::detail::PlainVector PbV = Type>                              \
+  PARTICLEBENCH_INLINE PbV& operator op##=(::particlebench::detail::Assignee<Type> a,     \
+                                           ::particlebench::detail::Components<Type> b) { \
+    return a.template update<PbV>(b, [](float x, float y) { return x op y; });            \
+  }
+
+#define PARTICLEBENCH_FIELDS(Type, ...)                                             \
+  PARTICLEBENCH_VECTOR_OPERATORS_(PARTICLEBENCH_LAST_RESORT_, Type)                 \
+  template <::particlebench::detail::PlainVector PbV = Type>                        \
+  PARTICLEBENCH_INLINE PbV operator-(::particlebench::detail::Components<Type> a) { \
+    return a.template with<PbV>(a, [](float x, float) { return -x; });              \
+  }                                                                                 \
+  PARTICLEBENCH_ALLOW_OFFSETOF                                                      \
+  template <>                                                                       \
+  struct ParticlebenchFields<Type> {                                                \
+    PARTICLEBENCH_FIELD_LIST_(Type, __VA_ARGS__)                                    \
+    PARTICLEBENCH_VECTOR_OPERATORS_(PARTICLEBENCH_CALL_OPERATOR_, Type)             \
+    template <class PbA>                                                            \
+    PARTICLEBENCH_INLINE static auto negate(const PbA& a) -> decltype(-a) {         \
+      return -a;                                                                    \
+    }                                                                               \
+  };                                                                                \
+  PARTICLEBENCH_RESTORE_WARNINGS                                                    \
+  PARTICLEBENCH_EACH_(PARTICLEBENCH_CHECK_FIELD_, Type, __VA_ARGS__)                \
+  static_assert(!ParticlebenchFields<Type>::List::overlaps(),                       \
+                "two listed fields share their bytes: list only one member of a union")
+
+// NOLINTEND(bugprone-macro-parentheses)
+
+// BasicParticle, and whatever extends or imitates it, needs no list of its own. The fields are in
+// the order that an Euler step reads them, which the hardware prefetcher needs.
+PARTICLEBENCH_ALLOW_OFFSETOF
+template <::particlebench::detail::LikeBasicParticle P>
+struct ParticlebenchFields<P> {
+  PARTICLEBENCH_FIELD_LIST_(P, x, vx, y, vy, z, vz, age, lifespan, colour)
+  static constexpr std::size_t cold_words = 1;  // the colour, which none of our kernels uses
+  static constexpr std::size_t payload_words = P::payload_words;
+};
+PARTICLEBENCH_RESTORE_WARNINGS

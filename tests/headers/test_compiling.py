@@ -1,0 +1,130 @@
+"""What a game's own compiler makes of the headers: errors, targets, and files linked together."""
+
+import os
+import platform
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+only_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="names x86 flags")
+
+PRELUDE = """
+#include <cstdio>
+#include <particlebench/containers/soa_simd.hpp>
+#include <particlebench/kernels.hpp>
+#include <particlebench/particle.hpp>
+namespace pb = particlebench;
+"""
+
+
+def compiler(*arguments):
+    command = [os.environ.get("CXX", "g++"), "-std=c++20", f"-I{ROOT}/strategies/include"]
+    return subprocess.run([*command, *map(str, arguments)], capture_output=True, text=True)
+
+
+def built(*arguments):
+    result = compiler(*arguments)
+    assert result.returncode == 0, result.stderr
+
+
+def output_of(folder, *arguments):
+    built(*arguments, "-o", folder / "program")
+    return subprocess.run([folder / "program"], capture_output=True, text=True, check=True).stdout
+
+
+def source(folder, name, text):
+    (folder / name).write_text(PRELUDE + text)
+    return folder / name
+
+
+def update(kernel):
+    return f"void f(pb::SoaSimd<Mine>& c) {{ c.update([](auto& p) {{ {kernel} }}); }}"
+
+
+LISTED = "struct Mine { float y; double mass; }; PARTICLEBENCH_FIELDS(Mine, y);"
+MISTAKES = {
+    "unsupported field": (
+        "struct Mine { float y; double mass; }; PARTICLEBENCH_FIELDS(Mine, y, mass);"
+        + update("return p.y > p.mass;"),
+        "this field cannot be listed",
+    ),
+    "unlisted nested struct": (
+        "struct V { float y; }; struct Mine { V pos; }; PARTICLEBENCH_FIELDS(Mine, pos);"
+        + update("return p.pos.y > 0;"),
+        "give its struct a PARTICLEBENCH_FIELDS line",
+    ),
+    "two names for one field": (
+        "struct Mine { union { float x, r; }; }; PARTICLEBENCH_FIELDS(Mine, x, r);",
+        "list only one member of a union",
+    ),
+    "if": (LISTED + update("if (p.y < 0) p.y = 0; return true;"), "use_select_instead_of_if"),
+    "unlisted field": (LISTED + update("return p.mass > 0;"), "OnlyListedFieldsOf"),
+    "no field list": (
+        "struct Mine { float y; };" + update("return p.y > 0;"),
+        "needs PARTICLEBENCH_FIELDS(YourParticle",
+    ),
+    "no vertex field list": (
+        LISTED + "struct V { float y; }; V out[4]; void f(pb::SoaSimd<Mine>& c) {"
+        "c.update_and_draw([](auto&) { return true; }, [](auto& p, auto& v) { v.y = p.y; }, out);}",
+        "needs PARTICLEBENCH_FIELDS(YourVertex",
+    ),
+    "no way to evict": (
+        "#include <particlebench/containers/static_array.hpp>\n"
+        "struct Mine { float y; }; pb::StaticArray<Mine> array(10);",
+        "tell StaticArray which particle to replace",
+    ),
+}
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_a_mistake_gets_one_error_that_says_what_to_do(tmp_path, mistake):
+    text, advice = MISTAKES[mistake]
+    report = compiler("-fsyntax-only", source(tmp_path, "mistake.cpp", text)).stderr
+    errors = [line for line in report.splitlines() if " error: " in line]
+    assert len(errors) == 1 and advice in errors[0], report
+    assert len(report) < 4000, report
+
+
+@only_x86
+@pytest.mark.parametrize(
+    "flags, target",
+    [("", "SSE2"), ("-msse4.1", "SSE4"), ("-mavx2", "AVX2"), ("-march=x86-64-v4", "AVX3")],
+)
+def test_the_target_follows_the_flags(tmp_path, flags, target):
+    text = source(tmp_path, "name.cpp", "const char* name() { return pb::simd_target_name(); }")
+    assert f'"on_{target}"' in compiler("-S", "-o", "-", text, *flags.split()).stdout
+
+
+@only_x86
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_files_built_for_different_cpus_share_containers(tmp_path, level):
+    if "avx2" not in Path("/proc/cpuinfo").read_text():
+        pytest.skip("this CPU lacks AVX2")
+    step = """
+    #include <particlebench/containers/soa_ordered.hpp>
+    void NAME(pb::SoaSimd<pb::Particle>& a, pb::SoaOrdered<pb::Particle>& b) {
+      for (int i = 0; i < 100; ++i) a.spawn({.lifespan = i + 0.5F}), b.spawn({.lifespan = i + 0.5F});
+      a.update(pb::EulerKernel(1));
+      b.update(pb::EulerKernel(1));
+    }"""
+    main = """
+    void wide(pb::SoaSimd<pb::Particle>&, pb::SoaOrdered<pb::Particle>&);
+    int main() {
+      pb::SoaSimd<pb::Particle> a;
+      pb::SoaOrdered<pb::Particle> b;
+      for (int frame = 0; frame < 60; ++frame) wide(a, b), plain(a, b);
+      std::printf("%zu %zu", a.size(), b.size());
+    }"""
+    wide, plain = tmp_path / "wide.o", tmp_path / "plain.o"
+    built("-c", level, "-march=x86-64-v3", "-DNAME=wide", source(tmp_path, "w.cpp", step), "-o", wide)
+    built("-c", level, "-DNAME=plain", source(tmp_path, "p.cpp", step + main), "-o", plain)
+    for order in ([wide, plain], [plain, wide]):
+        assert output_of(tmp_path, *order) == "4950 4950"
+
+
+@pytest.mark.parametrize("program", ["game_loop", "every_header"])
+def test_a_released_program_prints_what_it_did(tmp_path, program):
+    path = ROOT / "tests/released/programs" / f"{program}.cpp"
+    assert output_of(tmp_path, "-ffp-contract=off", path) == path.with_suffix(".txt").read_text()

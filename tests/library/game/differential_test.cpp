@@ -1,0 +1,183 @@
+// Every kernel on every container must give the bits that a plain loop over a std::vector gives.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "game/containers.hpp"
+#include "game/kernels.hpp"
+
+namespace particlebench::test {
+namespace {
+
+using Prints = std::vector<std::uint64_t>;
+
+struct Frame {
+  Prints live, dead, drawn;
+};
+
+template <class Kernel>
+Frame expected_frame(std::vector<typename Kernel::Particle>& particles, const Kernel& kernel) {
+  Frame frame;
+  std::vector<typename Kernel::Particle> survivors;
+  for (auto& particle : particles) {
+    if (kernel(particle)) {
+      Corner vertex{};
+      Kernel::draw(particle, vertex);
+      frame.drawn.push_back(fingerprint(vertex));
+      frame.live.push_back(fingerprint(particle));
+      survivors.push_back(particle);
+    } else {
+      frame.dead.push_back(fingerprint(particle));
+    }
+  }
+  particles = survivors;
+  return frame;
+}
+
+void expect_same(Prints actual, Prints expected, bool in_order, const char* what) {
+  if (!in_order) {
+    std::sort(actual.begin(), actual.end());
+    std::sort(expected.begin(), expected.end());
+  }
+  EXPECT_TRUE(actual == expected) << "the " << what << " differ";
+}
+
+template <class Kernel>
+using Play = std::function<Frame(std::span<const typename Kernel::Particle>, const Kernel&)>;
+
+// Each choice runs until all of its particles have died or it has had its frames.
+template <class Kernel>
+void compare(bool in_order, const std::function<Play<Kernel>()>& start) {
+  for (int choice = 0; choice < Kernel::choices; ++choice) {
+    const Play<Kernel> play = start();
+    Random random(7 + choice);
+    std::vector<typename Kernel::Particle> model;
+    std::size_t deaths = 0;
+    for (const std::size_t births : {21, 130, 0, 17, 0, 0, 3, 70}) {
+      SCOPED_TRACE("choice " + std::to_string(choice) + ", " + std::to_string(births) + " births");
+      std::vector<typename Kernel::Particle> newborns;
+      while (newborns.size() < births)
+        newborns.push_back(random_particle<typename Kernel::Particle>(random));
+      model.insert(model.end(), newborns.begin(), newborns.end());
+      const Frame expected = expected_frame(model, Kernel{choice});
+      const Frame actual = play(newborns, Kernel{choice});
+      expect_same(actual.live, expected.live, in_order, "living");
+      expect_same(actual.dead, expected.dead, false, "dead");
+      expect_same(actual.drawn, expected.drawn, in_order, "vertices");
+      if (testing::Test::HasFailure()) return;
+      deaths += expected.dead.size();
+    }
+    EXPECT_GT(deaths, 10U);
+    EXPECT_GT(model.size(), 10U);
+  }
+}
+
+// `wrap` makes the kernel that the container gets, from the generic one.
+template <class Maker, class Kernel>
+void expect_the_vectors_bits(auto wrap, auto draw) {
+  using P = typename Kernel::Particle;
+  using C = decltype(Maker::template make<P>());
+  compare<Kernel>(C::traits.keeps_order, [&] {
+    const std::shared_ptr<C> container(new C(Maker::template make<P>()));
+    return [=](std::span<const P> newborns, const Kernel& kernel) {
+      Frame frame;
+      container->spawn_batch(newborns);
+      std::vector<Corner> vertices(container->size(), Corner{.untouched = 0, .unlisted = 0});
+      vertices.resize(container->update_and_draw(
+          wrap(kernel), draw, vertices, [&](const P& p) { frame.dead.push_back(fingerprint(p)); }));
+      for (const Corner& vertex : vertices) frame.drawn.push_back(fingerprint(vertex));
+      container->for_each([&](const P& p) { frame.live.push_back(fingerprint(p)); });
+      return frame;
+    };
+  });
+}
+
+template <class Maker, class Kernel>
+void expect_the_vectors_bits() {
+  expect_the_vectors_bits<Maker, Kernel>(
+      std::identity{}, [](const auto& p, auto& vertex) { Kernel::draw(p, vertex); });
+}
+
+// SIMD code takes long to compile under the sanitisers, so there SoaSimd stands for all three.
+#ifdef SIMD_CONTAINERS_ONLY
+using Makers = testing::Types<SIMD_MAKERS>;
+using SoaMakers = testing::Types<make::Ordered>;
+#else
+using Makers = testing::Types<make::Simd, PLAIN_MAKERS>;
+using SoaMakers = testing::Types<make::Simd, make::Scalar>;
+#endif
+
+template <class Maker>
+class Differential : public testing::Test {};
+TYPED_TEST_SUITE(Differential, Makers, MakerNames);
+
+TYPED_TEST(Differential, NestedVectors) { expect_the_vectors_bits<TypeParam, SparkKernel>(); }
+
+TYPED_TEST(Differential, EveryOperatorAndFunction) {
+  expect_the_vectors_bits<TypeParam, DebrisKernel>();
+}
+
+TYPED_TEST(Differential, AParticleThatExtendsOurs) {
+  expect_the_vectors_bits<TypeParam, PayloadKernel<Sprite>>();
+}
+
+template <class Maker>
+class SoaDifferential : public testing::Test {};
+TYPED_TEST_SUITE(SoaDifferential, SoaMakers, MakerNames);
+
+TYPED_TEST(SoaDifferential, AKernelThatNamesItsType) {
+  const auto named = [](const SparkKernel& kernel) {
+    return [kernel](Spark& p) {
+      if (p.texture == nullptr) ADD_FAILURE() << "the kernel ran on an empty slot";
+      return kernel(p);
+    };
+  };
+  expect_the_vectors_bits<TypeParam, SparkKernel>(
+      named, [](const auto& p, auto& vertex) { SparkKernel::draw(p, vertex); });
+}
+
+TYPED_TEST(SoaDifferential, ADrawThatNamesItsTypes) {
+  expect_the_vectors_bits<TypeParam, PayloadKernel<BasicParticle<44>>>(
+      std::identity{}, &PayloadKernel<BasicParticle<44>>::draw<BasicParticle<44>, Corner>);
+}
+
+// With nothing drawn, SoaScalar too leaves the payload in its rows until the kernel asks for it.
+TYPED_TEST(SoaDifferential, APayloadWithNoDraw) {
+  using P = BasicParticle<44>;
+  for (int choice = 0; choice < PayloadKernel<P>::choices; ++choice) {
+    auto container = TypeParam::template make<P>();
+    Random random(11);
+    std::vector<P> model;
+    while (model.size() < 70) model.push_back(random_particle<P>(random));
+    container.spawn_batch(model);
+    container.update(PayloadKernel<P>{choice});
+    Prints live;
+    container.for_each([&](const P& p) { live.push_back(fingerprint(p)); });
+    expect_same(live, expected_frame(model, PayloadKernel<P>{choice}).live, false, "living");
+  }
+}
+
+TEST(SoaSimd, RunsAGenericKernelOnPacksAndAMutableOneOnEachParticle) {
+  SoaSimd<Spark> sparks;
+  for (int i = 0; i < 5; ++i) sparks.spawn({});
+  sparks.update([](auto& p) {
+    p.age = sizeof p.age / sizeof(float);
+    return true;
+  });
+  sparks.update([next = 0U](auto& p) mutable {
+    p.colour = next++;
+    return true;
+  });
+  std::uint32_t expected = 0;
+  sparks.for_each([&](const Spark& p) {
+    EXPECT_EQ(p.age, detail::pack_lanes);
+    EXPECT_EQ(p.colour, expected++);
+  });
+  EXPECT_EQ(expected, 5U);
+}
+
+}  // namespace
+}  // namespace particlebench::test

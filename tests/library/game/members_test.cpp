@@ -1,0 +1,340 @@
+// What every container offers a game beyond spawn, update, size and for_each.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <numeric>
+#include <stdexcept>
+#include <type_traits>
+#include <vector>
+
+#include "allocators/checking_upstream.hpp"
+#include "game/containers.hpp"
+#include "game/failing_heap.hpp"
+
+struct Numbered {
+  std::int32_t id;
+  std::int32_t updates;
+};
+PARTICLEBENCH_FIELDS(Numbered, id, updates);
+
+namespace particlebench::test {
+namespace {
+
+using Ids = std::vector<int>;
+
+// Kills the multiples of `divisor`, and counts its calls in the others.
+struct KillEvery {
+  auto operator()(auto& p) const {
+    ++p.updates;
+    return p.id % divisor != 0;
+  }
+  int divisor;
+};
+constexpr KillEvery kill_none{1'000'000};
+
+struct CopyAll {
+  void operator()(const auto& p, auto& vertex) const {
+    vertex.id = p.id;
+    vertex.updates = p.updates;
+  }
+};
+
+// From 1 to `last`, without the multiples of `divisor`.
+Ids ids_to(int last, int divisor = kill_none.divisor) {
+  Ids ids;
+  for (int id = 1; id <= last; ++id) {
+    if (id % divisor != 0) ids.push_back(id);
+  }
+  return ids;
+}
+
+Ids sorted(Ids ids) {
+  std::sort(ids.begin(), ids.end());
+  return ids;
+}
+
+Ids ids_as_visited(const auto& container) {
+  Ids ids;
+  container.for_each([&](const auto& p) { ids.push_back(p.id); });
+  EXPECT_EQ(ids.size(), container.size());
+  EXPECT_EQ(ids.empty(), container.empty());
+  return ids;
+}
+
+Ids ids_in(const auto& container) { return sorted(ids_as_visited(container)); }
+
+void spawn_ids(auto& container, int first, int last) {
+  for (int id = first; id <= last; ++id) container.spawn({id, 0});
+}
+
+template <class Maker>
+class Members : public testing::Test {
+ protected:
+  static auto filled(int count, std::pmr::memory_resource* memory = nullptr) {
+    auto container = Maker::template make<Numbered>(memory);
+    spawn_ids(container, 1, count);
+    return container;
+  }
+};
+using Makers = testing::Types<SIMD_MAKERS, PLAIN_MAKERS>;
+TYPED_TEST_SUITE(Members, Makers, MakerNames);
+
+// No field list, no default constructor, no assignment, and a size that is no multiple of 4.
+struct Odd {
+  explicit Odd(int number) : id(static_cast<std::uint8_t>(number)), rest{1, id} {}
+  const std::uint8_t id;
+  std::uint8_t rest[2];
+};
+
+TYPED_TEST(Members, HoldAnyTriviallyCopyableStruct) {
+  auto container = TypeParam::template make<Odd>();
+  for (int id = 1; id <= 200; ++id) container.spawn(Odd(id));
+  for (int frame = 0; frame < 2; ++frame) {
+    container.update([](Odd& p) {
+      ++p.rest[0];
+      return p.id % 2 != 0;
+    });
+  }
+  EXPECT_EQ(ids_in(container), ids_to(200, 2));
+  container.for_each([](const Odd& p) { EXPECT_TRUE(p.rest[0] == 3 && p.rest[1] == p.id); });
+}
+
+TYPED_TEST(Members, MoveLeavesAnEmptyContainerThatStillWorks) {
+  auto source = this->filled(200);
+  static_assert(std::is_nothrow_move_constructible_v<decltype(source)>);
+  source.update(KillEvery{3});
+  const std::size_t before = allocations_so_far();
+  auto moved = std::move(source);
+  EXPECT_EQ(allocations_so_far(), before);
+  auto assigned = this->filled(70);
+  assigned = std::move(moved);
+
+  // NOLINTNEXTLINE(bugprone-use-after-move)
+  for (auto* const emptied : {&source, &moved}) {
+    EXPECT_EQ(ids_in(*emptied), Ids{});
+    const bool grows = emptied->traits.when_full == WhenFull::grow;
+    EXPECT_EQ(emptied->spawn({1, 0}), grows);
+    emptied->update(kill_none);
+    EXPECT_EQ(ids_in(*emptied), ids_to(grows ? 1 : 0));
+  }
+  source = this->filled(0);
+  spawn_ids(source, 1, 2);
+  EXPECT_EQ(ids_in(source), ids_to(2));
+  spawn_ids(assigned, 201, 300);
+  assigned.update(KillEvery{3});
+  EXPECT_EQ(ids_in(assigned), ids_to(300, 3));
+}
+
+TYPED_TEST(Members, ClearReserveAndBatches) {
+  auto container = this->filled(100);
+  container.update(KillEvery{7});
+  container.reserve(500);
+  EXPECT_EQ(ids_in(container), ids_to(100, 7));
+  container.clear();
+  EXPECT_EQ(ids_in(container), Ids{});
+
+  std::vector<Numbered> batch;
+  for (const int id : ids_to(fixed_capacity + 5)) batch.push_back({id, 0});
+  const bool rejects = container.traits.when_full == WhenFull::reject;
+  EXPECT_EQ(container.spawn_batch({batch.data(), 150}), 150U);
+  container.update(kill_none);
+  EXPECT_EQ(ids_in(container), ids_to(150));
+  EXPECT_EQ(container.spawn_batch(batch), rejects ? fixed_capacity - 150 : batch.size());
+}
+
+TYPED_TEST(Members, DrawNeverWritesPastItsVertices) {
+  constexpr Numbered unwritten{-1, -1};
+  for (const std::size_t room : {0, 1, 7, 64, 133, 134, 199, 200, 210}) {
+    auto container = this->filled(200);
+    container.update(kill_none);
+    std::vector<Numbered> buffer(room + 20, unwritten);
+    const std::size_t drawn =
+        container.update_and_draw(KillEvery{3}, CopyAll{}, std::span(buffer).first(room));
+    EXPECT_EQ(ids_in(container), ids_to(200, 3));
+    ASSERT_EQ(drawn, std::min(room, container.size()));
+    Ids ids;
+    for (const Numbered& vertex : std::span(buffer).first(drawn)) {
+      EXPECT_TRUE(vertex.updates == 2 && vertex.id % 3 != 0);
+      ids.push_back(vertex.id);
+    }
+    ids = sorted(ids);
+    EXPECT_TRUE(std::adjacent_find(ids.begin(), ids.end()) == ids.end());
+    for (const Numbered& beyond : std::span(buffer).subspan(room)) EXPECT_EQ(beyond.id, -1);
+  }
+}
+
+TYPED_TEST(Members, AnUpdateFinishesThoughOnDeathThrows) {
+  auto container = this->filled(200);
+  container.update(kill_none);
+  Ids dead;
+  const auto on_death = [&](const Numbered& p) {
+    dead.push_back(p.id);
+    throw std::runtime_error("no room");
+  };
+  EXPECT_THROW(container.update(KillEvery{50}, on_death), std::runtime_error);
+  EXPECT_EQ(sorted(dead), (Ids{50, 100, 150, 200}));
+  EXPECT_EQ(ids_in(container), ids_to(200, 50));
+  container.for_each([](const Numbered& p) { EXPECT_EQ(p.updates, 2); });
+}
+
+TYPED_TEST(Members, SpawningFromOnDeathStopsTheProgramWithAdvice) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  auto container = this->filled(10);
+  EXPECT_DEATH(container.update(KillEvery{5}, [&](const Numbered& p) { container.spawn(p); }),
+               "spawn them after update returns");
+}
+
+TYPED_TEST(Members, AFailedAllocationLosesAndDuplicatesNothing) {
+  std::size_t failures = 0;
+  for (bool failed = true; failed; ++failures) {
+    auto container = this->filled(0);
+    {
+      const FailingAllocation failure(failures);
+      // Whatever fails must have changed nothing, so trying it again gives the usual result.
+      const auto insist = [](auto step) {
+        if (!detail::had_memory_for(step)) step();
+      };
+      for (int id = 1; id <= 140; ++id) {
+        insist([&] { container.spawn({id, 0}); });
+        if (id == 45 || id == 140) insist([&] { container.update(KillEvery{9}); });
+      }
+      failed = FailingAllocation::happened();
+    }
+    ASSERT_EQ(ids_in(container), ids_to(140, 9)) << "after allocation " << failures;
+    container.for_each([](const Numbered& p) { EXPECT_EQ(p.updates, p.id <= 45 ? 2 : 1); });
+  }
+  EXPECT_TRUE(failures > 1 || decltype(this->filled(0))::traits.when_full != WhenFull::grow);
+}
+
+struct Owner {
+  int id;
+  std::shared_ptr<int> owned;
+};
+
+TYPED_TEST(Members, ADeadParticleReleasesWhatItHolds) {
+  if constexpr (TypeParam::runs_destructors) {
+    const auto shared = std::make_shared<int>();
+    const auto holders = [&] { return static_cast<std::size_t>(shared.use_count() - 1); };
+    {
+      auto container = TypeParam::template make<Owner>();
+      for (const int divisor : {3, 2, 7}) {
+        for (int id = 1; id <= 100; ++id) container.spawn({id, shared});
+        container.update([=](const Owner& p) { return p.id % divisor != 0; });
+        EXPECT_EQ(holders(), container.size());
+      }
+      auto other = TypeParam::template make<Owner>();
+      other.spawn({1, shared});
+      other = std::move(container);
+      EXPECT_EQ(holders(), other.size());
+      other.clear();
+      EXPECT_EQ(holders(), 0U);
+      other.spawn({1, shared});
+    }
+    EXPECT_EQ(holders(), 0U);
+  } else {
+    GTEST_SKIP() << "it refuses such a type when compiled";
+  }
+}
+
+TYPED_TEST(Members, CopiesGoOnAlikeInTheGamesMemory) {
+  if constexpr (TypeParam::is_recommended) {
+    std::vector<std::byte> arena(1 << 20);
+    std::pmr::monotonic_buffer_resource memory(arena.data(), arena.size());
+    const std::size_t before = allocations_so_far();
+    auto original = this->filled(200, &memory);
+    original.update(KillEvery{30});
+    spawn_ids(original, 201, 203);
+    auto copy = original;
+    auto assigned = this->filled(5, &memory);
+    assigned = original;
+    for (auto* const each : {&original, &copy, &assigned}) {
+      spawn_ids(*each, 204, 300);
+      each->update(KillEvery{10});
+    }
+    EXPECT_EQ(allocations_so_far(), before);
+    EXPECT_EQ(ids_in(original), ids_to(300, 10));
+    EXPECT_EQ(ids_as_visited(copy), ids_as_visited(original));
+    EXPECT_EQ(ids_as_visited(assigned), ids_as_visited(original));
+  } else {
+    GTEST_SKIP() << "only the recommended containers promise this";
+  }
+}
+
+TYPED_TEST(Members, GiveTheGameAllOfItsMemoryBack) {
+  if constexpr (TypeParam::is_recommended) {
+    CheckingUpstream memory;
+    {
+      auto container = this->filled(9000, &memory);
+      container.update(KillEvery{2});
+      EXPECT_GT(memory.bytes_out(), 9000 * sizeof(Numbered) - 1);
+      auto elsewhere = this->filled(3);
+      elsewhere = container;
+      container = this->filled(3);
+      EXPECT_EQ(memory.bytes_out(), 0U);
+      EXPECT_EQ(ids_in(elsewhere), ids_to(9000, 2));
+    }
+  } else {
+    GTEST_SKIP() << "only the recommended containers promise this";
+  }
+}
+
+TYPED_TEST(Members, AllocateNothingWithinWhatWasReserved) {
+  if constexpr (TypeParam::is_recommended) {
+    auto container = this->filled(0);
+    container.reserve(parallel_from - 1);
+    const std::size_t before = allocations_so_far();
+    for (int id = 1; id < 2000; container.update(KillEvery{id % 3 + 2})) {
+      while (container.size() < parallel_from - 1) container.spawn({id++ * 6, 0});
+    }
+    EXPECT_EQ(allocations_so_far(), before);
+  } else {
+    GTEST_SKIP() << "only the recommended containers promise this";
+  }
+}
+
+TEST(StaticArray, ReplacesTheParticleThatItIsToldIsWorthLeast) {
+  const int camera = 1;
+  StaticArray<Numbered> array(3, [&](const Numbered& p) { return -std::abs(p.id - camera); });
+  spawn_ids(array, 1, 5);
+  EXPECT_EQ(ids_in(array), (Ids{1, 2, 5}));
+}
+
+TEST(SlotMap, HandlesSurviveACopyAndGoStaleOnClear) {
+  SlotMap<Numbered> map;
+  const auto handle = map.insert({7, 0});
+  SlotMap<Numbered> copy = map;
+  map.clear();
+  map.spawn({8, 0});
+  EXPECT_EQ(map.find(handle), nullptr);
+  ASSERT_NE(copy.find(handle), nullptr);
+  EXPECT_EQ(copy.find(handle)->id, 7);
+}
+
+// A game's own container, with only the members that the first release asked for.
+struct FourMembers {
+  using value_type = Numbered;
+  static constexpr Traits traits{};
+  bool spawn(const Numbered& p) { return inner.spawn(p); }
+  void update(auto kernel) { inner.update(kernel); }
+  std::size_t size() const { return inner.size(); }
+  void for_each(auto visit) const { inner.for_each(visit); }
+  StableVector<Numbered> inner;
+};
+
+TEST(FreeFunctions, ReportAndDrawForAContainerWithFourMembers) {
+  FourMembers container;
+  spawn_ids(container, 1, 6);
+  Ids dead;
+  const auto note = [&](const Numbered& p) { dead.push_back(p.id); };
+  update(container, KillEvery{2}, note);
+  std::array<Numbered, 1> vertices{};
+  EXPECT_EQ(update_and_draw(container, KillEvery{5}, CopyAll{}, vertices, note), 1U);
+  EXPECT_EQ(dead, (Ids{2, 4, 6, 5}));
+  EXPECT_EQ(vertices[0].id, 1);
+  EXPECT_EQ(container.size(), 2U);
+}
+
+}  // namespace
+}  // namespace particlebench::test
