@@ -147,7 +147,8 @@ std::uint64_t bits_of(T field) {
 
 // A hash of the bits of every field, and of no padding.
 template <class P>
-std::uint64_t fingerprint(P particle) {
+std::uint64_t fingerprint(const P& original) {
+  P particle = original;
   std::uint64_t hash = 0;
   each_field(particle, [&](auto&... fields) { ((hash = mix(hash + 1 + bits_of(fields))), ...); });
   return hash;

@@ -9,8 +9,13 @@
 
 #if defined(__GNUC__) || defined(__clang__)
 // Inlined in a debug build too, so it costs no call and leaves no copy for the linker to share.
+#ifndef PARTICLEBENCH_NO_FORCED_INLINE
 #define PARTICLEBENCH_INLINE [[gnu::always_inline]] inline
 #define PARTICLEBENCH_INLINE_LAMBDA __attribute__((always_inline))
+#else
+#define PARTICLEBENCH_INLINE inline
+#define PARTICLEBENCH_INLINE_LAMBDA
+#endif
 #define PARTICLEBENCH_PRAGMA(text) _Pragma(#text)
 // For a loop of known length. -O2 would keep the loop, and so keep its data out of registers.
 #define PARTICLEBENCH_UNROLL PARTICLEBENCH_PRAGMA(GCC unroll 64)

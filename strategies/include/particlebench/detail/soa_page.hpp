@@ -54,23 +54,29 @@ struct ColumnLayout {
   static constexpr std::size_t block_stride = block_slots;
 };
 
+// A word of any type. Unlike bytes it aliases nothing, so a loop that spawns or visits can keep its
+// counters in registers.
+enum class Bits : std::uint32_t {};
+
 // One slot of a page. The stride is a constant, so one pointer reaches all of its hot words.
 template <class P, std::size_t WordStride>
 struct SoaSlot {
-  PARTICLEBENCH_INLINE float* word(std::size_t i) const {
+  PARTICLEBENCH_INLINE Bits* word(std::size_t i) const {
     return i < hot_words<P> ? hot + i * WordStride : cold + (i - hot_words<P>)*page_slots;
   }
 
   // The same with no arithmetic left for a debug build.
   template <std::size_t I>
-  PARTICLEBENCH_INLINE float* word() const {
+  PARTICLEBENCH_INLINE Bits* word() const {
     return I < hot_words<P> ? hot + I * WordStride : cold + (I - hot_words<P>)*page_slots;
   }
 
   PARTICLEBENCH_INLINE void load(Blank<P>& to) const {
     PARTICLEBENCH_UNROLL
-    for (std::size_t i = 0; i < listed_words<P>; ++i)
-      std::memcpy(to.bytes() + listed_offsets<P>.at[i], word(i), word_bytes);
+    for (std::size_t i = 0; i < listed_words<P>; ++i) {
+      const Bits bits = *word(i);
+      std::memcpy(to.bytes() + listed_offsets<P>.at[i], &bits, word_bytes);
+    }
     PARTICLEBENCH_UNROLL
     for (std::size_t i = 0; i < row_runs<P>.size; ++i) {
       const RowRun run = row_runs<P>.at[i];
@@ -81,8 +87,11 @@ struct SoaSlot {
   PARTICLEBENCH_INLINE void store(const P& particle) const {
     const auto* const from = reinterpret_cast<const std::byte*>(&particle);
     PARTICLEBENCH_UNROLL
-    for (std::size_t i = 0; i < listed_words<P>; ++i)
-      std::memcpy(word(i), from + listed_offsets<P>.at[i], word_bytes);
+    for (std::size_t i = 0; i < listed_words<P>; ++i) {
+      Bits bits{};
+      std::memcpy(&bits, from + listed_offsets<P>.at[i], word_bytes);
+      *word(i) = bits;
+    }
     PARTICLEBENCH_UNROLL
     for (std::size_t i = 0; i < row_runs<P>.size; ++i) {
       const RowRun run = row_runs<P>.at[i];
@@ -93,12 +102,12 @@ struct SoaSlot {
   PARTICLEBENCH_INLINE void copy_from(auto source) const {
     PARTICLEBENCH_UNROLL
     for (std::size_t i = 0; i < listed_words<P>; ++i)
-      std::memmove(word(i), source.word(i), word_bytes);
+      *word(i) = *source.word(i);
     if (row != source.row) std::memcpy(row, source.row, row_bytes<P>);
   }
 
-  float* hot;  // words of any type; they are only ever copied as bytes or registers
-  float* cold;
+  Bits* hot;
+  Bits* cold;
   std::byte* row;
 };
 
@@ -109,7 +118,7 @@ struct SoaPage {
   PARTICLEBENCH_INLINE Slot slot(std::size_t block, std::size_t lane) const {
     const std::size_t index = block * block_slots + lane;
     return {hot + block * Layout::template block_stride<P> + lane,
-            reinterpret_cast<float*>(cold) + index,
+            reinterpret_cast<Bits*>(cold) + index,
             cold + cold_column_bytes<P> + index * row_bytes<P>};
   }
 
@@ -128,7 +137,7 @@ struct SoaPage {
     }
   }
 
-  float* hot;
+  Bits* hot;
   std::byte* cold;
 };
 

@@ -163,7 +163,7 @@ class SoaPages {
   };
 
   struct Entry {
-    float* hot;
+    Bits* hot;
     std::byte* cold;
     [[no_unique_address]] PageState state;
     std::uint32_t slab_lines;  // 0 unless the page starts a slab
@@ -196,7 +196,7 @@ class SoaPages {
     std::memset(slab, 0, lines * sizeof(Line));
     auto* const cold = static_cast<std::byte*>(slab) + words * word_bytes;
     for (std::size_t i = 0; i < count; ++i) {
-      pages_.push_back({static_cast<float*>(slab) + i * page_words, cold + i * page_cold_bytes,
+      pages_.push_back({static_cast<Bits*>(slab) + i * page_words, cold + i * page_cold_bytes,
                         PageState{}, static_cast<std::uint32_t>(i == 0 ? lines : 0)});
     }
   }

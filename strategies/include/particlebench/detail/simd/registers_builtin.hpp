@@ -166,13 +166,13 @@ PARTICLEBENCH_INLINE void store_four(const Floats& lanes, std::size_t group, voi
 inline constexpr std::size_t permute_lanes = pack_lanes < 8 ? pack_lanes : 8;
 
 // to[i] = from[order[i]], for permute_lanes words.
-PARTICLEBENCH_INLINE void permute(const float* from, const std::int32_t* order, float* to) {
+PARTICLEBENCH_INLINE void permute(const void* from, const std::int32_t* order, float* to) {
 #if PARTICLEBENCH_LANES >= 8
   const __m256i indices = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(order));
-  _mm256_storeu_ps(to, _mm256_permutevar8x32_ps(_mm256_loadu_ps(from), indices));
+  _mm256_storeu_ps(to, _mm256_permutevar8x32_ps(_mm256_loadu_ps(static_cast<const float*>(from)), indices));
 #else
   const auto indices = (Conditions) reinterpret_cast<const FourWords*>(order)->lanes;
-  const Floats words = reinterpret_cast<const FourWords*>(from)->lanes;
+  const Floats words = static_cast<const FourWords*>(from)->lanes;
 #ifdef __clang__
   reinterpret_cast<FourWords*>(to)->lanes = __builtin_shufflevector(words, indices);
 #else

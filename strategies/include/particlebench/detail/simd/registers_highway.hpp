@@ -174,9 +174,11 @@ PARTICLEBENCH_INLINE void store_four(const Floats& lanes, std::size_t group, voi
 
 inline constexpr std::size_t permute_lanes = pack_lanes < 8 ? pack_lanes : 8;
 
-PARTICLEBENCH_INLINE void permute(const float* from, const std::int32_t* order, float* to) {
+PARTICLEBENCH_INLINE void permute(const void* from, const std::int32_t* order, float* to) {
   const hn::CappedTag<float, 8> tag;
-  hn::StoreU(hn::TableLookupLanes(hn::LoadU(tag, from), hn::SetTableIndices(tag, order)), tag, to);
+  float words[permute_lanes];
+  std::memcpy(words, from, sizeof words);
+  hn::StoreU(hn::TableLookupLanes(hn::LoadU(tag, words), hn::SetTableIndices(tag, order)), tag, to);
 }
 
 }  // namespace PARTICLEBENCH_TARGET
