@@ -12,9 +12,12 @@ dependencies:
   - nlohmann_json
   - cli11
   - libhwy
+  - libuv
+  - icu
   - tbb-devel
   - gtest
   - python>=3.10
   - matplotlib-base
   - pandas
+  - charset-normalizer
   - pytest

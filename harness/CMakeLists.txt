@@ -1,65 +1,78 @@
-set(PARTICLEBENCH_WITH "" CACHE STRING "Source files that register further strategies")
+set(PARTICLEBENCH_WITH "" CACHE STRING "Source files that register further strategies or models")
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
-add_library(particlebench_harness_headers INTERFACE)
-target_include_directories(particlebench_harness_headers INTERFACE . include)
-target_link_libraries(particlebench_harness_headers INTERFACE
+# What a user's file sees.
+add_library(particlebench_include INTERFACE)
+target_include_directories(particlebench_include INTERFACE include "${generated}")
+target_compile_definitions(particlebench_include INTERFACE PARTICLEBENCH_SIZES=${PARTICLEBENCH_SIZES})
+target_link_libraries(particlebench_include INTERFACE
   particlebench::strategies Boost::headers benchmark::benchmark nlohmann_json::nlohmann_json)
 
+# add_folder(NAME USED_TARGET...)
+# A folder's headers are offered through a directory that holds them alone, so a file can include
+# only its own folder and those that it uses.
+function(add_folder name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/linux/*.cpp)
+  list(APPEND sources ${${name}_generated})
+  list(FILTER sources EXCLUDE REGEX "/(worker/main|heap_meter_library)\\.cpp$")
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${name}/*.hpp)
+  foreach(header ${headers})
+    file(CONFIGURE OUTPUT visible/${name}/${header} CONTENT "#include \"${CMAKE_CURRENT_SOURCE_DIR}/${header}\"\n")
+  endforeach()
+  add_library(particlebench_${name} OBJECT ${sources})
+  target_include_directories(particlebench_${name} PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/visible/${name}")
+  list(TRANSFORM ARGN PREPEND particlebench_)
+  target_link_libraries(particlebench_${name} PUBLIC ${ARGN})
+  # Only the catalog's strategies are measured.
+  foreach(source ${sources})
+    if(name STREQUAL catalog AND NOT source MATCHES "/lookup\\.cpp$")
+      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${particlebench_measured_flags}")
+    else()
+      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${particlebench_plain_flags}")
+    endif()
+  endforeach()
+  set(objects ${objects} $<TARGET_OBJECTS:particlebench_${name}> PARENT_SCOPE)
+endfunction()
+
+foreach(part RANGE 4)
+  configure_file(catalog/basic_part.cpp.in catalog/basic_part${part}.cpp)
+  list(APPEND catalog_generated "${CMAKE_CURRENT_BINARY_DIR}/catalog/basic_part${part}.cpp")
+endforeach()
+
+add_folder(core include)
+add_folder(os core)
+add_folder(workload os)
+add_folder(catalog workload)
+add_folder(protocol catalog)
+add_folder(worker protocol)
+set(worker_objects ${objects})
+add_folder(options catalog)
+add_folder(plan options)
+add_folder(runner plan protocol)
+add_folder(analysis runner)
+add_folder(report analysis)
+add_folder(commands report worker)
+target_link_libraries(particlebench_core PRIVATE ICU::i18n)
+target_link_libraries(particlebench_os PRIVATE particlebench_libuv)
+target_link_libraries(particlebench_catalog PRIVATE particlebench_highway particlebench_optional)
+target_link_libraries(particlebench_options PRIVATE CLI11::CLI11)
+
 # Preloaded by proof workers, and embedded in the program. It takes no sanitiser.
-add_library(particlebench_heap_meter MODULE os/heap_meter_library.cpp)
+add_library(particlebench_heap_meter MODULE os/linux/heap_meter_library.cpp)
 target_include_directories(particlebench_heap_meter PRIVATE .)
 target_compile_options(particlebench_heap_meter PRIVATE -fno-builtin -fno-sanitize=all -fsized-deallocation)
 set_target_properties(particlebench_heap_meter PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}$<0:>")
 set(meter_file "${CMAKE_CURRENT_BINARY_DIR}/libparticlebench_heap_meter.so")
-set_source_files_properties(os/heap_meter.cpp PROPERTIES
+set_source_files_properties(os/linux/heap_meter.cpp PROPERTIES
   COMPILE_DEFINITIONS "PARTICLEBENCH_METER_FILE=\"${meter_file}\"" OBJECT_DEPENDS "${meter_file}")
-
-# The measured code.
-add_library(particlebench_catalog OBJECT
-  catalog/game_lists.cpp catalog/soa_containers.cpp catalog/dense_containers.cpp
-  catalog/peer_containers.cpp catalog/parallel_containers.cpp catalog/references.cpp
-  catalog/pooled_lists.cpp catalog/lists.cpp catalog/arrays.cpp catalog/allocators.cpp
-  catalog/build_info.cpp)
-target_compile_options(particlebench_catalog PRIVATE ${particlebench_measured_flags})
-target_compile_definitions(particlebench_catalog PRIVATE PARTICLEBENCH_SIZES=${PARTICLEBENCH_SIZES})
-target_link_libraries(particlebench_catalog PRIVATE
-  particlebench_harness_headers particlebench_highway particlebench_optional)
+add_dependencies(particlebench_os particlebench_heap_meter)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 list(JOIN particlebench_measured_flags " " real_flags)
 string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${real_flags}" real_flags)
 string(REPLACE "GNU" "GCC" compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 configure_file(catalog/build_facts.hpp.in generated/build_facts.hpp ESCAPE_QUOTES)
-target_include_directories(particlebench_catalog PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
-
-# What a worker needs.
-add_library(particlebench_worker_code OBJECT
-  catalog/lookup.cpp
-  measure/allocator_subject.cpp measure/footprint.cpp measure/particle_subject.cpp
-  measure/protocol.cpp measure/thread_team.cpp measure/timing.cpp measure/worker.cpp
-  os/counters.cpp os/cpu_check.cpp os/files.cpp os/heap_meter.cpp os/machine.cpp os/process.cpp
-  os/system_memory.cpp
-  support/csv_reader.cpp support/text.cpp support/text_file.cpp
-  workload/allocation_patterns.cpp workload/disturbance.cpp workload/size_profile.cpp
-  workload/spawn_stream.cpp workload/trace.cpp workload/workload.cpp)
-add_dependencies(particlebench_worker_code particlebench_heap_meter)
-
-# What the process that the user starts needs besides.
-add_library(particlebench_runner_code OBJECT
-  commands/gbench_command.cpp commands/list_command.cpp commands/sweep_command.cpp
-  commands/tune_command.cpp commands/verify_command.cpp
-  measure/cell_runner.cpp measure/judge.cpp measure/worker_handle.cpp
-  options/command_line.cpp options/settings.cpp options/sweep.cpp options/values.cpp
-  plan/cells.cpp plan/plan.cpp
-  report/cell_view.cpp report/csv.cpp report/progress.cpp report/result_store.cpp
-  report/summarise.cpp report/tables.cpp report/text_table.cpp report/verdict.cpp
-  report/warnings.cpp
-  statistics/frame_times.cpp statistics/ratio.cpp
-  support/json_file.cpp
-  workload/builtin_workloads.cpp workload/workload_file.cpp
-  main.cpp)
-target_link_libraries(particlebench_runner_code PRIVATE CLI11::CLI11)
 
 set(presets "")
 foreach(name quick classic sizes scale effects)
@@ -68,17 +81,9 @@ foreach(name quick classic sizes scale effects)
   string(APPEND presets "{\"${name}\", R\"json(${text})json\"},\n")
 endforeach()
 file(CONFIGURE OUTPUT generated/presets.inc CONTENT "@presets@" @ONLY)
-target_include_directories(particlebench_runner_code PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
-foreach(code particlebench_worker_code particlebench_runner_code)
-  target_compile_options(${code} PRIVATE ${particlebench_plain_flags})
-  target_link_libraries(${code} PRIVATE particlebench_harness_headers)
-endforeach()
-
-# Everything in one archive, main included, which users link their own strategies with.
-add_library(particlebench_harness STATIC
-  $<TARGET_OBJECTS:particlebench_catalog> $<TARGET_OBJECTS:particlebench_worker_code>
-  $<TARGET_OBJECTS:particlebench_runner_code>)
+# Everything in one archive, main included, which users link their own files with.
+add_library(particlebench_harness STATIC ${objects})
 add_library(particlebench::harness ALIAS particlebench_harness)
 set_target_properties(particlebench_harness PROPERTIES EXPORT_NAME harness)
 target_include_directories(particlebench_harness INTERFACE
@@ -88,7 +93,8 @@ target_compile_options(particlebench_harness INTERFACE
 target_compile_definitions(particlebench_harness INTERFACE
   $<INSTALL_INTERFACE:NDEBUG> PARTICLEBENCH_SIZES=${PARTICLEBENCH_SIZES})
 target_link_options(particlebench_harness INTERFACE ${particlebench_link_flags})
-set(libraries benchmark::benchmark Threads::Threads ${CMAKE_DL_LIBS} ${HIGHWAY_LIBRARY})
+set(libraries benchmark::benchmark Threads::Threads ${CMAKE_DL_LIBS} ${HIGHWAY_LIBRARY}
+  ${LIBUV_LIBRARY} ${ICU_LIBRARIES})
 foreach(optional TBB::tbb foonathan_memory)
   if(TARGET ${optional})
     list(APPEND libraries ${optional})
@@ -97,19 +103,15 @@ endforeach()
 target_link_libraries(particlebench_harness INTERFACE particlebench::strategies ${libraries})
 
 file(CONFIGURE OUTPUT generated/no_strategies.cpp CONTENT "// main is in the harness library.\n")
-particlebench_add_program(particlebench
-  "${CMAKE_CURRENT_BINARY_DIR}/generated/no_strategies.cpp" ${PARTICLEBENCH_WITH})
+particlebench_add_program(particlebench "${generated}/no_strategies.cpp" ${PARTICLEBENCH_WITH})
 
-add_library(particlebench_worker_main OBJECT EXCLUDE_FROM_ALL worker_main.cpp)
-target_compile_options(particlebench_worker_main PRIVATE ${particlebench_plain_flags})
-target_link_libraries(particlebench_worker_main PRIVATE particlebench_harness_headers)
-add_executable(particlebench-worker EXCLUDE_FROM_ALL ${PARTICLEBENCH_WITH}
-  $<TARGET_OBJECTS:particlebench_worker_main> $<TARGET_OBJECTS:particlebench_catalog>
-  $<TARGET_OBJECTS:particlebench_worker_code>)
-target_compile_options(particlebench-worker PRIVATE ${particlebench_measured_flags})
-target_compile_definitions(particlebench-worker PRIVATE PARTICLEBENCH_SIZES=${PARTICLEBENCH_SIZES})
+add_executable(particlebench-worker EXCLUDE_FROM_ALL worker/main.cpp ${PARTICLEBENCH_WITH} ${worker_objects})
+set_source_files_properties(worker/main.cpp PROPERTIES COMPILE_OPTIONS "${particlebench_plain_flags}")
+target_compile_options(particlebench-worker PRIVATE
+  "$<$<BOOL:${PARTICLEBENCH_WITH}>:${particlebench_measured_flags}>")
+target_include_directories(particlebench-worker PRIVATE .)
 target_link_options(particlebench-worker PRIVATE ${particlebench_link_flags})
-target_link_libraries(particlebench-worker PRIVATE particlebench_harness_headers ${libraries})
+target_link_libraries(particlebench-worker PRIVATE particlebench_include ${libraries})
 
 set_target_properties(particlebench particlebench-worker PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" INSTALL_RPATH_USE_LINK_PATH ON)

@@ -2,8 +2,8 @@
 #include "catalog/build_info.hpp"
 
 #include "build_facts.hpp"
-#include "catalog/families.hpp"
 #include "os/cpu_check.hpp"
+#include "particlebench/detail/simd/target.hpp"
 
 namespace particlebench::bench {
 
@@ -57,7 +57,7 @@ BuildInfo this_build() {
   BuildInfo build{.version = PARTICLEBENCH_VERSION,
                   .compiler = PARTICLEBENCH_COMPILER,
                   .flags = PARTICLEBENCH_FLAGS,
-                  .simd = simd_target()};
+                  .simd = simd_target_name()};
   build.sanitised = build.flags.find("-fsanitize=") != std::string::npos;
 #ifndef __OPTIMIZE__
   build.optimised = false;

@@ -1,4 +1,4 @@
-// One function for each family of strategies, each in a file of its own so that it rebuilds alone.
+// What the measured code offers the rest of the catalog.
 #pragma once
 
 #include <memory_resource>
@@ -7,21 +7,14 @@
 
 namespace particlebench::bench {
 
-void add_arrays(Catalog& catalog);
-void add_lists(Catalog& catalog);
-void add_pooled_lists(Catalog& catalog);
-void add_game_lists(Catalog& catalog);
-void add_dense_containers(Catalog& catalog);
-void add_soa_containers(Catalog& catalog);
-void add_parallel_containers(Catalog& catalog);
-void add_peer_containers(Catalog& catalog);
+// Defined in a generated file for each part of builtin_containers.hpp.
+template <int Number>
+void add_basic_part(Catalog& catalog);
 void add_references(Catalog& catalog);
 void add_allocators(Catalog& catalog);
 
 // The plain model that every container's work is checked against.
 std::unique_ptr<Simulation> make_reference_model(const SimulationSetup& setup);
-
-const char* simd_target();
 
 // Code outside the catalog must not instantiate a strategy itself: the linker could then keep that
 // less optimised copy for the measurements too.

@@ -1,10 +1,12 @@
 #include "catalog/lookup.hpp"
 
 #include <algorithm>
+#include <set>
+#include <tuple>
 
 #include "catalog/families.hpp"
-#include "support/errors.hpp"
-#include "support/text.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -25,19 +27,45 @@ void append_users(std::vector<CatalogEntry>& entries, const std::vector<CatalogE
   }
 }
 
+std::string_view our_header(const std::string& folder, std::string_view stem) {
+  static std::set<std::string> kept;
+  std::string header = "particlebench/" + folder + "/" + std::string(stem) + ".hpp";
+  std::replace(header.begin(), header.end(), '-', '_');
+  return *kept.insert(header).first;
+}
+
 Catalog build_catalog() {
   Catalog catalog;
-  for (const auto add : {add_arrays, add_lists, add_pooled_lists, add_game_lists,
-                         add_dense_containers, add_soa_containers, add_parallel_containers,
-                         add_peer_containers, add_references, add_allocators}) {
-    add(catalog);
-  }
+  [&]<int... Number>(std::integer_sequence<int, Number...>) {
+    (add_basic_part<Number>(catalog), ...);
+  }(builtin::Parts{});
+  add_references(catalog);
+  add_allocators(catalog);
   append_users(catalog.containers, user_catalog().containers);
   append_users(catalog.allocators, user_catalog().allocators);
   return catalog;
 }
 
 }  // namespace
+
+StrategyInfo builtin::outside(std::string_view family, std::string_view name,
+                              std::string_view header, std::string_view summary,
+                              StrategyInfo facts) {
+  std::tie(facts.family, facts.name, facts.header, facts.summary) =
+      std::tie(family, name, header, summary);
+  return facts;
+}
+
+StrategyInfo builtin::container(std::string_view family, std::string_view name,
+                                std::string_view summary, const StrategyInfo& facts) {
+  return outside(family, name, our_header("containers", name), summary, facts);
+}
+
+StrategyInfo builtin::allocator(std::string_view family, std::string_view name,
+                                std::string_view stem, std::string_view summary,
+                                const StrategyInfo& facts) {
+  return outside(family, name, our_header("allocators", stem), summary, facts);
+}
 
 Catalog& user_catalog() {
   static Catalog catalog;

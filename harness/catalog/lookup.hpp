@@ -3,8 +3,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/cell.hpp"
 #include "particlebench/bench/catalog.hpp"
-#include "plan/cell.hpp"
 
 namespace particlebench::bench {
 
@@ -12,6 +12,14 @@ namespace particlebench::bench {
 const std::vector<CatalogEntry>& catalog_for(Command command);
 
 const CatalogEntry* find_strategy(Command command, std::string_view name);
+
+// What ratios divide by, unless the user says otherwise.
+constexpr std::string_view usual_baseline(Command command) {
+  return command == Command::run ? "swap-vector" : "malloc";
+}
+
+// The reference whose distance from a container is what memory management costs.
+inline constexpr std::string_view fastest_pass = "update-only";
 
 // "order address", for example.
 std::string kept_traits(const Traits& traits);

@@ -99,17 +99,16 @@ std::unique_ptr<Simulation> make_reference_model(const SimulationSetup& setup) {
 
 void add_references(Catalog& catalog) {
   catalog.containers.push_back(
-      {.info = {.name = "update-only",
-                .family = "reference",
-                .header = "particlebench/containers/update_only.hpp",
-                .summary = "The fastest kernel pass, with no births or deaths",
-                .reference = true},
+      {.info = builtin::container("reference", "update-only",
+                                  "The fastest kernel pass, with no births or deaths",
+                                  {.reference = true}),
        .make_simulation = make_update_only});
   add_container<Empty>(
       catalog, {.name = "empty",
                 .family = "reference",
                 .summary = "Holds nothing, to show the harness's own cost; runs only when named",
-                .reference = true});
+                .reference = true,
+                .only_when_named = true});
 }
 
 }  // namespace particlebench::bench

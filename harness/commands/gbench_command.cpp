@@ -9,10 +9,10 @@
 
 #include "catalog/build_info.hpp"
 #include "commands/commands.hpp"
-#include "measure/timing.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
 #include "plan/plan.hpp"
-#include "support/errors.hpp"
-#include "support/text.hpp"
+#include "worker/timing.hpp"
 
 namespace particlebench::bench {
 namespace {

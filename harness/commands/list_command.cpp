@@ -3,9 +3,9 @@
 
 #include "catalog/lookup.hpp"
 #include "commands/commands.hpp"
+#include "core/errors.hpp"
 #include "options/settings.hpp"
 #include "report/text_table.hpp"
-#include "support/errors.hpp"
 #include "workload/allocation_patterns.hpp"
 #include "workload/builtin_workloads.hpp"
 

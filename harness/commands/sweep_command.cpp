@@ -2,25 +2,21 @@
 #include <iostream>
 
 #include "commands/commands.hpp"
-#include "measure/worker.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
 #include "os/machine.hpp"
-#include "report/cell_view.hpp"
 #include "report/progress.hpp"
 #include "report/result_store.hpp"
 #include "report/summarise.hpp"
 #include "report/tables.hpp"
 #include "report/verdict.hpp"
 #include "report/warnings.hpp"
-#include "support/errors.hpp"
-#include "support/text.hpp"
 
 namespace particlebench::bench {
 namespace {
 
 std::string title_of(const RunContext& context, const PlannedCell& planned) {
-  Record record = describe_case(context, planned, planned.cases.front());
-  record.build.clear();
-  return cell_title(record);
+  return describe_case(context, planned, planned.cases.front()).title;
 }
 
 void print_dry_run(const RunContext& context, const Plan& plan) {
@@ -71,13 +67,14 @@ int sweep_command(Command command, const CommandLine& line) {
   const RunContext context{.sweep = &sweep,
                            .builds = describe_builds(sweep),
                            .cpus = os::cpus_idlest_first(),
-                           .has_counters = os::Counters(reported_events).any_available()};
+                           .system = os::capabilities()};
   if (line.switches.dry_run) {
     print_dry_run(context, plan);
     return exit_ok;
   }
   os::handle_signals();
   ResultStore store(context, plan, line.switches);
+  if (!line.folder_note.empty()) os::replace_files({{line.folder_note, store.folder().string()}});
   const std::string folder = printable(store.folder().string());
   warn_before_run(std::cerr, context, os::machine());
   warn_about_workloads(std::cerr, plan);

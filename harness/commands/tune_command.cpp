@@ -4,12 +4,12 @@
 
 #include "catalog/families.hpp"
 #include "commands/commands.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
 #include "options/values.hpp"
 #include "particlebench/allocators/size_class.hpp"
 #include "plan/cells.hpp"
 #include "report/text_table.hpp"
-#include "support/errors.hpp"
-#include "support/text.hpp"
 #include "workload/size_profile.hpp"
 
 namespace particlebench::bench {

@@ -3,11 +3,11 @@
 #include <map>
 
 #include "commands/commands.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
 #include "report/cell_view.hpp"
 #include "report/summarise.hpp"
 #include "report/text_table.hpp"
-#include "support/errors.hpp"
-#include "support/text.hpp"
 
 namespace particlebench::bench {
 namespace {

@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "catalog/build_info.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
 #include "options/settings.hpp"
-#include "support/errors.hpp"
-#include "support/text.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -85,6 +85,9 @@ void add_run_flags(CLI::App& app, Command command, CommandLine& line) {
   app.add_option("--shard", line.sweep.shard, "Run every Nth cell, starting with the Kth")
       ->type_name("K/N");
   app.add_flag("--dry-run", line.switches.dry_run, "Count the cases and estimate the time");
+  app.add_option("--write-folder-to", line.folder_note,
+                 "Tell a script which folder the results are in")
+      ->type_name("FILE");
   app.add_option("--build", line.sweep.builds,
                  "Take turns with another build; compare-compilers uses this")
       ->type_name("NAME=PROGRAM")

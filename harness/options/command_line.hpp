@@ -18,7 +18,8 @@ struct CommandLine {
   std::string command;
   SweepFlags sweep;
   RunSwitches switches;
-  std::string classes;                       // for tune
+  std::string folder_note;  // a file that is to hold the name of the results' folder
+  std::string classes;      // for tune
   std::vector<std::string> benchmark_flags;  // for gbench
 };
 

@@ -5,11 +5,11 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "core/errors.hpp"
+#include "core/json_file.hpp"
+#include "core/text.hpp"
 #include "options/limits.hpp"
 #include "options/values.hpp"
-#include "support/errors.hpp"
-#include "support/json_file.hpp"
-#include "support/text.hpp"
 #include "workload/builtin_workloads.hpp"
 
 namespace particlebench::bench {

@@ -6,12 +6,12 @@
 
 #include "catalog/lookup.hpp"
 #include "catalog/mallocs.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
 #include "options/limits.hpp"
 #include "options/settings.hpp"
 #include "options/values.hpp"
 #include "os/process.hpp"
-#include "support/errors.hpp"
-#include "support/text.hpp"
 #include "workload/allocation_patterns.hpp"
 #include "workload/builtin_workloads.hpp"
 
@@ -56,9 +56,10 @@ std::vector<bool> either(const Settings& settings, const std::string& key,
 Texts every_strategy(Command command) {
   Texts names;
   for (const CatalogEntry& entry : catalog_for(command)) {
-    if (entry.info.name != "empty") names.emplace_back(entry.info.name);
-    if (entry.info.name != "malloc") continue;
-    for (const MallocInfo& choice : mallocs) names.push_back("malloc@" + std::string(choice.name));
+    if (!entry.info.only_when_named) names.emplace_back(entry.info.name);
+    if (!entry.info.is_malloc) continue;
+    for (const MallocInfo& choice : mallocs)
+      names.push_back(std::string(entry.info.name) + "@" + std::string(choice.name));
   }
   return names;
 }
@@ -72,7 +73,7 @@ void read_strategies(const Settings& settings, Sweep& sweep) {
     if (const int times = ++times_named[strategy.label]; times > 1)
       strategy.label += "#" + std::to_string(times);
   }
-  const std::string usual = sweep.command == Command::run ? "swap-vector" : "malloc";
+  const std::string usual(usual_baseline(sweep.command));
   sweep.baseline = parse_strategy(
       sweep.command, text(settings, "baseline",
                           times_named.contains(usual) ? usual : sweep.strategies.front().label));
@@ -165,7 +166,7 @@ void read_shard(const std::string& shard, Sweep& sweep) {
 }
 
 std::vector<BuildChoice> read_builds(const Texts& builds) {
-  if (builds.empty()) return {{.program = os::own_program}};
+  if (builds.empty()) return {{.program = os::own_program()}};
   std::vector<BuildChoice> choices;
   for (const std::string& build : builds) {
     // Flags in a name may hold '=', and an absolute path shows where the name ends.
@@ -193,7 +194,7 @@ Sweep read_sweep(Command command, const Settings& settings, const SweepFlags& fl
   if (settings.values.contains("memory_budget"))
     sweep.memory_budget = parse_bytes("memory-budget", text(settings, "memory_budget", ""));
   sweep.rounds = counts(settings, "rounds", limits::rounds, {"9"}).front();
-  sweep.seed = parse_count("seed", text(settings, "seed", "2004"), 0,
+  sweep.seed = parse_count("seed", text(settings, "seed", std::to_string(default_seed)), 0,
                            std::numeric_limits<std::uint64_t>::max());
   sweep.timeout_seconds =
       parse_seconds("timeout", text(settings, "timeout", "60"), 0.001, limits::run_seconds);

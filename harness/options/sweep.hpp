@@ -6,17 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "plan/cell.hpp"
+#include "core/cell.hpp"
 
 namespace particlebench::bench {
-
-// NAME[:N][@MALLOC]
-struct StrategyName {
-  std::string label;  // as in the results, with "#2" for a repeat
-  std::string name;
-  std::uint64_t parameter = 0;
-  std::string malloc;
-};
 
 struct SkipRule {
   std::vector<std::string> strategies;

@@ -6,8 +6,8 @@
 
 #include "catalog/lookup.hpp"
 #include "catalog/mallocs.hpp"
-#include "support/errors.hpp"
-#include "support/text.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
 
 namespace particlebench::bench {
 

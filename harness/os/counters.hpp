@@ -1,6 +1,7 @@
 // The processor's event counters for this thread, where the OS offers them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -11,6 +12,9 @@
 namespace particlebench::bench::os {
 
 enum class Event : std::uint8_t { cycles, instructions, cache_misses, branch_misses, page_faults };
+
+inline constexpr std::array hardware_events{Event::cycles, Event::instructions, Event::cache_misses,
+                                            Event::branch_misses};
 
 class Counters {
  public:
@@ -26,7 +30,7 @@ class Counters {
   std::vector<std::optional<double>> totals() const;
 
  private:
-  std::vector<Descriptor> counters_;
+  std::vector<Handle> counters_;
 };
 
 }  // namespace particlebench::bench::os

@@ -2,31 +2,16 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace particlebench::bench::os {
 
-// Throws std::system_error for the current errno.
-[[noreturn]] void throw_errno(const std::string& action);
-
-class Descriptor {
- public:
-  explicit Descriptor(int fd = -1) : fd_(fd) {}
-  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(fd_, other.fd_);
-    return *this;
-  }
-  ~Descriptor();
-
-  int get() const { return fd_; }
-
- private:
-  int fd_;
-};
+// Something of the system's, such as an open file. It is released with its last Handle.
+struct Resource;
+using Handle = std::shared_ptr<const Resource>;
 
 // A file with no name, which child processes inherit and can open by the same path().
 class MemoryFile {
@@ -36,7 +21,7 @@ class MemoryFile {
   std::string path() const;
 
  private:
-  Descriptor file_;
+  Handle file_;
 };
 
 class MappedFile {
@@ -62,8 +47,8 @@ struct FileContent {
 // Writes all of them in full before it replaces any, so a failure or a kill leaves whole files.
 void replace_files(const std::vector<FileContent>& files);
 
-// The lock lasts as long as the descriptor, or the process. It is -1 if another process holds it.
-Descriptor lock_directory(const std::filesystem::path& directory);
+// The lock lasts as long as the handle, or the process. It is null if another process holds it.
+Handle lock_directory(const std::filesystem::path& directory);
 
 bool stderr_is_terminal();
 

@@ -1,178 +1,213 @@
 #include "os/process.hpp"
 
-#include <poll.h>
-#include <spawn.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <uv.h>
 
-#include <algorithm>
 #include <array>
-#include <cerrno>
-#include <chrono>
 #include <csignal>
 #include <cstring>
-#include <fstream>
+#include <filesystem>
 
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "os/system.hpp"
 #include "os/system_memory.hpp"
-#include "support/errors.hpp"
-#include "support/text.hpp"
 
 namespace particlebench::bench::os {
 namespace {
 
-constexpr int channel_fd = 3;
+constexpr int channel_slot = 3;  // after standard input, output and error
 
 volatile std::sig_atomic_t interrupted = 0;
 
+void run_until(auto done) {
+  while (!done()) uv_run(uv_default_loop(), UV_RUN_ONCE);
+}
+
+void check(int status, const std::string& program) {
+  if (status < 0)
+    throw std::system_error(-status, std::generic_category(), "cannot start " + program);
+}
+
 std::vector<std::string> worker_environment(std::vector<std::string> preload) {
   std::vector<std::string> variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view variable = *entry;
-    if (variable.starts_with("LD_PRELOAD=")) {
-      preload.emplace_back(variable.substr(variable.find('=') + 1));
-    } else if (!variable.starts_with("BENCHMARK_") && !variable.starts_with("V=")) {
+  uv_env_item_t* items = nullptr;
+  int count = 0;
+  uv_os_environ(&items, &count);
+  for (const uv_env_item_t& item : std::span(items, static_cast<std::size_t>(count))) {
+    const std::string name = item.name;
+    if (name == preload_variable) {
+      preload.emplace_back(item.value);
+    } else if (!name.starts_with("BENCHMARK_") && name != "V") {
       // Those left out would change how Google Benchmark times a slice.
-      variables.emplace_back(variable);
+      variables.push_back(name + "=" + item.value);
     }
   }
-  if (!preload.empty()) variables.push_back("LD_PRELOAD=" + join(preload, ":"));
+  uv_os_free_environ(items, count);
+  if (!preload.empty()) variables.push_back(preload_variable + ("=" + join(preload, ":")));
   return variables;
 }
 
-std::vector<char*> c_strings(std::vector<std::string>& strings) {
-  std::vector<char*> pointers(strings.size() + 1);
-  std::transform(strings.begin(), strings.end(), pointers.begin(),
-                 [](std::string& text) { return text.data(); });
-  return pointers;
-}
+// Gathers whatever arrives while the loop runs.
+struct Pipe {
+  Pipe() {
+    uv_pipe_init(uv_default_loop(), &handle, 0);
+    handle.data = this;
+  }
+  uv_stream_t* stream() { return reinterpret_cast<uv_stream_t*>(&handle); }
+
+  void listen() {
+    static std::array<char, 65536> block;
+    const auto lend = [](uv_handle_t*, std::size_t, uv_buf_t* buffer) {
+      *buffer = uv_buf_init(block.data(), block.size());
+    };
+    uv_read_start(stream(), lend, [](uv_stream_t* from, ssize_t bytes, const uv_buf_t* buffer) {
+      Pipe& pipe = *static_cast<Pipe*>(from->data);
+      pipe.ended = bytes < 0;
+      if (bytes > 0 && pipe.received.size() < pipe.limit) pipe.received.append(buffer->base, bytes);
+    });
+  }
+
+  uv_pipe_t handle{};
+  std::string received;
+  std::size_t limit = SIZE_MAX;
+  bool ended = false;
+};
 
 }  // namespace
 
+struct Channel::State {
+  State() { uv_timer_init(uv_default_loop(), &timer); }
+  ~State() {
+    stop();
+    static int closing = 0;
+    for (void* const handle :
+         std::array<void*, 4>{&line.handle, &output.handle, &timer, &process}) {
+      if (static_cast<uv_handle_t*>(handle)->loop == nullptr) continue;
+      ++closing;
+      uv_close(static_cast<uv_handle_t*>(handle), [](uv_handle_t*) { --closing; });
+    }
+    run_until([] { return closing == 0; });
+  }
+
+  // A process that is already dying keeps its status.
+  void stop() {
+    if (running) uv_process_kill(&process, SIGKILL);
+    run_until([this] { return !running; });
+  }
+
+  Pipe line;
+  Pipe output;
+  uv_timer_t timer{};
+  uv_process_t process{};
+  bool running = false;
+  std::int64_t exit_status = 0;
+  int signal = 0;
+  std::uint64_t earlier_oom_kills = 0;
+};
+
+Channel::Channel(const std::string& program, const std::vector<std::string>& preload)
+    : state_(std::make_shared<State>()) {
+  ignore_write_signals();
+  state_->earlier_oom_kills = out_of_memory_kills();
+  std::array<uv_file, 2> output{};
+  check(uv_pipe(output.data(), UV_NONBLOCK_PIPE, 0), program);
+  uv_pipe_open(&state_->output.handle, output[0]);
+  std::array<uv_stdio_container_t, channel_slot + 1> slots{
+      {{UV_IGNORE},
+       {UV_INHERIT_FD, {.fd = output[1]}},
+       {UV_INHERIT_FD, {.fd = output[1]}},
+       {static_cast<uv_stdio_flags>(UV_CREATE_PIPE | UV_READABLE_PIPE | UV_WRITABLE_PIPE),
+        {.stream = state_->line.stream()}}}};
+
+  std::vector<std::string> words = worker_environment(preload);
+  words.insert(words.begin(), {"particlebench", "worker"});
+  std::vector<char*> pointers;
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.insert(pointers.begin() + 2, nullptr);
+  pointers.push_back(nullptr);
+  const std::string path = std::filesystem::absolute(program).string();
+  const uv_process_options_t options{
+      .exit_cb =
+          [](uv_process_t* process, std::int64_t status, int signal) {
+            State& state = *static_cast<State*>(process->data);
+            state.running = false, state.exit_status = status, state.signal = signal;
+          },
+      .file = path.c_str(),
+      .args = pointers.data(),
+      .env = pointers.data() + 3,
+      .flags = UV_PROCESS_DETACHED,  // so that Ctrl-C reaches only the parent, and is no crash
+      .stdio_count = slots.size(),
+      .stdio = slots.data()};
+  state_->process.data = state_.get();
+  const int status = uv_spawn(uv_default_loop(), &state_->process, &options);
+  uv_fs_t request;
+  uv_fs_close(nullptr, &request, output[1], nullptr);
+  check(status, program);
+  state_->running = true;
+  state_->output.limit = 4096;
+  state_->output.listen();
+  state_->line.listen();
+}
+
+Channel::Channel() {
+  if (uv_guess_handle(channel_slot) != UV_NAMED_PIPE)
+    throw UsageError("'worker' is for particlebench's own use; see --help");
+  follow_parent();
+  state_ = std::make_shared<State>();
+  uv_pipe_open(&state_->line.handle, channel_slot);
+  state_->line.listen();
+}
+
 void Channel::send(std::span<const std::uint8_t> message) const {
   const std::uint64_t size = message.size();
-  std::vector<std::uint8_t> framed(sizeof size + message.size());
-  std::memcpy(framed.data(), &size, sizeof size);
-  std::copy(message.begin(), message.end(), framed.begin() + sizeof size);
-  for (std::span<const std::uint8_t> rest = framed; !rest.empty();) {
-    const ssize_t sent = ::send(socket_.get(), rest.data(), rest.size(), MSG_NOSIGNAL);
-    throw_if_interrupted();
-    if (sent < 0 && errno != EINTR) return;
-    if (sent > 0) rest = rest.subspan(static_cast<std::size_t>(sent));
-  }
+  std::string framed(reinterpret_cast<const char*>(&size), sizeof size);
+  framed.append(message.begin(), message.end());
+  const uv_buf_t buffer = uv_buf_init(framed.data(), static_cast<unsigned>(framed.size()));
+  uv_write_t request{.data = &framed};
+  const auto sent = [](uv_write_t* finished, int /*status*/) { finished->data = nullptr; };
+  if (uv_write(&request, state_->line.stream(), &buffer, 1, sent) != 0) return;
+  run_until([&] { return request.data == nullptr; });
 }
 
 std::optional<std::vector<std::uint8_t>> Channel::receive(double timeout_seconds) const {
+  std::string& received = state_->line.received;
   std::uint64_t size = 0;
-  if (!read_exactly(&size, sizeof size, timeout_seconds)) return std::nullopt;
-  std::vector<std::uint8_t> message(size);
-  if (!read_exactly(message.data(), size, timeout_seconds)) return std::nullopt;
+  const auto whole = [&] {
+    if (received.size() >= sizeof size) std::memcpy(&size, received.data(), sizeof size);
+    return received.size() >= sizeof size + size;
+  };
+  const std::uint64_t start = uv_hrtime();
+  // The timer only ends the loop's wait, to look at the clock and for Ctrl-C.
+  const auto period = static_cast<std::uint64_t>(std::min(timeout_seconds, 0.1) * 1000) + 1;
+  uv_update_time(uv_default_loop());
+  if (state_->running) uv_timer_start(&state_->timer, [](uv_timer_t*) {}, period, period);
+  run_until([&] {
+    const bool late = static_cast<double>(uv_hrtime() - start) > timeout_seconds * 1e9;
+    return whole() || state_->line.ended || interrupted != 0 || late;
+  });
+  uv_timer_stop(&state_->timer);
+  if (interrupted != 0) throw Interrupted();
+  if (!whole()) return state_->line.ended ? std::nullopt : throw TimedOut();
+  std::vector<std::uint8_t> message(
+      received.begin() + sizeof size,
+      received.begin() + static_cast<std::ptrdiff_t>(sizeof size + size));
+  received.erase(0, sizeof size + size);
   return message;
 }
 
-bool Channel::read_exactly(void* into, std::size_t bytes, double timeout_seconds) const {
-  using Clock = std::chrono::steady_clock;
-  const auto start = Clock::now();
-  for (std::size_t done = 0; done < bytes;) {
-    throw_if_interrupted();
-    const double left =
-        timeout_seconds - std::chrono::duration<double>(Clock::now() - start).count();
-    // Waking each second catches a signal that came just before the wait.
-    const double wait = std::clamp(left, 0.0, 1.0);
-    pollfd waiting{socket_.get(), POLLIN, 0};
-    if (poll(&waiting, 1, static_cast<int>(wait * 1000)) <= 0) {
-      if (left <= 0) throw TimedOut();
-      continue;
-    }
-    const ssize_t got = read(socket_.get(), static_cast<char*>(into) + done, bytes - done);
-    if (got <= 0) return false;
-    done += static_cast<std::size_t>(got);
-  }
-  return true;
-}
-
-Child::Child(const std::string& program, const std::vector<std::string>& preload)
-    : oom_kills_at_start_(out_of_memory_kills()),
-      output_(memfd_create("worker output", MFD_CLOEXEC)) {
-  std::array<int, 2> sockets{};
-  if (output_.get() < 0 ||
-      socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {
-    throw_errno("cannot start a worker");
-  }
-  channel_ = Channel(Descriptor(sockets[0]));
-  const Descriptor far_end(sockets[1]);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, output_.get(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output_.get(), STDERR_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, far_end.get(), channel_fd);
-  // In a process group of its own, so that Ctrl-C reaches only the parent and is no crash.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-
-  std::vector<std::string> arguments{"particlebench", "worker"};
-  std::vector<std::string> variables = worker_environment(preload);
-  errno = posix_spawn(&pid_, program.c_str(), &actions, &attributes, c_strings(arguments).data(),
-                      c_strings(variables).data());
-  posix_spawn_file_actions_destroy(&actions);
-  posix_spawnattr_destroy(&attributes);
-  if (errno != 0) throw_errno("cannot start " + program);
-}
-
-Child::~Child() {
-  if (pid_ == 0) return;
-  kill(pid_, SIGKILL);
-  while (waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) {
-  }
-}
-
-Ending Child::reap() {
-  // A process that is already dying keeps its status; this is for one that only closed its channel.
-  kill(pid_, SIGKILL);
-  int status = 0;
-  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
-  }
-  pid_ = 0;
-  Ending ending;
-  ending.description = WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
-                                           : "exit status " + std::to_string(WEXITSTATUS(status));
-  ending.out_of_memory = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL &&
-                         out_of_memory_kills() > oom_kills_at_start_;
-  ending.output.resize(4096);
-  const ssize_t got = pread(output_.get(), ending.output.data(), ending.output.size(), 0);
-  ending.output.resize(static_cast<std::size_t>(std::max<ssize_t>(got, 0)));
-  return ending;
-}
-
-Channel become_worker() {
-  struct stat channel{};
-  if (fstat(channel_fd, &channel) != 0 || !S_ISSOCK(channel.st_mode)) {
-    throw UsageError("'worker' is for particlebench's own use; see --help");
-  }
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  prctl(PR_SET_NAME, "particlebench");
-  // When memory runs out, the kernel should pick a worker and not the run that holds the results.
-  std::ofstream("/proc/self/oom_score_adj") << "1000";
-  return Channel(Descriptor(channel_fd));
+Ending Channel::reap() const {
+  state_->stop();
+  uv_run(uv_default_loop(), UV_RUN_NOWAIT);
+  const int signal = state_->signal;
+  return {.out_of_memory = signal == SIGKILL && out_of_memory_kills() > state_->earlier_oom_kills,
+          .description = signal != 0 ? signal_name(signal)
+                                     : "exit status " + std::to_string(state_->exit_status),
+          .output = state_->output.received.substr(0, state_->output.limit)};
 }
 
 void handle_signals() {
-  struct sigaction action{};
-  action.sa_handler = [](int) { interrupted = 1; };
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-  std::signal(SIGCHLD, SIG_DFL);
-}
-
-void throw_if_interrupted() {
-  if (interrupted != 0) throw Interrupted();
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = 1; });
+  ignore_write_signals();
 }
 
 }  // namespace particlebench::bench::os

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <filesystem>
 
+#include "core/errors.hpp"
+#include "core/text.hpp"
 #include "options/limits.hpp"
 #include "os/machine.hpp"
-#include "support/errors.hpp"
-#include "support/text.hpp"
 #include "workload/builtin_workloads.hpp"
 #include "workload/disturbance.hpp"
 #include "workload/workload_file.hpp"

@@ -4,12 +4,11 @@
 #include <cmath>
 
 #include "catalog/lookup.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
 #include "options/limits.hpp"
 #include "os/system_memory.hpp"
-#include "particlebench/allocators/guard_pool.hpp"
 #include "plan/cells.hpp"
-#include "support/errors.hpp"
-#include "support/text.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -46,7 +45,8 @@ std::vector<Case> cases_of(const Sweep& sweep, const PlannedCell& planned) {
   };
   for (std::size_t build = 0; build < sweep.builds.size(); ++build) {
     for (const StrategyName& strategy : sweep.strategies) add(strategy, Role::row, build);
-    for (const std::string name : {"swap-vector", "update-only"}) {
+    for (const std::string_view yardstick : {usual_baseline(Command::run), fastest_pass}) {
+      const std::string name(yardstick);
       const auto is_it = [&](const StrategyName& strategy) { return strategy.label == name; };
       if (sweep.command == Command::run &&
           std::none_of(sweep.strategies.begin(), sweep.strategies.end(), is_it)) {
@@ -69,11 +69,9 @@ std::uint64_t frames_per_slice(const PlannedCell& planned) {
 }
 
 double bytes_reserved_up_front(const Cell& cell, const Case& one) {
-  const std::uint64_t unit =
-      one.entry->info.parameter == "arena bytes" ? 1 : cell.particle_bytes + 28;
-  const std::uint64_t units = one.strategy.name.starts_with("guard-pool")
-                                  ? GuardPool::blocks_per_chunk
-                                  : one.strategy.parameter;
+  const StrategyInfo& info = one.entry->info;
+  const std::uint64_t unit = info.parameter_is == ParameterIs::bytes ? 1 : cell.particle_bytes + 28;
+  const std::uint64_t units = std::max(info.first_blocks, one.strategy.parameter);
   return static_cast<double>(units * unit) *
          static_cast<double>(std::max<std::size_t>(cell.containers(), 1));
 }

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "core/cell.hpp"
 #include "options/sweep.hpp"
 #include "particlebench/bench/catalog.hpp"
-#include "plan/cell.hpp"
 #include "workload/trace.hpp"
 
 namespace particlebench::bench {

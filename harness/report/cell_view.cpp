@@ -2,9 +2,13 @@
 
 #include <cmath>
 
-#include "support/text.hpp"
+#include "core/text.hpp"
 
 namespace particlebench::bench {
+
+static std::string build_prefix(const Record& record) {
+  return record.build.empty() ? "" : "[" + printable(record.build) + "] ";
+}
 
 std::vector<CellView> by_cell(const std::vector<Record>& records) {
   std::vector<CellView> cells;
@@ -32,7 +36,7 @@ std::string setting_title(const Record& record) {
   if (record.cache == "cold") parts.emplace_back("cold cache");
   if (record.render == 1U) parts.emplace_back("rendered");
   add(record.threads, 1, " threads");
-  return (record.build.empty() ? "" : "[" + printable(record.build) + "] ") + join(parts, ", ");
+  return build_prefix(record) + join(parts, ", ");
 }
 
 std::string cell_title(const Record& record) {
@@ -44,7 +48,8 @@ std::string cell_title(const Record& record) {
     title +=
         dt.size() > 8 && 1 / hertz == *record.dt ? ", " + shortest(hertz) + " Hz" : ", dt " + dt;
   }
-  return title + ", " + with_commas(record.loops.value_or(0)) + " loops";
+  title += ", " + with_commas(record.loops.value_or(0)) + " loops";
+  return record.seed == default_seed ? title : title + ", seed " + std::to_string(*record.seed);
 }
 
 }  // namespace particlebench::bench

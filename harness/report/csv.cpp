@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "support/text.hpp"
+#include "core/text.hpp"
 
 namespace particlebench::bench {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <iostream>
 
+#include "core/text.hpp"
 #include "os/files.hpp"
-#include "support/text.hpp"
 
 namespace particlebench::bench {
 namespace {

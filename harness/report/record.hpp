@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "statistics/ratio.hpp"
+#include "analysis/ratio.hpp"
 
 namespace particlebench::bench {
 
@@ -34,7 +34,9 @@ inline constexpr std::uint64_t results_schema = 1;
   X(Real, branch_misses_per_update)                                                                \
   X(Text, family) X(Text, keeps) X(Text, needs) X(Count, memory_budget) X(Count, qualifies)        \
   X(Text, header) X(Text, malloc) X(Text, note) X(Count, seed) X(Count, rounds) X(Text, version)   \
-  X(Text, host) X(Text, os) X(Count, l1d_bytes) X(Count, l2_bytes) X(Count, l3_bytes)
+  X(Text, host) X(Text, os) X(Count, l1d_bytes) X(Count, l2_bytes) X(Count, l3_bytes)             \
+  X(Text, title) X(Count, memory_bytes) X(Count, winner) X(Count, tied_with_winner)                \
+  X(Count, tied_with_baseline) X(Count, tied_with_first_build)
 // clang-format on
 
 // A value that does not apply is empty.
@@ -56,12 +58,6 @@ struct Record {
   // For ranking: the ratio, or the plain time if the baseline failed.
   Ratio speed() const {
     return ratio ? Ratio{*ratio, ratio_low, ratio_high} : Ratio{.value = seconds.value_or(0)};
-  }
-
-  // What a memory budget has to cover. malloc's own share shows only in the resident size.
-  Count memory_bytes() const {
-    if (family == "malloc") return peak_resident_bytes;
-    return peak_bytes ? Count(*peak_bytes + container_bytes.value_or(0)) : std::nullopt;
   }
 };
 

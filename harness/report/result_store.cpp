@@ -7,10 +7,10 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "core/errors.hpp"
+#include "core/text.hpp"
 #include "os/machine.hpp"
 #include "report/csv.hpp"
-#include "support/errors.hpp"
-#include "support/text.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -87,7 +87,7 @@ Json describe_run(const RunContext& context, const Plan& plan) {
           {"conditions",
            {{"load", machine.load},
             {"frequency_scaling", machine.frequency_scaling},
-            {"counters", context.has_counters}}},
+            {"counters", context.system.counters}}},
           {"builds", builds}};
 }
 
@@ -164,7 +164,7 @@ void ResultStore::open(const RunSwitches& switches) {
   fs::create_directories(folder_);
   lock_ = os::lock_directory(folder_);
   const std::string name = in_quotes(folder_.string());
-  if (lock_.get() < 0) throw UsageError("another run is writing to " + name);
+  if (!lock_) throw UsageError("another run is writing to " + name);
 
   bool occupied = false;
   for (const char* file : {"results.json", "results.csv"}) {

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "measure/cell_runner.hpp"
 #include "options/command_line.hpp"
 #include "os/files.hpp"
 #include "report/record.hpp"
+#include "runner/cell_runner.hpp"
 
 namespace particlebench::bench {
 
@@ -35,7 +35,7 @@ class ResultStore {
   void write() const;
 
   std::filesystem::path folder_;
-  os::Descriptor lock_;
+  os::Handle lock_;
   std::string head_json_;
   std::size_t planned_rows_;
   std::vector<Record> records_;

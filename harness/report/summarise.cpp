@@ -1,12 +1,15 @@
 #include "report/summarise.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
+#include "analysis/standings.hpp"
 #include "catalog/lookup.hpp"
+#include "core/text.hpp"
 #include "os/machine.hpp"
-#include "support/text.hpp"
+#include "report/cell_view.hpp"
+#include "workload/allocation_patterns.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -74,7 +77,7 @@ void add_proof(const Report& proof, const Case& one, const Cell& cell, Record& r
         (record.held_after_unload.empty() ? "" : " / ") + std::to_string(bytes);
   }
   if (cell.pattern == Pattern::levels && record.note.empty() &&
-      record.memory_bytes() > level_budget_bytes) {
+      record.memory_bytes > level_budget_bytes) {
     record.note = "over the 64 MiB budget";
   }
 }
@@ -101,102 +104,26 @@ void add_times(const CaseOutcome& outcome, const Report& proof, const Cell& cell
   record.samples_ns = outcome.samples;
 }
 
-// Compares any two cases of a cell, even if they ran in different groups.
-class Comparer {
- public:
-  Comparer(const PlannedCell& planned, const std::vector<CaseOutcome>& outcomes)
-      : cases_(&planned.cases), outcomes_(&outcomes) {}
-
-  // The first that matches, if it was timed.
-  const CaseOutcome* find(auto matches) const {
-    const auto found = std::find_if(cases_->begin(), cases_->end(), matches);
-    if (found == cases_->end()) return nullptr;
-    const CaseOutcome& outcome = (*outcomes_)[static_cast<std::size_t>(found - cases_->begin())];
-    return outcome.running() ? &outcome : nullptr;
-  }
-
-  const CaseOutcome* named(const std::string& label, std::size_t build) const {
-    return find([&](const Case& one) { return one.strategy.label == label && one.build == build; });
-  }
-
-  // What `other` would have taken in the subject's turns. Groups are joined through the anchor.
-  static Samples beside(const CaseOutcome& subject, const CaseOutcome& other) {
-    Samples samples = other.samples;
-    if (subject.anchor_samples.empty() || other.anchor_samples.empty()) return samples;
-    for (std::size_t round = 0; round < samples.size(); ++round) {
-      for (std::size_t slice = 0; slice < samples[round].size(); ++slice) {
-        samples[round][slice] *=
-            subject.anchor_samples[round][slice] / other.anchor_samples[round][slice];
-      }
-    }
-    return samples;
-  }
-
-  static void put(const CaseOutcome& subject, const CaseOutcome* other, Record::Real& value,
-                  Record::Real* low = nullptr, Record::Real* high = nullptr) {
-    if (other == nullptr) return;
-    const Ratio ratio = estimate_ratio(subject.samples, beside(subject, *other));
-    value = rounded(ratio.value);
-    if (low != nullptr) *low = rounded(ratio.low);
-    if (high != nullptr) *high = rounded(ratio.high);
-  }
-
- private:
-  const std::vector<Case>* cases_;
-  const std::vector<CaseOutcome>* outcomes_;
-};
-
-void add_comparisons(const Comparer& cases, const Case& one, const CaseOutcome& outcome,
-                     const Cell& cell, Record& record) {
-  const CaseOutcome* const anchor = cases.named(record.baseline, 0);
-  const CaseOutcome* const baseline = cases.named(record.baseline, one.build);
-  // A paired ratio is far steadier than a time, so every time is the anchor's times its ratio.
-  const double total_ns = anchor != nullptr
-                              ? typical_total(anchor->samples) *
-                                    estimate_ratio(outcome.samples, outcome.anchor_samples).value
-                              : typical_total(outcome.samples);
-  if (outcome.proof) add_times(outcome, *outcome.proof, cell, total_ns, record);
-  Comparer::put(outcome, baseline, record.ratio, &record.ratio_low, &record.ratio_high);
-  if (baseline != nullptr) record.baseline_samples_ns = Comparer::beside(outcome, *baseline);
-  Comparer::put(outcome, cases.named("swap-vector", one.build), record.swap_vector_ratio);
-  Comparer::put(outcome, cases.named("update-only", one.build), record.update_only_ratio);
-  if (!record.build.empty()) {
-    Comparer::put(outcome, cases.named(record.strategy, 0), record.build_ratio,
-                  &record.build_ratio_low, &record.build_ratio_high);
-  }
-  if (const CaseOutcome* const twin =
-          cases.find([](const Case& other) { return other.role == Role::twin; })) {
-    Comparer::put(*twin, anchor, record.noise_floor);
-  }
-  record.speed_shift = rounded(speed_shift((anchor != nullptr ? *anchor : outcome).samples));
-}
-
-bool qualifies(const Sweep& sweep, const Record& record) {
-  const auto kept = [&](const std::string& need) {
-    return record.keeps.find(need) != std::string::npos;
+void add_ratios(const Standing& standing, Record& record) {
+  const auto value = [](const std::optional<Ratio>& ratio) {
+    return ratio ? rounded(ratio->value) : std::nullopt;
   };
-  const bool fits = sweep.memory_budget == 0 ||
-                    record.memory_bytes().value_or(sweep.memory_budget + 1) <= sweep.memory_budget;
-  return fits && std::all_of(sweep.needs.begin(), sweep.needs.end(), kept);
-}
-
-// Within each build. A strategy that ties with the leader of a rank shares it.
-void assign_ranks(std::vector<Record>& records) {
-  std::vector<Record*> ranked;
-  for (Record& record : records) {
-    if (record.status == "ok") ranked.push_back(&record);
+  const auto put = [&](const std::optional<Ratio>& ratio, auto columns) {
+    if (ratio)
+      columns =
+          std::tuple(value(ratio), rounded(ratio->low), rounded(ratio->high), tied(*ratio, {1}));
+  };
+  put(standing.to_baseline,
+      std::tie(record.ratio, record.ratio_low, record.ratio_high, record.tied_with_baseline));
+  if (!record.build.empty()) {
+    put(standing.to_first_build, std::tie(record.build_ratio, record.build_ratio_low,
+                                          record.build_ratio_high, record.tied_with_first_build));
   }
-  std::stable_sort(ranked.begin(), ranked.end(), [](const Record* a, const Record* b) {
-    return std::pair(a->build, a->speed().value) < std::pair(b->build, b->speed().value);
-  });
-  const Record* leader = nullptr;
-  std::uint64_t place = 0;
-  for (Record* const record : ranked) {
-    const bool same_build = leader != nullptr && leader->build == record->build;
-    place = same_build ? place + 1 : 1;
-    if (!same_build || !tied(leader->speed(), record->speed())) leader = record;
-    record->rank = leader == record ? place : leader->rank;
-  }
+  record.swap_vector_ratio = value(standing.to_swap_vector);
+  record.update_only_ratio = value(standing.to_update_only);
+  record.noise_floor = value(standing.noise_floor);
+  record.speed_shift = rounded(standing.speed_shift);
+  record.baseline_samples_ns = standing.baseline_samples;
 }
 
 }  // namespace
@@ -211,7 +138,6 @@ Record describe_case(const RunContext& context, const PlannedCell& planned, cons
                 .compiler = build.info.compiler,
                 .flags = build.info.flags,
                 .simd = build.info.simd,
-                .build = build.choice.name,
                 .cell = planned.index + 1,
                 .strategy = one.strategy.label,
                 .baseline = sweep.baseline.label,
@@ -228,12 +154,14 @@ Record describe_case(const RunContext& context, const PlannedCell& planned, cons
                 .l2_bytes = unless_zero(machine.cache_bytes[1]),
                 .l3_bytes = unless_zero(machine.cache_bytes[2])};
   describe_cell(planned.cell, record);
+  record.title = cell_title(record);
+  record.build = build.choice.name;  // which is no part of that title
   return record;
 }
 
 std::vector<Record> summarise(const RunContext& context, const PlannedCell& planned,
                               const std::vector<CaseOutcome>& outcomes) {
-  const Comparer cases(planned, outcomes);
+  const std::vector<Standing> standings = analyse(*context.sweep, planned, outcomes);
   std::vector<Record> records;
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
     const Case& one = planned.cases[i];
@@ -242,11 +170,18 @@ std::vector<Record> summarise(const RunContext& context, const PlannedCell& plan
     Record& record = records.emplace_back(describe_case(context, planned, one));
     record.status = status_names[static_cast<std::size_t>(outcome.status)];
     record.note = outcome.note;
+    const Standing& standing = standings[i];
+    record.memory_bytes = standing.memory_bytes;
     if (outcome.proof) add_proof(*outcome.proof, one, planned.cell, record);
-    if (outcome.running()) add_comparisons(cases, one, outcome, planned.cell, record);
-    if (outcome.status == Status::ok) record.qualifies = qualifies(*context.sweep, record) ? 1 : 0;
+    if (!outcome.running()) continue;
+    add_times(outcome, *outcome.proof, planned.cell, standing.total_ns, record);
+    add_ratios(standing, record);
+    if (outcome.status != Status::ok) continue;
+    record.rank = standing.rank;
+    record.qualifies = standing.qualifies;
+    record.winner = standing.winner;
+    record.tied_with_winner = standing.tied_with_winner;
   }
-  assign_ranks(records);
   return records;
 }
 

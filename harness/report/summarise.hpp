@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "measure/cell_runner.hpp"
 #include "report/record.hpp"
+#include "runner/cell_runner.hpp"
 
 namespace particlebench::bench {
 

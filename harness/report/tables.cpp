@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/text.hpp"
 #include "report/cell_view.hpp"
 #include "report/text_table.hpp"
-#include "support/text.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -51,7 +51,7 @@ void print_container_ranking(std::ostream& out, const CellView& cell) {
   for (const Record* r : cell) {
     rows.push_back({rank(cell, *r), r->strategy, number(r->ns_per_update), number(r->ratio),
                     interval(*r), time(r->frame_p50_ns), time(r->frame_p99_ns),
-                    time(r->frame_max_ns), bytes(r->memory_bytes()), count(r->allocations),
+                    time(r->frame_max_ns), bytes(r->memory_bytes), count(r->allocations),
                     remark(*r)});
   }
   print_table(out, rows, "rlrrrrrrrrl");
@@ -73,7 +73,7 @@ void print_allocator_ranking(std::ostream& out, const CellView& cell) {
         r->upstream_share > 0.0 ? significant(100 * r->upstream_share.value_or(0), 2) + "%" : "";
     rows.push_back({rank(cell, *r), r->strategy, number(r->ns_per_op), number(r->ratio),
                     interval(*r), number(r->ticks_per_allocation), time(r->frame_max_ns),
-                    bytes(r->memory_bytes()), bytes(r->rounding_waste_bytes),
+                    bytes(r->memory_bytes), bytes(r->rounding_waste_bytes),
                     bytes(r->page_waste_bytes), upstream, held_after_unloads(*r), remark(*r)});
   }
   print_table(out, rows, "rlrrrrrrrrrll");

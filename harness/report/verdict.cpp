@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "catalog/lookup.hpp"
+#include "core/text.hpp"
 #include "report/cell_view.hpp"
-#include "support/text.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -17,7 +18,8 @@ std::string conditions(const Record& record) {
 }
 
 std::string margin(const CellView& cell, const Record& best) {
-  const std::string rival = best.swap_vector_ratio ? "swap-vector" : best.baseline;
+  const std::string rival =
+      best.swap_vector_ratio ? std::string(usual_baseline(Command::run)) : best.baseline;
   const Record::Real ratio = best.swap_vector_ratio ? best.swap_vector_ratio : best.ratio;
   if (!ratio || best.strategy == rival) return "";
   const auto row = std::find_if(cell.begin(), cell.end(),
@@ -29,14 +31,14 @@ std::string margin(const CellView& cell, const Record& best) {
          (unsure ? ", which is within the noise; more --rounds would tell" : "");
 }
 
-// As in the ranking, a tie ends at the first strategy that is clearly slower.
-std::string ties_with(const Record& best, const CellView& fastest_first) {
+std::string ties_in(CellView cell) {
   constexpr std::size_t most_named = 5;
+  std::erase_if(cell, [](const Record* record) { return record->tied_with_winner != 1U; });
+  std::stable_sort(cell.begin(), cell.end(), [](const Record* a, const Record* b) {
+    return a->speed().value < b->speed().value;
+  });
   std::vector<std::string> ties;
-  for (const Record* other : fastest_first) {
-    if (!tied(best.speed(), other->speed())) break;
-    if (other != &best) ties.push_back(other->strategy);
-  }
+  for (const Record* other : cell) ties.push_back(other->strategy);
   if (ties.empty()) return "";
   const std::size_t more = ties.size() - std::min(ties.size(), most_named);
   ties.resize(ties.size() - more);
@@ -54,7 +56,7 @@ std::string costs(const Record& best) {
     parts.push_back(significant(best.ns_per_op.value_or(0), 3) + " ns an operation");
   }
   if (best.frame_max_ns) parts.push_back("worst frame " + human_time(*best.frame_max_ns / 1e9));
-  if (const Record::Count memory = best.memory_bytes())
+  if (const Record::Count memory = best.memory_bytes)
     parts.push_back(human_bytes(static_cast<double>(*memory)));
   if (best.update_only_ratio)
     parts.push_back(significant(*best.update_only_ratio, 3) + "x the time of update-only");
@@ -63,9 +65,9 @@ std::string costs(const Record& best) {
 
 void print_cell_verdict(std::ostream& out, const CellView& cell) {
   out << "  " << cell_title(*cell.front()) << '\n';
-  CellView able = cell;
-  std::erase_if(able, [](const Record* record) { return record->qualifies != 1U; });
-  if (able.empty()) {
+  const auto winner = std::find_if(cell.begin(), cell.end(),
+                                   [](const Record* record) { return record->winner == 1U; });
+  if (winner == cell.end()) {
     const bool any_sound = std::any_of(cell.begin(), cell.end(),
                                        [](const Record* record) { return record->status == "ok"; });
     out << (any_sound ? "    None qualifies: the run has no strategy" + conditions(*cell.front())
@@ -73,18 +75,12 @@ void print_cell_verdict(std::ostream& out, const CellView& cell) {
         << ".\n";
     return;
   }
-  std::stable_sort(able.begin(), able.end(), [](const Record* a, const Record* b) {
-    return a->speed().value < b->speed().value;
-  });
-  // Threads are a cost to a game, so soa-parallel must win outright to lead.
-  const bool parallel_only_ties = able.size() > 1 && able[0]->strategy == "soa-parallel" &&
-                                  tied(able[0]->speed(), able[1]->speed());
-  const Record& best = *able[parallel_only_ties ? 1 : 0];
-  out << "    Fastest" << conditions(best) << ": " << best.strategy << ties_with(best, able);
+  const Record& best = **winner;
+  out << "    Fastest" << conditions(best) << ": " << best.strategy << ties_in(cell);
   out << margin(cell, best) << ".\n    " << costs(best) << ".\n";
   out << "    "
-      << (best.family == "yours" ? "In " + printable(best.header)
-                                 : "#include <" + best.header + ">")
+      << (best.family == users_family ? "In " + printable(best.header)
+                                      : "#include <" + best.header + ">")
       << '\n';
 }
 

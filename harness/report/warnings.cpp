@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "support/text.hpp"
+#include "core/text.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -55,7 +55,8 @@ void warn_before_run(std::ostream& out, const RunContext& context, const os::Mac
         << " CPUs here, so threads will share them\n";
   }
   if (context.sweep->rounds < 2) out << "note: one round gives no intervals\n";
-  if (!context.has_counters)
+  if (!context.system.pinning) out << "note: this system cannot pin a worker to a CPU\n";
+  if (!context.system.counters)
     out << "note: the OS offers no hardware counters here, so those columns are empty\n";
 }
 

@@ -4,9 +4,9 @@
 #include <ostream>
 #include <vector>
 
-#include "measure/cell_runner.hpp"
 #include "os/machine.hpp"
 #include "report/record.hpp"
+#include "runner/cell_runner.hpp"
 
 namespace particlebench::bench {
 

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/cell.hpp"
 #include "particlebench/bench/allocator_driver.hpp"
-#include "plan/cell.hpp"
 
 namespace particlebench::bench {
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "support/errors.hpp"
-#include "support/text.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
 
 namespace particlebench::bench {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "workload/workload.hpp"
+#include "core/workload.hpp"
 
 namespace particlebench::bench {
 

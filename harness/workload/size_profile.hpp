@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "core/cell.hpp"
 #include "particlebench/allocators/size_class_table.hpp"
-#include "plan/cell.hpp"
 
 namespace particlebench::bench {
 

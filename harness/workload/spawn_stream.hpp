@@ -6,8 +6,8 @@
 #include <queue>
 #include <vector>
 
+#include "core/cell.hpp"
 #include "particlebench/bench/simulation.hpp"
-#include "plan/cell.hpp"
 #include "workload/random.hpp"
 
 namespace particlebench::bench {

@@ -5,11 +5,11 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "core/text_file.hpp"
 #include "particlebench/bench/checksum.hpp"
-#include "support/csv_reader.hpp"
-#include "support/errors.hpp"
-#include "support/text.hpp"
-#include "support/text_file.hpp"
+#include "workload/csv_reader.hpp"
 
 namespace particlebench::bench {
 namespace {

@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "support/errors.hpp"
-#include "support/json_file.hpp"
-#include "support/text.hpp"
+#include "core/errors.hpp"
+#include "core/json_file.hpp"
+#include "core/text.hpp"
 
 namespace particlebench::bench {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "workload/workload.hpp"
+#include "core/workload.hpp"
 
 namespace particlebench::bench {
 

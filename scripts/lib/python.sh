@@ -13,7 +13,8 @@ sys.exit(sys.version_info < (3, 10) or not all(map(importlib.util.find_spec, sys
       return
     fi
   done
-  echo "error: found no Python 3.10 or later with: $*. On Debian: apt-get install ${*/#/python3-}" >&2
+  local packages=${*/#/python3-}
+  echo "error: found no Python 3.10 or later with: $*. On Debian: apt-get install ${packages//_/-}" >&2
   return 2
 }
 

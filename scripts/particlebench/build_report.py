@@ -6,17 +6,9 @@ from typing import Any
 
 Row = dict[str, Any]
 
-TIE_MARGIN = 1.02
-
-
-def _tied(faster: Row, slower: Row) -> bool:
-    """The program's own rule: under 2% apart, or with overlapping intervals."""
-    close = slower["ratio"] < faster["ratio"] * TIE_MARGIN
-    return bool(close or slower["ratio_low"] <= faster["ratio_high"])
-
 
 def _beats(one: Row, other: Row) -> bool:
-    return bool(one["ratio"] < other["ratio"]) and not _tied(one, other)
+    return bool(one["ratio_high"] < other["ratio_low"])
 
 
 def _group(rows: Sequence[Row], key: str) -> dict[Any, list[Row]]:
@@ -27,27 +19,18 @@ def _group(rows: Sequence[Row], key: str) -> dict[Any, list[Row]]:
 
 
 def _cell_names(rows: Sequence[Row]) -> dict[Any, str]:
-    """Names each cell by the axes that vary, or else by its dt."""
-    axes = ["workload", "dt", "loops", "live", "particle_bytes", "kernel", "instances", "heap"]
-    axes += ["cache", "threads"]
-    varying = [axis for axis in axes if len({str(row[axis]) for row in rows}) > 1] or ["dt"]
-
-    def part(row: Row, axis: str) -> str:
-        value = row[axis]
-        return value if isinstance(value, str) else f"{axis} {value:.7g}"
-
-    return {
-        row["cell"]: ", ".join(part(row, axis) for axis in varying if row[axis] == row[axis])
-        for row in rows
-    }
+    """Names each cell by the parts of its title that not all cells have."""
+    titles = {row["cell"]: row["title"].split(", ") for row in rows}
+    shared = set.intersection(*map(set, titles.values())) if len(titles) > 1 else set()
+    return {cell: ", ".join([part for part in parts if part not in shared] or parts)
+            for cell, parts in titles.items()}
 
 
 def _percentage(row: Row) -> str:
     ratio = row["build_ratio"]
     if ratio != ratio:
         return "- " if row["seconds"] == row["seconds"] else f"{row['status']} "
-    close = max(ratio, 1 / ratio) < TIE_MARGIN
-    tie = close or row["build_ratio_low"] <= 1 <= row["build_ratio_high"]
+    tie = row["tied_with_first_build"] == 1
     return f"{'*' if row['status'] == 'lossy' else ''}{100 * ratio:.0f}%{'=' if tie else ' '}"
 
 

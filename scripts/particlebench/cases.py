@@ -1,16 +1,15 @@
-"""Sorts result rows into sources (a build on a machine) and cells, and finds winners."""
+"""Sorts result rows into sources (a build on a machine) and cells."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas
 
-from particlebench import columns
+from particlebench import columns, older_files
 from particlebench.labels import Row, printable
 
 SOURCE = ["machine", "compiler", "build", "label", "flags"]
 CELL = ["source", *columns.AXES, "seed", "baseline", "needs", "memory_budget"]
-TIE_MARGIN = 1.02
 
 
 def group_ids(rows: pandas.DataFrame, keys: Sequence[str]) -> Any:
@@ -61,14 +60,15 @@ def prepare(results: pandas.DataFrame) -> pandas.DataFrame:
     rows["timed"] = sound
     rows["ns_each"] = rows["ns_per_update"].fillna(rows["ns_per_op"])
     rows["eligible"] = sound & (rows["status"] == "ok") & (rows["qualifies"] != 0)
-    # malloc's own share shows only in the resident size.
-    rows["memory_bytes"] = rows["peak_resident_bytes"].where(
-        rows["family"] == "malloc", rows["peak_bytes"] + rows["container_bytes"].fillna(0))
+    untitled = rows[rows["title"] == ""].drop_duplicates("cell_id")
+    titles = {row["cell_id"]: older_files.title(row) for row in records(untitled)}
+    rows["title"] = rows["title"].mask(rows["title"] == "", rows["cell_id"].map(titles))
     # If the baseline failed, a cell has only plain times.
     rows["relative"] = (rows["ratio"].notna() | ~sound).groupby(rows["cell_id"]).transform("all")
     rows["speed"] = rows["ratio"].where(rows["relative"], rows["seconds"])
     for end in ("low", "high"):
         rows[f"speed_{end}"] = rows[f"ratio_{end}"].where(rows["relative"]).fillna(rows["speed"])
+    older_files.choose_missing_winners(rows)
     return rows
 
 
@@ -78,17 +78,7 @@ def longest_runs(rows: pandas.DataFrame, keys: Sequence[str] = tuple(CELL)) -> p
     return rows[loops == loops.groupby(group_ids(rows, without(keys, "loops"))).transform("max")]
 
 
-def _ties_first(rows: pandas.DataFrame) -> Any:
-    best = rows.groupby("cell_id")[["speed", "speed_high"]].transform("first")
-    return (rows["speed"] < best["speed"] * TIE_MARGIN) | (rows["speed_low"] <= best["speed_high"])
-
-
 def leaders(rows: pandas.DataFrame) -> pandas.DataFrame:
-    """Each cell's fastest eligible row, followed by those tied with it by the program's rule."""
-    able = rows[rows["eligible"]].sort_values(["cell_id", "speed"], kind="stable")
-    # Threads are a cost to a game, so soa-parallel must win outright to lead.
-    place = able.groupby("cell_id").cumcount()
-    runner_up_ties = (_ties_first(able) & (place == 1)).groupby(able["cell_id"]).transform("any")
-    yields = (place == 0) & (able["strategy"] == "soa-parallel") & runner_up_ties
-    able = able.assign(place=place.mask(yields, 1.5)).sort_values(["cell_id", "place"])
-    return able[_ties_first(able).groupby(able["cell_id"]).cummin().astype(bool)]
+    """Each cell's winner, followed by those tied with it."""
+    best = rows[rows["eligible"] & ((rows["winner"] == 1) | (rows["tied_with_winner"] == 1))]
+    return best.sort_values(["cell_id", "tied_with_winner", "speed"], kind="stable")

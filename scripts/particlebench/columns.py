@@ -4,12 +4,13 @@ SCHEMA = 1
 
 TEXT = """label machine compiler flags simd build command workload kernel heap cache pattern
     strategy status baseline checksum held_after_unload family keeps needs header malloc note
-    version host os""".split()
+    version host os title""".split()
 
 COUNTS = """schema cell loops live particle_bytes instances render threads count updates operations
     rank objects_at_end peak_live dropped evicted peak_bytes end_bytes container_bytes allocations
     steady_allocations peak_live_bytes peak_resident_bytes rounding_waste_bytes page_waste_bytes
-    memory_budget qualifies seed rounds l1d_bytes l2_bytes l3_bytes""".split()
+    memory_budget qualifies seed rounds l1d_bytes l2_bytes l3_bytes memory_bytes winner
+    tied_with_winner tied_with_baseline tied_with_first_build""".split()
 
 REALS = """dt seconds ns_per_update ns_per_op ticks_per_allocation ratio ratio_low ratio_high
     swap_vector_ratio update_only_ratio build_ratio build_ratio_low build_ratio_high noise_floor

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 import pandas
 
 from particlebench import columns
-from particlebench.cases import SOURCE, TIE_MARGIN, first_row, records
+from particlebench.cases import SOURCE, first_row, records
 from particlebench.cli import InputError
 from particlebench.labels import Row
 
 # From the strictest likeness between two sources to the loosest.
 PAIRING_KEYS = [["source"], SOURCE, ["machine", "build"], ["machine", "compiler"], ["machine"],
                 ["build"]]
+SMALLEST_CHANGE = 1.02
 NEEDED = [*columns.AXES, *"""seed strategy status baseline seconds ratio ratio_low ratio_high
-    swap_vector_ratio noise_floor speed_shift""".split()]
+    swap_vector_ratio noise_floor speed_shift title""".split()]
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def _judge(old: Row, new: Row, by: str) -> Change:
     factor = new[column] / old[column]
     if math.isnan(factor):
         verdict = "not compared"
-    elif max(factor, 1 / factor) <= max(TIE_MARGIN, _noise(old, by) * _noise(new, by)):
+    elif max(factor, 1 / factor) <= max(SMALLEST_CHANGE, _noise(old, by) * _noise(new, by)):
         verdict = "tied"
     else:
         verdict = "slower" if factor > 1 else "faster"

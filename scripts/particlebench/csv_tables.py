@@ -1,6 +1,5 @@
 """Finds the tables in a CSV file, however a spreadsheet or `cat` left it."""
 
-import codecs
 import csv
 import io
 import re
@@ -9,12 +8,9 @@ from pathlib import Path
 
 from particlebench import columns
 from particlebench.cli import InputError
+from particlebench.text_files import decode
 
 KNOWN_COLUMNS = {*columns.TEXT, *columns.COUNTS, *columns.REALS}
-BYTE_ORDER_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32-le"), (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"),
-]
 HEADER_HINT = re.compile("strategy|schema", re.IGNORECASE)
 
 
@@ -39,18 +35,11 @@ def _decode(path: Path) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise InputError(f"{path} is a workbook or an archive; save it as CSV")
-    encodings = [name for mark, name in BYTE_ORDER_MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            # Each of several joined files may bring a byte order mark.
-            return text.replace("\ufeff", "").rstrip("\x1a")
-    raise InputError(f"{path} is not text in one encoding; save it as UTF-8 CSV")
+    text = decode(data)
+    if text is None or "\0" in text:
+        raise InputError(f"{path} is not text in one encoding; save it as UTF-8 CSV")
+    # Each of several joined files may bring a byte order mark.
+    return text.replace("\ufeff", "").rstrip("\x1a")
 
 
 def _as_header(path: Path, line: str) -> Table | None:

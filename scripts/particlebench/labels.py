@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 Row = Mapping[str, Any]
@@ -53,28 +53,16 @@ def human_time(nanoseconds: float) -> str:
     return _scaled(nanoseconds, 1000, ["ns", "µs", "ms", "s"])
 
 
-def cell_title(row: Row, omit: Collection[str] = ()) -> str:
-    """Names the axes that are not at their usual values."""
-    def amount(name: str, unit: str, usual: int = 0) -> str:
-        return f"{row[name]:,.0f} {unit}" if row[name] > 0 and row[name] != usual else ""
+def cell_title(row: Row) -> str:
+    title = row["title"].replace(row["workload"], shortened(row["workload"]), 1)
+    return ("alloc " if row["command"] == "alloc" else "") + printable(title)
 
-    step = "60 Hz" if math.isclose(row["dt"], 1 / 60, rel_tol=1e-5) else f"dt {row['dt']:g}"
-    parts = {
-        "workload": ("alloc " if row["command"] == "alloc" else "") + shortened(row["workload"]),
-        "live": amount("live", "live"),
-        "count": amount("count", "blocks"),
-        "instances": amount("instances", "instances", 1),
-        "particle_bytes": amount("particle_bytes", "bytes", 36),
-        "kernel": "" if row["kernel"] in ("", "euler") else f"{shortened(row['kernel'])} kernel",
-        "heap": "aged heap" if row["heap"] == "aged" else "",
-        "cache": "cold cache" if row["cache"] == "cold" else "",
-        "render": "rendered" if row["render"] == 1 else "",
-        "threads": amount("threads", "threads", 1),
-        "dt": step if row["dt"] > 0 else "",
-        "loops": amount("loops", "loops"),
-        "seed": "" if math.isnan(row["seed"]) or row["seed"] == 2004 else f"seed {row['seed']:.0f}",
-    }
-    return ", ".join(text for name, text in parts.items() if text and name not in omit)
+
+def shared_title(titles: Iterable[str]) -> str:
+    """What the titles of a sweep's cells have in common, their loops aside."""
+    first, *others = [title.split(", ") for title in titles]
+    return ", ".join(part for part in first
+                     if not part.endswith(" loops") and all(part in other for other in others))
 
 
 def conditions(row: Row) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy
 import pandas
 
-from particlebench import columns
+from particlebench import columns, older_files
 from particlebench.cli import InputError
 from particlebench.csv_tables import KNOWN_COLUMNS, Table, read_tables
 from particlebench.number_format import decimal_marks, parse_number
@@ -95,6 +95,8 @@ def _to_frame(table: Table) -> pandas.DataFrame:
         if name not in found:
             frame.loc[frame["command"] == "run", name] = default
     frame["threads"] = frame["threads"].fillna(1)
+    if "title" not in found:
+        older_files.add_row_columns(frame)
     return frame
 
 

@@ -3,7 +3,8 @@ add_executable(harness_tests ratio_test.cpp frame_times_test.cpp size_profile_te
   spawn_stream_test.cpp counters_test.cpp warnings_test.cpp)
 target_compile_options(harness_tests PRIVATE -O1)
 target_link_libraries(harness_tests PRIVATE
-  GTest::gtest_main particlebench::harness particlebench_harness_headers)
+  GTest::gtest_main particlebench::harness particlebench_include)
+target_include_directories(harness_tests PRIVATE "${PROJECT_SOURCE_DIR}/harness")
 add_test(NAME harness_tests COMMAND harness_tests)
 
 # The real program with strategies that misbehave, for the tests in tests/program.

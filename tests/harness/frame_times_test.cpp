@@ -1,4 +1,4 @@
-#include "statistics/frame_times.hpp"
+#include "runner/frame_times.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "statistics/ratio.hpp"
+#include "analysis/ratio.hpp"
 
 #include <gtest/gtest.h>
 

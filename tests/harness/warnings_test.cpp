@@ -10,7 +10,7 @@ namespace {
 std::string before_run(const BuildInfo& build, const os::Machine& machine) {
   const Sweep sweep{.rounds = 9};
   std::ostringstream out;
-  warn_before_run(out, {.sweep = &sweep, .builds = {{.info = build}}, .has_counters = true},
+  warn_before_run(out, {.sweep = &sweep, .builds = {{.info = build}}, .system = {true, true}},
                   machine);
   return out.str();
 }

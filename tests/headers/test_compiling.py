@@ -105,7 +105,8 @@ def test_files_built_for_different_cpus_share_containers(tmp_path, level):
     step = """
     #include <particlebench/containers/soa_ordered.hpp>
     void NAME(pb::SoaSimd<pb::Particle>& a, pb::SoaOrdered<pb::Particle>& b) {
-      for (int i = 0; i < 100; ++i) a.spawn({.lifespan = i + 0.5F}), b.spawn({.lifespan = i + 0.5F});
+      for (float life = 0.5F; life < 100; ++life)
+        a.spawn({.lifespan = life}), b.spawn({.lifespan = life});
       a.update(pb::EulerKernel(1));
       b.update(pb::EulerKernel(1));
     }"""
@@ -118,7 +119,8 @@ def test_files_built_for_different_cpus_share_containers(tmp_path, level):
       std::printf("%zu %zu", a.size(), b.size());
     }"""
     wide, plain = tmp_path / "wide.o", tmp_path / "plain.o"
-    built("-c", level, "-march=x86-64-v3", "-DNAME=wide", source(tmp_path, "w.cpp", step), "-o", wide)
+    built("-c", level, "-march=x86-64-v3", "-DNAME=wide", source(tmp_path, "w.cpp", step),
+          "-o", wide)
     built("-c", level, "-DNAME=plain", source(tmp_path, "p.cpp", step + main), "-o", plain)
     for order in ([wide, plain], [plain, wide]):
         assert output_of(tmp_path, *order) == "4950 4950"

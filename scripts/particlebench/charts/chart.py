@@ -8,8 +8,8 @@ import numpy
 import pandas
 from matplotlib.figure import Figure
 
-from particlebench.cases import first_row, group_ids
-from particlebench.labels import Row, cell_title
+from particlebench.cases import first_row, group_ids, records
+from particlebench.labels import cell_title, shared_title, shortened
 
 Draw = Callable[[pandas.DataFrame, str], Figure]
 
@@ -22,7 +22,7 @@ class Plan:
     keys: Sequence[str]
     draw: Draw
     varying: Sequence[str] = ()  # A group needs two values of each of these.
-    describe: Callable[[Row], str] = cell_title
+    detail: str = ""  # a column to name under the title, in place of the source
 
     def choose(self, limit: int) -> tuple[list[pandas.DataFrame], int]:
         """Up to `limit` groups, spread over sources and commands, and how many there are."""
@@ -40,7 +40,10 @@ class Plan:
 
     def title(self, group: pandas.DataFrame) -> str:
         row = first_row(group)
-        title = self.describe(row)
+        titles = {cell_title(cell): None for cell in records(group.drop_duplicates("title"))}
+        title = shared_title(titles) if len(titles) > 1 else cell_title(row)
+        if self.detail:
+            return f"{title}\n{shortened(row[self.detail], 100)}"
         return f"{title}\n{row['source']}" if "source" in self.keys else title
 
 

@@ -7,11 +7,11 @@ import numpy
 import pandas
 from matplotlib.figure import Figure
 
-from particlebench.cases import CELL, TIE_MARGIN, first_row, group_ids, longest_runs, records, \
+from particlebench.cases import CELL, first_row, group_ids, longest_runs, records, \
     without
 from particlebench.charts import style
 from particlebench.charts.chart import Plan
-from particlebench.labels import Row, cell_title, figure, shortened
+from particlebench.labels import Row, figure, shortened
 
 MOST_COLUMNS = 16
 
@@ -19,7 +19,7 @@ MOST_COLUMNS = 16
 def plan_builds(rows: pandas.DataFrame) -> Plan:
     keys = ["machine", "label", *without(CELL, "source")]
     return Plan(longest_runs(rows[rows["build"] != ""], keys), keys, draw_builds, ["build"],
-                lambda row: f"{cell_title(row)}\n{shortened(row['machine'], 100)}")
+                "machine")
 
 
 def plan_machines(rows: pandas.DataFrame) -> Plan:
@@ -41,8 +41,7 @@ def _percentage(row: Row) -> str:
 def draw_builds(rows: pandas.DataFrame, title: str) -> Figure:
     note = (f"Time as a percentage of the same strategy's in {shortened(first_row(rows)['build'])}"
             ". Blue is faster and red is slower. ≈: tied.")
-    rows = rows.assign(tied=rows["build_ratio"].between(1 / TIE_MARGIN, TIE_MARGIN, "neither")
-                       | ((rows["build_ratio_low"] <= 1) & (rows["build_ratio_high"] >= 1)))
+    rows = rows.assign(tied=rows["tied_with_first_build"] == 1)
     return _draw(rows, "build", "build_ratio", _percentage, ("Compilers", title, note))
 
 

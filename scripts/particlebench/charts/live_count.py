@@ -9,7 +9,7 @@ from particlebench.cases import CELL, first_row, longest_runs, without
 from particlebench.charts import style
 from particlebench.charts.chart import Plan
 from particlebench.charts.panels import family_panels
-from particlebench.labels import Row, cell_title, human_bytes
+from particlebench.labels import Row, human_bytes
 
 CACHES = {"L1": "l1d_bytes", "L2": "l2_bytes", "L3": "l3_bytes"}
 
@@ -23,11 +23,6 @@ def with_population(rows: pandas.DataFrame) -> pandas.DataFrame:
     return longest_runs(rows[rows["population"] > 0])
 
 
-def sweep_title(row: Row, *omit: str) -> str:
-    varied = ["live", "count", "loops", *omit] + ([] if row["fixed_dt"] > 0 else ["dt"])
-    return cell_title(row, varied)
-
-
 SWEEP = [*without(CELL, "live", "count", "dt", "loops"), "fixed_dt"]
 
 
@@ -35,7 +30,7 @@ def plan(rows: pandas.DataFrame) -> Plan:
     rows = with_population(rows)
     drawable = rows["ns_each"].fillna(rows["ratio"]).notna()
     return Plan(rows[drawable.groupby(rows["cell_id"]).transform("any")], SWEEP, draw,
-                ["population"], sweep_title)
+                ["population"])
 
 
 def cache_limits(row: Row) -> dict[str, float]:

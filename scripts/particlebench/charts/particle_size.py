@@ -6,18 +6,16 @@ import numpy
 import pandas
 from matplotlib.figure import Figure
 
-from particlebench.cases import CELL, TIE_MARGIN, first_row, longest_runs, without
+from particlebench.cases import CELL, first_row, longest_runs, without
 from particlebench.charts import style
 from particlebench.charts.chart import Plan
 from particlebench.charts.panels import family_panels
-from particlebench.labels import cell_title
 
 
 def plan(rows: pandas.DataFrame) -> Plan:
     drawable = (rows["particle_bytes"] > 0) & rows["ns_each"].notna()
     rows = longest_runs(rows[drawable.groupby(rows["cell_id"]).transform("any")])
-    return Plan(rows, without(CELL, "particle_bytes", "loops"), draw, ["particle_bytes"],
-                lambda row: cell_title(row, ["particle_bytes", "loops"]))
+    return Plan(rows, without(CELL, "particle_bytes", "loops"), draw, ["particle_bytes"])
 
 
 def crossovers(series: pandas.DataFrame) -> list[tuple[float, bool]]:
@@ -25,9 +23,8 @@ def crossovers(series: pandas.DataFrame) -> list[tuple[float, bool]]:
 
     Only sizes where the two are not tied count, so that noise makes no crossovers.
     """
-    faster = (series["speed_high"] < 1) & (series["speed"] * TIE_MARGIN <= 1)
-    slower = (series["speed_low"] > 1) & (series["speed"] >= TIE_MARGIN)
-    clear = series[(faster | slower) & series["relative"] & (series["status"] == "ok")]
+    clear = series[(series["tied_with_baseline"] == 0) & series["relative"]
+                   & (series["status"] == "ok")]
     points = sorted(zip(numpy.log(clear["particle_bytes"]), numpy.log(clear["speed"])))
     return [(math.exp(x0 + (x1 - x0) * y0 / (y0 - y1)), bool(y1 < 0))
             for (x0, y0), (x1, y1) in zip(points, points[1:]) if y0 * y1 < 0]

@@ -10,14 +10,13 @@ from matplotlib.patches import Rectangle
 from particlebench.cases import first_row, leaders, without
 from particlebench.charts import style
 from particlebench.charts.chart import Plan
-from particlebench.charts.live_count import SWEEP, sweep_title, with_population
+from particlebench.charts.live_count import SWEEP, with_population
 from particlebench.labels import conditions, figure, shortened
 
 
 def plan(rows: pandas.DataFrame) -> Plan:
     return Plan(with_population(rows[rows["particle_bytes"] > 0]),
-                without(SWEEP, "particle_bytes"), draw, ["particle_bytes", "population"],
-                lambda row: sweep_title(row, "particle_bytes"))
+                without(SWEEP, "particle_bytes"), draw, ["particle_bytes", "population"])
 
 
 def draw(rows: pandas.DataFrame, title: str) -> Figure:

@@ -1,6 +1,5 @@
 """Reads an effect file with the reader that its content calls for."""
 
-import codecs
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
@@ -8,17 +7,12 @@ from particlebench.cli import InputError
 from particlebench.effects import libgdx, particle_designer, starling
 from particlebench.effects.fields import printable
 from particlebench.effects.workload import Effect, fit_to_limits
+from particlebench.text_files import decode
 
 LARGEST_FILE = 16 << 20  # room for an embedded texture
 MOST_ELEMENTS = 100_000
 
 _FORMATS = "a Particle Designer .plist, a Starling .pex or a libGDX 2D .p"
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def read_effect(data: bytes) -> Effect:
@@ -32,7 +26,9 @@ def read_effect(data: bytes) -> Effect:
 def _read_any_format(data: bytes) -> Effect:
     if data.startswith(b"bplist"):
         return particle_designer.read_binary(data)
-    text = _decode(data).lstrip("\N{ZERO WIDTH NO-BREAK SPACE}").rstrip("\0\x1a")
+    if (text := decode(data)) is None:
+        raise InputError(f"is not {_FORMATS}")
+    text = text.lstrip("\N{ZERO WIDTH NO-BREAK SPACE}").rstrip("\0\x1a")
     if not text.strip():
         raise InputError("is empty")
     if libgdx.recognises(text):
@@ -45,19 +41,6 @@ def _read_any_format(data: bytes) -> Effect:
     if root.tag == "particleemitterconfig":
         return starling.read(root)
     raise InputError(f"is XML with the root <{printable(root.tag)}>, not {_FORMATS}")
-
-
-def _decode(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    if data[:2].count(0) == 1:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        # Only names can hold such bytes, so a wrong guess changes no figure.
-        return data.decode("cp1252", "replace")
 
 
 def _parse_xml(text: str) -> Element:

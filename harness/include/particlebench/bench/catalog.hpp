@@ -1,14 +1,20 @@
 // The strategies that a build of the program knows.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string_view>
 #include <vector>
 
 #include "particlebench/bench/allocator_driver.hpp"
 #include "particlebench/bench/container_simulation.hpp"
+#include "particlebench/containers/allocator_list.hpp"
 
 namespace particlebench::bench {
+
+inline constexpr std::string_view users_family = "yours";
+
+enum class ParameterIs : std::uint8_t { blocks, capacity, bytes };
 
 struct StrategyInfo {
   std::string_view name;
@@ -22,6 +28,10 @@ struct StrategyInfo {
   bool threaded = false;   // a container that uses --threads; an allocator that is thread-safe
   bool one_size = false;   // an allocator that serves a single block size
   bool searches = false;   // an allocator whose calls take time in proportion to its blocks
+  bool is_malloc = false;  // it takes its memory from the OS, and @MALLOC replaces it
+  bool only_when_named = false;
+  ParameterIs parameter_is = ParameterIs::blocks;
+  std::uint64_t first_blocks = 0;  // that it reserves before its first allocation
 };
 
 // A maker returns null for a particle or block size that the strategy is not built for.
@@ -55,6 +65,17 @@ void add_container(Catalog& catalog, const StrategyInfo& info, Construct /*const
       {.info = info, .traits = C<Particle>::traits, .make_simulation = make});
 }
 
+inline void add_missing(Catalog& catalog, StrategyInfo info, std::string_view package) {
+  info.missing_package = package;
+  catalog.containers.push_back({.info = info});
+}
+
+template <class A>
+struct ListOn {
+  template <class P>
+  using List = AllocatorList<P, A>;
+};
+
 template <class A, class... Arguments>
 std::unique_ptr<AllocatorDriver> drive(const Arguments&... arguments) {
   return std::make_unique<DriverFor<A>>(arguments...);
@@ -65,4 +86,21 @@ inline void add_allocator(Catalog& catalog, const StrategyInfo& info,
   catalog.allocators.push_back({.info = info, .make_driver = make});
 }
 
+namespace builtin {
+
+template <int Number>
+using Part = std::integral_constant<int, Number>;
+using Parts = std::make_integer_sequence<int, 5>;
+
+// `facts` holds the fields that are not at their defaults.
+StrategyInfo outside(std::string_view family, std::string_view name, std::string_view header,
+                     std::string_view summary, StrategyInfo facts = {});
+// In containers/, in a header of the same name.
+StrategyInfo container(std::string_view family, std::string_view name, std::string_view summary,
+                       const StrategyInfo& facts = {});
+// In allocators/STEM.hpp.
+StrategyInfo allocator(std::string_view family, std::string_view name, std::string_view stem,
+                       std::string_view summary, const StrategyInfo& facts = {});
+
+}  // namespace builtin
 }  // namespace particlebench::bench

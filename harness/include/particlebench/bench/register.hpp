@@ -8,7 +8,6 @@
 #include <string_view>
 
 #include "particlebench/bench/catalog.hpp"
-#include "particlebench/containers/allocator_list.hpp"
 
 namespace particlebench::bench {
 
@@ -69,7 +68,10 @@ struct ConstructUserContainer {
 
 template <class C>
 StrategyInfo describe_user_container(StrategyInfo info) {
-  if (!std::is_default_constructible_v<C>) info.parameter = "capacity";
+  if (!std::is_default_constructible_v<C>) {
+    info.parameter = "capacity";
+    info.parameter_is = ParameterIs::capacity;
+  }
   return info;
 }
 
@@ -117,12 +119,6 @@ struct SizedCallsOnly {
   A inner;
 };
 
-template <class A>
-struct ListOn {
-  template <class P>
-  using List = AllocatorList<P, A>;
-};
-
 // The allocator joins `alloc`, and joins `run` as NAME-list. One that declares
 // `static constexpr bool thread_safe = true` also runs on several threads.
 template <class A>
@@ -143,8 +139,11 @@ bool register_allocator(StrategyInfo info, std::string_view list_name) {
 #define PARTICLEBENCH_JOIN_(a, b) a##b
 #define PARTICLEBENCH_FLAG_(line) \
   [[maybe_unused]] static const bool PARTICLEBENCH_JOIN_(particlebench_registered_, line)
-#define PARTICLEBENCH_INFO_(NAME, SUMMARY) \
-  {.name = (NAME), .family = "yours", .header = __FILE__, .summary = (SUMMARY)}
+#define PARTICLEBENCH_INFO_(NAME, SUMMARY)         \
+  {.name = (NAME),                                 \
+   .family = ::particlebench::bench::users_family, \
+   .header = __FILE__,                             \
+   .summary = (SUMMARY)}
 
 #define PARTICLEBENCH_CONTAINER(TYPE, NAME, SUMMARY) \
   PARTICLEBENCH_FLAG_(__LINE__) =                    \

@@ -1,0 +1,188 @@
+// Every built-in container, in parts that compile side by side.
+#pragma once
+
+#include "particlebench/allocators/first_fit.hpp"
+#include "particlebench/allocators/guard_pool.hpp"
+#include "particlebench/allocators/object_pool.hpp"
+#include "particlebench/allocators/size_class.hpp"
+#include "particlebench/allocators/size_class_concurrent.hpp"
+#include "particlebench/bench/catalog.hpp"
+#include "particlebench/bench/peer_allocators.hpp"
+#include "particlebench/containers/bin_list_uncached.hpp"
+#include "particlebench/containers/bitmap_pool.hpp"
+#include "particlebench/containers/double_buffer.hpp"
+#include "particlebench/containers/dual_list_splice.hpp"
+#include "particlebench/containers/flat_array.hpp"
+#include "particlebench/containers/free_list.hpp"
+#include "particlebench/containers/free_list_doubly.hpp"
+#include "particlebench/containers/list_of_pointers.hpp"
+#include "particlebench/containers/ring.hpp"
+#include "particlebench/containers/slot_map.hpp"
+#include "particlebench/containers/soa_ordered.hpp"
+#include "particlebench/containers/soa_scalar.hpp"
+#include "particlebench/containers/soa_simd.hpp"
+#include "particlebench/containers/stable_vector.hpp"
+#include "particlebench/containers/static_array.hpp"
+#include "particlebench/containers/swap_vector.hpp"
+#ifdef PARTICLEBENCH_HAS_TBB
+#include "particlebench/containers/soa_parallel.hpp"
+#endif
+#ifdef PARTICLEBENCH_HAS_COLONY
+#include "particlebench/containers/plf_colony.hpp"
+#endif
+
+namespace particlebench::bench::builtin {
+
+template <class P>
+using PublishedDualList = DualList<P>;
+template <class P>
+using CachedBinList = BinList<P>;
+template <class P>
+using ObjectPoolList =
+    AllocatorList<P, ObjectPoolAllocator<sizeof(ListNodeLayout<P>), alignof(ListNodeLayout<P>)>>;
+
+template <class Slot>
+using NodeIn = ListNodeLayout<typename std::remove_reference_t<Slot>::value_type::value_type>;
+
+inline constexpr auto with_node_size = [](auto& slot, const Sizing& /*sizing*/) {
+  slot.emplace(sizeof(NodeIn<decltype(slot)>), alignof(NodeIn<decltype(slot)>));
+};
+
+void add_part(Part<0> /*the 2004 article's*/, auto& to) {
+  const StrategyInfo fixed{.parameter = "capacity", .parameter_is = ParameterIs::capacity};
+  const auto with_capacity = [](auto& slot, const Sizing& sizing) {
+    slot.emplace(sizing.parameter_or(sizing.capacity));
+  };
+  add_container<StaticArray>(
+      to,
+      container("array", "static-array",
+                "Fixed slots, all visited; when full, replaces the closest to dying", fixed),
+      with_capacity);
+  add_container<SwapVector>(
+      to, container("array", "swap-vector", "std::vector; the last particle fills a hole"));
+  add_container<FlatArray>(
+      to,
+      container("array", "flat-array",
+                "Fixed array; the last particle fills a hole; refuses when full", fixed),
+      with_capacity);
+  add_container<ListOfPointers>(
+      to, container("list", "list-of-pointers", "std::list of separately allocated particles"));
+  add_container<ListOfObjects>(to, container("list", "list-of-objects", "std::list of particles"));
+  add_container<PublishedDualList>(
+      to, container("list", "dual-list",
+                    "Live and dead lists; particles are reused, list nodes are not"));
+  add_container<DualListSplice>(
+      to, container("list", "dual-list-splice",
+                    "Live and dead lists, with the nodes spliced between them"));
+  const auto with_bins = [](auto& slot, const Sizing& sizing) {
+    slot.emplace(sizing.parameter_or(default_bins_per_basket));
+  };
+  add_container<CachedBinList>(
+      to,
+      container("pool", "bin-list",
+                "std::list on the BinAllocator: baskets of 500, last free cached",
+                {.parameter = "bins"}),
+      with_bins);
+  add_container<BinListUncached>(
+      to,
+      container("pool", "bin-list-uncached", "The same with no cached bin", {.parameter = "bins"}),
+      with_bins);
+  add_container<FreeList>(
+      to, container("pool", "free-list", "Growable pool with one link inside each node"));
+  add_container<FreeListDoubly>(
+      to, container("pool", "free-list-doubly", "Growable pool with two links inside each node"));
+}
+
+void add_part(Part<1> /*lists on game allocators*/, auto& to) {
+  const StrategyInfo arena{.parameter = "arena bytes", .parameter_is = ParameterIs::bytes};
+  const StrategyInfo chunked{.first_blocks = GuardPool::blocks_per_chunk};
+  // A game would have one arena, so many containers share out the default size.
+  const auto with_arena = [](auto& slot, const Sizing& sizing) {
+    slot.emplace(sizing.parameter_or(FirstFit::default_arena_bytes / sizing.containers));
+  };
+  const auto with_class_for_node = [](auto& slot, const Sizing& /*sizing*/) {
+    slot.emplace(std::array<std::uint16_t, 1>{
+        std::min(sizeof(NodeIn<decltype(slot)>), SizeClassTable::max_block_bytes)});
+  };
+  add_container<ListOn<FirstFit>::List>(
+      to, allocator("game", "first-fit-list", "first_fit", "std::list on first-fit", arena),
+      with_arena);
+  add_container<ListOn<FirstFitErase>::List>(
+      to,
+      allocator("game", "first-fit-erase-list", "first_fit", "std::list on first-fit-erase", arena),
+      with_arena);
+  add_container<ListOn<GuardPool>::List>(
+      to, allocator("game", "guard-pool-list", "guard_pool", "std::list on guard-pool", chunked),
+      with_node_size);
+  add_container<ListOn<GuardPoolFifo>::List>(to,
+                                             allocator("game", "guard-pool-fifo-list", "guard_pool",
+                                                       "std::list on guard-pool-fifo", chunked),
+                                             with_node_size);
+  add_container<ObjectPoolList>(
+      to, allocator("game", "object-pool-list", "object_pool", "std::list on object-pool"));
+  add_container<ListOn<SizeClassAllocator>::List>(
+      to, allocator("game", "size-class-list", "size_class", "std::list on size-class"));
+  add_container<ListOn<SizeClassAllocator>::List>(
+      to,
+      allocator("game", "size-class-tuned-list", "size_class",
+                "std::list on size-class, with one class that fits the node"),
+      with_class_for_node);
+  add_container<ListOn<ConcurrentSizeClassAllocator>::List>(
+      to, allocator("game", "size-class-concurrent-list", "size_class_concurrent",
+                    "std::list on size-class-concurrent"));
+}
+
+void add_part(Part<2> /*dense containers*/, auto& to) {
+  add_container<StableVector>(
+      to, container("dense", "stable-vector", "std::vector, compacted in order during the update"));
+  add_container<Ring>(to, container("dense", "ring", "Ring buffer that expires from its tail"));
+  add_container<BitmapPool>(
+      to, container("dense", "bitmap-pool", "Chunks of 64 with an occupancy bitmap"));
+  add_container<SlotMap>(
+      to, container("dense", "slot-map", "Dense storage behind generation-checked handles"));
+  add_container<DoubleBuffer>(
+      to, container("dense", "double-buffer",
+                    "Survivors go to a back buffer, so other threads can read a frame"));
+}
+
+void add_part(Part<3> /*structures of arrays*/, auto& to) {
+  add_container<SoaScalar>(to, container("soa", "soa-scalar", "Structure of arrays in plain C++"));
+  add_container<SoaSimd>(to,
+                         container("soa", "soa-simd", "Structure of arrays, one fused SIMD pass"));
+  add_container<SoaOrdered>(
+      to, container("soa", "soa-ordered", "SIMD structure of arrays in spawn order"));
+  const StrategyInfo parallel =
+      container("soa", "soa-parallel", "soa-simd in shards across --threads", {.threaded = true});
+#ifdef PARTICLEBENCH_HAS_TBB
+  add_container<SoaParallel>(
+      to, parallel, [](auto& slot, const Sizing& sizing) { slot.emplace(sizing.threads); });
+#else
+  add_missing(to, parallel, "libtbb-dev");
+#endif
+}
+
+void add_part(Part<4> /*peers*/, auto& to) {
+  add_container<ListOn<std::pmr::unsynchronized_pool_resource>::List>(
+      to, outside("peer", "pmr-pool-list", "memory_resource",
+                  "std::list on std::pmr::unsynchronized_pool_resource"));
+  add_container<ListOn<BoostPool>::List>(
+      to, outside("peer", "boost-pool-list", "boost/pool/pool.hpp", "std::list on Boost.Pool"),
+      with_node_size);
+  const StrategyInfo foonathan =
+      outside("peer", "foonathan-pool-list", "foonathan/memory/memory_pool.hpp",
+              "std::list on foonathan/memory's pool");
+#ifdef PARTICLEBENCH_HAS_FOONATHAN
+  add_container<ListOn<FoonathanPool>::List>(to, foonathan, with_node_size);
+#else
+  add_missing(to, foonathan, foonathan_missing);
+#endif
+  const StrategyInfo colony =
+      container("peer", "plf-colony", "plf::colony, the container behind std::hive");
+#ifdef PARTICLEBENCH_HAS_COLONY
+  add_container<PlfColony>(to, colony);
+#else
+  add_missing(to, colony, "libplf-colony-dev");
+#endif
+}
+
+}  // namespace particlebench::bench::builtin

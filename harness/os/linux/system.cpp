@@ -1,0 +1,36 @@
+#include "os/system.hpp"
+
+#include <sys/prctl.h>
+
+#include <csignal>
+#include <cstring>
+#include <fstream>
+
+#include "os/counters.hpp"
+#include "os/process.hpp"
+
+namespace particlebench::bench::os {
+
+const char* const preload_variable = "LD_PRELOAD";
+
+Capabilities capabilities() {
+  static const bool counters = Counters(hardware_events).any_available();
+  return {.pinning = true, .counters = counters, .preloading = true, .heap_meter = true};
+}
+
+std::string own_program() { return "/proc/self/exe"; }
+std::string signal_name(int signal) { return strsignal(signal); }
+
+void follow_parent() {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prctl(PR_SET_NAME, "particlebench");
+  // When memory runs out, the kernel should pick a worker and not the run that holds the results.
+  std::ofstream("/proc/self/oom_score_adj") << "1000";
+}
+
+void ignore_write_signals() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+}  // namespace particlebench::bench::os

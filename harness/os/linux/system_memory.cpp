@@ -1,0 +1,105 @@
+#include "os/system_memory.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <limits>
+#include <new>
+#include <span>
+
+#include "os/linux/descriptor.hpp"
+
+namespace particlebench::bench::os {
+namespace {
+
+constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
+
+// For files of "key number" lines.
+std::uint64_t number_after(const char* path, const std::string& key, std::uint64_t fallback) {
+  std::ifstream file(path);
+  for (std::string word; file >> word;) {
+    if (std::uint64_t number = 0; word == key && file >> number) return number;
+  }
+  return fallback;
+}
+
+std::uint64_t number_in(const std::filesystem::path& path) {
+  std::uint64_t number = 0;
+  return std::ifstream(path) >> number ? number : unlimited;
+}
+
+std::uint64_t control_group_limit() {
+  std::uint64_t limit = std::min(number_in("/sys/fs/cgroup/memory.max"),
+                                 number_in("/sys/fs/cgroup/memory/memory.limit_in_bytes"));
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    if (!line.starts_with("0::/")) continue;
+    for (std::filesystem::path group = line.substr(4); !group.empty();
+         group = group.parent_path()) {
+      limit = std::min(limit, number_in("/sys/fs/cgroup" / group / "memory.max"));
+    }
+  }
+  return limit;
+}
+
+// The first object is the program itself.
+int prefault_first_object(dl_phdr_info* object, std::size_t /*size*/, void* /*data*/) {
+  for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+    if (segment.p_type != PT_LOAD || (segment.p_flags & PF_X) == 0) continue;
+    const std::uintptr_t address = object->dlpi_addr + segment.p_vaddr;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers
+    const auto* const code = reinterpret_cast<const volatile char*>(address);
+    for (std::size_t offset = 0; offset < segment.p_memsz; offset += 4096)
+      static_cast<void>(code[offset]);
+  }
+  return 1;
+}
+
+}  // namespace
+
+AnonymousMemory::AnonymousMemory(std::size_t bytes)
+    : data_(mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)),
+      size_(bytes) {
+  if (data_ == MAP_FAILED) throw std::bad_alloc();
+  madvise(data_, size_, MADV_HUGEPAGE);
+}
+
+AnonymousMemory::~AnonymousMemory() { munmap(data_, size_); }
+
+std::uint64_t available_memory() {
+  return std::min(number_after("/proc/meminfo", "MemAvailable:", unlimited / 1024) * 1024,
+                  control_group_limit());
+}
+
+// With no heap use of its own, which would change the answer.
+std::uint64_t resident_bytes() {
+  std::array<char, 128> text{};
+  const Resource file(open("/proc/self/statm", O_RDONLY | O_CLOEXEC));
+  if (read(file.fd, text.data(), text.size() - 1) <= 0) return 0;
+  char* next = text.data();
+  std::array<std::uint64_t, 3> pages{};  // in all, resident, resident and shared
+  for (std::uint64_t& count : pages) count = std::strtoull(next, &next, 10);
+  return (pages[1] - pages[2]) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+}
+
+std::uint64_t out_of_memory_kills() { return number_after("/proc/vmstat", "oom_kill", 0); }
+
+void prefault_program() { dl_iterate_phdr(prefault_first_object, nullptr); }
+
+std::string library_of(void* function) {
+  Dl_info info{};
+  if (dladdr(function, &info) == 0 || info.dli_fname == nullptr) return "";
+  return std::filesystem::path(info.dli_fname).filename().string();
+}
+
+void* find_symbol(const char* name) { return dlsym(RTLD_DEFAULT, name); }
+
+}  // namespace particlebench::bench::os

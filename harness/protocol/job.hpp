@@ -1,0 +1,70 @@
+// What a worker is asked to do, and what it reports.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/cell.hpp"
+#include "core/status.hpp"
+
+namespace particlebench::bench {
+
+enum class Pass : std::uint8_t {
+  describe,   // only says how the program was built
+  reference,  // the proof pass of the reference model
+  proof,      // checksums and memory, neither of which is timed
+  timed,
+  frames,
+  counters,
+};
+
+// What the reference pass learns that a strategy is set up with.
+struct Demand {
+  std::vector<std::uint64_t> capacity;   // for each emitter
+  std::vector<std::uint64_t> mean_live;  // for each emitter
+  std::uint64_t peak_held = 0;           // particles or blocks, in all
+  bool one_size = false;
+  std::uint64_t largest_bytes = 0;
+  std::vector<std::uint16_t> tuned_classes;
+};
+
+struct Job {
+  Pass pass = Pass::describe;
+  Cell cell;
+  StrategyName strategy;
+  Demand demand;
+  std::vector<int> cpus;
+};
+
+struct Report {
+  std::uint64_t work = 0;  // updates or operations, in the timed frames
+  std::uint64_t checksum = 0;
+  std::uint64_t final_state = 0;
+  std::uint64_t objects_at_end = 0;
+  std::uint64_t peak_live = 0;
+  std::uint64_t dropped = 0;
+  std::uint64_t evicted = 0;
+  std::string fault;  // what the proof caught an allocator doing
+  Demand demand;
+  std::string malloc_library;
+
+  std::optional<std::uint64_t> peak_bytes;
+  std::optional<std::uint64_t> end_bytes;
+  std::optional<std::uint64_t> container_bytes;
+  std::optional<std::uint64_t> allocations;
+  std::optional<std::uint64_t> steady_allocations;
+
+  std::uint64_t requests = 0;  // allocations among the timed operations
+  std::optional<std::uint64_t> peak_live_bytes;
+  std::optional<std::uint64_t> peak_resident_bytes;
+  std::optional<std::uint64_t> rounding_waste_bytes;
+  std::optional<std::uint64_t> page_waste_bytes;
+  std::optional<double> upstream_share;
+  std::vector<std::uint64_t> held_after_unload;
+
+  std::vector<std::optional<double>> counters;  // totals, in the order of hardware_events
+};
+
+}  // namespace particlebench::bench

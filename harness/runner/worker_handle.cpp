@@ -1,0 +1,101 @@
+#include "runner/worker_handle.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <iostream>
+#include <thread>
+
+#include "catalog/mallocs.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "os/heap_meter.hpp"
+#include "os/system.hpp"
+
+namespace particlebench::bench {
+namespace {
+
+// A sanitiser's own malloc must come first, so such a build preloads nothing.
+std::vector<std::string> libraries_for(const Build& build, const Job& job) {
+  if (build.info.sanitised && !job.strategy.malloc.empty())
+    throw CaseEnded{Status::skipped, "a sanitised build cannot change its malloc"};
+  if (!os::capabilities().preloading && !job.strategy.malloc.empty())
+    throw CaseEnded{Status::skipped, "this system cannot change a program's malloc"};
+  std::vector<std::string> libraries;
+  if (job.pass == Pass::proof && !build.info.sanitised && os::capabilities().heap_meter)
+    libraries.push_back(os::heap_meter_library());
+  if (const MallocInfo* const choice = find_malloc(job.strategy.malloc))
+    libraries.emplace_back(choice->libraries);
+  return libraries;
+}
+
+BuildInfo describe_other(const BuildChoice& choice) {
+  const std::string what =
+      "the build " + in_quotes(choice.name) + " (" + printable(choice.program) + ")";
+  try {
+    const BuildInfo info = WorkerHandle({.choice = choice}, {}, 60).await_start().build.value();
+    if (info.version != this_build().version)
+      throw UsageError(what + " is of another version, " + printable(info.version));
+    return info;
+  } catch (const CaseEnded& ended) {
+    throw UsageError(what + " does not start: " + ended.note);
+  } catch (const std::system_error& error) {
+    throw UsageError(what + " does not start: " + error.code().message());
+  }
+}
+
+}  // namespace
+
+std::vector<Build> describe_builds(const Sweep& sweep) {
+  std::vector<Build> builds;
+  builds.reserve(sweep.builds.size());
+  for (const BuildChoice& choice : sweep.builds)
+    builds.push_back({choice, choice.name.empty() ? this_build() : describe_other(choice)});
+  return builds;
+}
+
+WorkerHandle::WorkerHandle(const Build& build, const Job& job, double timeout_seconds)
+    : worker_(build.choice.program, libraries_for(build, job)),
+      timeout_seconds_(timeout_seconds),
+      threaded_(job.cpus.size() > 1 && job.cell.command == Command::run) {
+  worker_.send(encode(job));
+}
+
+Answer WorkerHandle::await_start() { return await_answer(); }
+
+std::vector<float> WorkerHandle::play(const Turn& turn) {
+  worker_.send(encode(turn));
+  Answer answer = await_answer();
+  // A thread pool spins for a while after its last task, which would slow the next worker's turn.
+  if (threaded_ && !turn.warming_up) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  return std::move(answer.times_ns);
+}
+
+void WorkerHandle::play_through(std::uint64_t frames, std::uint64_t turn_frames, bool warming_up) {
+  for (std::uint64_t done = 0; done < frames; done += turn_frames)
+    play({std::min(turn_frames, frames - done), warming_up});
+}
+
+Report WorkerHandle::finish() {
+  worker_.send(encode(Turn{}));
+  return await_answer().report.value();
+}
+
+Answer WorkerHandle::await_answer() {
+  std::optional<Message> message;
+  try {
+    message = worker_.receive(timeout_seconds_);
+  } catch (const os::TimedOut&) {
+    throw CaseEnded{Status::timeout, "no answer within " + shortest(timeout_seconds_) + " s"};
+  }
+  if (!message) {
+    const os::Ending ending = worker_.reap();
+    std::cerr << ending.output;
+    if (ending.out_of_memory) throw CaseEnded{Status::out_of_memory, "killed by the OS"};
+    throw CaseEnded{Status::crashed, ending.description};
+  }
+  Answer answer = decode<Answer>(*message);
+  if (answer.ended) throw CaseEnded(*answer.ended);
+  return answer;
+}
+
+}  // namespace particlebench::bench

@@ -1,0 +1,40 @@
+// The runner's end of a worker. Whatever goes wrong with the worker is thrown as CaseEnded.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "options/sweep.hpp"
+#include "os/process.hpp"
+#include "protocol/protocol.hpp"
+
+namespace particlebench::bench {
+
+struct Build {
+  BuildChoice choice;
+  BuildInfo info;
+};
+
+// Throws UsageError for a program that is not a particlebench of this version.
+std::vector<Build> describe_builds(const Sweep& sweep);
+
+class WorkerHandle {
+ public:
+  // Returns at once, so that several workers can start side by side.
+  WorkerHandle(const Build& build, const Job& job, double timeout_seconds);
+
+  Answer await_start();
+  std::vector<float> play(const Turn& turn);
+  // Plays that many frames in turns, and drops their times.
+  void play_through(std::uint64_t frames, std::uint64_t turn_frames, bool warming_up);
+  Report finish();
+
+ private:
+  Answer await_answer();
+
+  os::Channel worker_;
+  double timeout_seconds_;
+  bool threaded_;
+};
+
+}  // namespace particlebench::bench

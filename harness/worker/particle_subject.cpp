@@ -1,0 +1,166 @@
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "catalog/families.hpp"
+#include "catalog/lookup.hpp"
+#include "worker/memory_account.hpp"
+#include "worker/subject.hpp"
+#include "workload/disturbance.hpp"
+#include "workload/spawn_stream.hpp"
+
+namespace particlebench::bench {
+namespace {
+
+constexpr std::uint64_t checkpoints = 16;
+
+std::vector<Sizing> sizings_for(const Job& job) {
+  std::vector<Sizing> sizings(job.cell.workload.emitters.size(),
+                              {.parameter = job.strategy.parameter,
+                               .threads = job.cell.threads,
+                               .containers = job.cell.containers()});
+  for (std::size_t i = 0; i < job.demand.capacity.size(); ++i) {
+    sizings[i].capacity = job.demand.capacity[i];
+    sizings[i].mean_live = job.demand.mean_live[i];
+  }
+  return sizings;
+}
+
+class ParticleSubject final : public Subject {
+ public:
+  explicit ParticleSubject(const Job& job)
+      : cell_(&job.cell),
+        sizings_(sizings_for(job)),
+        stream_(job.cell),
+        tallies_(sizings_.size()),
+        settled_from_(static_cast<std::uint64_t>(
+            std::max(static_cast<double>(job.cell.warmup),
+                     job.cell.workload.settling_seconds() / job.cell.dt))) {
+    const bool proving = job.pass == Pass::reference || job.pass == Pass::proof;
+    if (cell_->aged_heap && !proving) heap_.emplace(cell_->seed, job.demand.peak_held);
+    if (cell_->displaced_bytes != 0 && !proving) displacer_.emplace(cell_->displaced_bytes);
+
+    const SimulationSetup setup{.particle_bytes = cell_->particle_bytes,
+                                .kernel = cell_->kernel,
+                                .dt = static_cast<float>(cell_->dt),
+                                .vertices = cell_->render ? job.demand.peak_held : 0,
+                                .emitters = sizings_};
+    const CatalogEntry* const entry = find_strategy(Command::run, job.strategy.name);
+    const auto make = job.pass == Pass::reference ? make_reference_model
+                      : entry != nullptr          ? entry->make_simulation
+                                                  : nullptr;
+    if (make == nullptr) throw CaseEnded{Status::skipped, "not in this build"};
+    simulation_ = make(setup);
+    if (!simulation_)
+      throw CaseEnded{Status::skipped, "not built for this particle size and kernel"};
+    takes_spawns_ = job.pass == Pass::reference || !entry->info.reference;
+  }
+
+  void prepare(std::uint64_t frames) override { stream_.generate(frames, script_); }
+
+  void play(std::size_t first, std::size_t count) override {
+    const FrameScript::Position from = script_.frame_starts[first];
+    const FrameScript::Position to = script_.frame_starts[first + count];
+    simulation_->play({script_.steps.data() + from.step, to.step - from.step},
+                      script_.spawns.data() + from.spawn);
+  }
+
+  void prove(std::size_t frame) override {
+    const Particle* spawns = script_.spawns.data() + script_.frame_starts[frame].spawn;
+    std::uint64_t held = 0;
+    std::uint64_t live = 0;
+    for (std::size_t i = script_.frame_starts[frame].step;
+         i != script_.frame_starts[frame + 1].step; ++i) {
+      const Step& step = script_.steps[i];
+      held += prove_step(step, spawns);
+      live += simulation_->size(step.container);
+      spawns += step.spawns;
+    }
+    report_.demand.peak_held = std::max(report_.demand.peak_held, held);
+    report_.peak_live = std::max(report_.peak_live, live);
+    report_.objects_at_end = live;
+    report_.checksum = fold(report_.checksum, live);
+    const std::uint64_t frames = cell_->warmup + cell_->loops;
+    if ((frame_ + 1) * checkpoints / frames != frame_ * checkpoints / frames) {
+      report_.checksum = fold(report_.checksum, simulation_->state());
+    }
+    ++frame_;
+  }
+
+  void begin_turn() override {
+    if (!displacer_) simulation_->touch();
+  }
+
+  void disturb(bool measuring) override {
+    if (heap_) heap_->churn();
+    if (displacer_ && measuring) displacer_->displace();
+  }
+
+  Report report() override {
+    Report report = report_;
+    report.final_state = simulation_->state();
+    report.dropped = simulation_->losses().dropped;
+    report.evicted = simulation_->losses().evicted;
+    for (const Tally& tally : tallies_) {
+      report.work += tally.updates;
+      report.demand.capacity.push_back(tally.most_held);
+      report.demand.mean_live.push_back((tally.updates + tally.steps / 2) /
+                                        std::max<std::uint64_t>(tally.steps, 1));
+    }
+    if (takes_spawns_) {
+      account_.add_to(report);
+      report.container_bytes = simulation_->container_bytes() * cell_->containers();
+    }
+    return report;
+  }
+
+ private:
+  struct Tally {
+    std::uint64_t most_held = 0;
+    std::uint64_t updates = 0;  // in the timed frames, as are the steps
+    std::uint64_t steps = 0;
+  };
+
+  std::uint64_t lost() const {
+    return simulation_->losses().dropped + simulation_->losses().evicted;
+  }
+
+  // Returns how many particles the kernel had to update.
+  std::uint64_t prove_step(const Step& step, const Particle* spawns) {
+    const std::uint64_t offered =
+        simulation_->size(step.container) + (takes_spawns_ ? step.spawns : 0);
+    const std::uint64_t lost_before = lost();
+    account_.charge(frame_ >= settled_from_, [&] { simulation_->play({&step, 1}, spawns); });
+    const std::uint64_t held = offered - (lost() - lost_before);
+    Tally& tally = tallies_[step.container % tallies_.size()];
+    tally.most_held = std::max(tally.most_held, held);
+    if (frame_ >= cell_->warmup) {
+      tally.updates += held;
+      ++tally.steps;
+    }
+    return held;
+  }
+
+  const Cell* cell_;
+  std::vector<Sizing> sizings_;
+  SpawnStream stream_;
+  FrameScript script_;
+  std::optional<AgedHeap> heap_;
+  std::optional<CacheDisplacer> displacer_;
+  std::unique_ptr<Simulation> simulation_;
+  bool takes_spawns_ = true;
+
+  std::vector<Tally> tallies_;  // one for each emitter
+  std::uint64_t frame_ = 0;
+  std::uint64_t settled_from_;
+  MemoryAccount account_;
+  Report report_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subject> make_particle_subject(const Job& job) {
+  return std::make_unique<ParticleSubject>(job);
+}
+
+}  // namespace particlebench::bench

@@ -1,0 +1,133 @@
+"""Rewrites the tables in docs/findings.md from a folder of published runs.
+
+Usage: python3 results/tables.py FOLDER [PAGE]
+"""
+
+import csv
+import re
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+RESULTS = Path(__file__).parent
+Table = list[list[str]]
+
+
+def figure(value: float) -> str:
+    if value >= 20:
+        return f"{value:.0f}"
+    return f"{value:.2f}" if value >= 0.1 else f"{value:.3f}"
+
+
+class Runs:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def rows(self, run: str, **wanted: object) -> list[dict[str, str]]:
+        with open(self.folder / f"{run}.csv", newline="", encoding="utf-8") as file:
+            return [row for row in csv.DictReader(file)
+                    if all(row[name] == str(value) for name, value in wanted.items())]
+
+    def ratio(self, run: str, strategy: str, **wanted: object) -> str:
+        (row,) = self.rows(run, strategy=strategy, **wanted)
+        if not row.get("ratio_low"):
+            return figure(float(row["ratio"]))
+        ratio, low, high = (figure(float(row[f"ratio{end}"])) for end in ("", "_low", "_high"))
+        return f"{ratio} ({low}–{high})"
+
+
+def classic(runs: Runs) -> Table:
+    article = Runs(RESULTS / "2004")
+    cell = {"dt": 0.001, "loops": 100000}
+    return [["Strategy", "2004, MSVC 7.1", "2004, GCC", "Today"]] + [
+        [f"`{name}`",
+         *(article.ratio("results", name, compiler=old, **cell) for old in ("MSVC 7.1", "GCC")),
+         runs.ratio("classic", name, **cell)]
+        for name in ["flat-array:50000", "bin-list", "list-of-objects", "dual-list",
+                     "list-of-pointers"]]
+
+
+def sizes(runs: Runs) -> Table:
+    cells = [("steady", "euler"), ("sparks", "euler"), ("sparks", "full")]
+    return [["Bytes", "`steady`", "`sparks`", "`sparks`, `full` kernel"]] + [
+        [f"{size:,}", *(runs.ratio("sizes", "bin-list", particle_bytes=size, workload=workload,
+                                   kernel=kernel) for workload, kernel in cells)]
+        for size in (36, 128, 1024)]
+
+
+def pools(runs: Runs) -> Table:
+    return [["Strategy", "`steady`", "`sparks`"]] + [
+        [f"`{name}`", *(runs.ratio("pools", name, workload=w) for w in ("steady", "sparks"))]
+        for name in ["free-list", "free-list-doubly", "bin-list:10", "bin-list-uncached",
+                     "list-of-objects", "list-of-objects@mimalloc"]]
+
+
+def settings(runs: Runs) -> Table:
+    names = ["soa-simd", "bin-list", "list-of-objects"]
+    cells: dict[str, tuple[str, dict[str, object]]] = {
+        "Fresh heap, warm caches": ("disturbed", {"heap": "fresh", "cache": "warm"}),
+        "Aged heap": ("disturbed", {"heap": "aged", "cache": "warm"}),
+        "Cold caches": ("disturbed", {"heap": "fresh", "cache": "cold"}),
+        "Both": ("disturbed", {"heap": "aged", "cache": "cold"}),
+        "`explosions`": ("effects", {"workload": "explosions", "instances": 1}),
+        "`sparks`, 1,000 live": ("effects", {"workload": "sparks", "instances": 1}),
+        "1,000 instances of 25": ("instances", {}),
+        "With `--render`": ("render", {}),
+    }
+    return [["Setting", *(f"`{name}`" for name in names)]] + [
+        [title, *(runs.ratio(run, name, **cell) for name in names)]
+        for title, (run, cell) in cells.items()]
+
+
+def containers(runs: Runs) -> Table:
+    cells = {25: "targets", 250: "targets", 2500: "targets", 100000: "targets", 1000000: "scale"}
+    return [["Strategy", *(f"{live:,} live" for live in cells)]] + [
+        [f"`{name}`", *(runs.ratio(run, name, live=live) for live, run in cells.items())]
+        for name in ["update-only", "soa-simd", "soa-ordered", "stable-vector", "slot-map",
+                     "bitmap-pool", "plf-colony"]]
+
+
+def allocators(runs: Runs) -> Table:
+    cells = [("`churn`", "alloc", "churn", "free-list-pool"),
+             ("`mixed`", "alloc", "mixed", "size-class"),
+             ("`mixed`, 2 threads", "alloc-threads", "mixed", "size-class-concurrent"),
+             ("`producer-consumer`", "alloc-threads", "producer-consumer", "size-class-concurrent"),
+             ("`levels`", "alloc", "levels", "size-class"),
+             ("`bulk`", "alloc", "bulk", "size-class"),
+             ("A trace of CPython", "trace", "trace", "size-class")]
+    return [["Pattern", "mimalloc", "Ours", ""]] + [
+        [title, *(runs.ratio(run, name, pattern=pattern) for name in ("malloc@mimalloc", ours)),
+         f"`{ours}`"] for title, run, pattern, ours in cells]
+
+
+def repeatability(runs: Runs) -> Table:
+    table = [["Twenty runs of", "Ratios", "Intervals that hold the median of the twenty"]]
+    for title, run, name in [("`swap-vector` against itself", "repeat-same", "swap-vector#2"),
+                             ("The same, the other CPU busy", "repeat-busy", "swap-vector#2"),
+                             ("`list-of-objects`", "repeat-list", "list-of-objects")]:
+        rows = runs.rows(run, strategy=name)
+        ratios = sorted(float(row["ratio"]) for row in rows)
+        middle = (ratios[(len(ratios) - 1) // 2] + ratios[len(ratios) // 2]) / 2
+        held = sum(float(row["ratio_low"]) <= middle <= float(row["ratio_high"]) for row in rows)
+        table.append([f"{title} (`{run}`)", f"{ratios[0]:.3f} to {ratios[-1]:.3f}", str(held)])
+    return table
+
+
+TABLES: Sequence[Callable[[Runs], Table]] = [
+    classic, sizes, pools, settings, containers, allocators, repeatability]
+
+
+def rewritten(page: str, folder: Path) -> str:
+    """Each table follows a line such as `<!-- results/tables.py: pools -->`."""
+    def markdown(match: re.Match[str]) -> str:
+        head, *rows = {make.__name__: make for make in TABLES}[match[2]](Runs(folder))
+        lines = [f"| {' | '.join(row)} |\n" for row in (head, *rows)]
+        return match[1] + lines[0] + "|---" * len(head) + "|\n" + "".join(lines[1:])
+
+    return re.sub(r"(<!-- results/tables\.py: (\w+) -->\n)(?:\|.*\n)*", markdown, page)
+
+
+if __name__ == "__main__":
+    path = Path(sys.argv[2]) if len(sys.argv) > 2 else RESULTS.parent / "docs" / "findings.md"
+    text = rewritten(path.read_text(encoding="utf-8"), Path(sys.argv[1]))
+    path.write_text(text, encoding="utf-8")

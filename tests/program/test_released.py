@@ -1,0 +1,56 @@
+"""Files that release 1.0 read or wrote."""
+
+import csv
+
+import pytest
+
+from particlebench import cases
+from particlebench.results import read_results
+
+
+@pytest.fixture
+def files(root):
+    return root / "tests/released/files"
+
+
+def work_in(rows):
+    names = ["workload", "strategy", "status", "checksum", "updates", "operations", "evicted"]
+    return [[row[name] for name in names] for row in rows]
+
+
+def released_rows(path):
+    with open(path, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_config_and_its_workload_do_the_same_work(bench, files):
+    bench("run --config", files / "config.json")
+    old = released_rows(files / "run-results.csv")
+    assert work_in(bench.rows()) == work_in(old)
+    assert list(bench.rows()[0])[:len(old[0])] == list(old[0])
+
+
+def test_a_trace_does_the_same_work(bench, files):
+    bench("alloc --allocator malloc,size-class --rounds 2 --trace", files / "trace.csv")
+    assert work_in(bench.rows()) == work_in(released_rows(files / "alloc-results.csv"))
+
+
+def test_results_get_the_columns_that_they_lack(files):
+    rows = cases.prepare(read_results([files / "run-results.csv", files / "alloc-results.csv"]))
+    assert list(rows["title"].unique()) == [
+        "campfire, 64 bytes, collide kernel, rendered, 120 Hz, 300 loops",
+        "explosions, 1,000 live, 64 bytes, collide kernel, rendered, 120 Hz, 300 loops",
+        "trace.csv, 3 loops"]
+    assert list(rows.groupby("cell_id")["winner"].sum()) == [1, 1, 1]
+    first = rows.iloc[0]
+    assert first["memory_bytes"] == first["peak_bytes"] + first["container_bytes"]
+
+
+def test_the_scripts_show_the_winner_that_the_program_chose(bench):
+    bench("run --live 25 --dt 1/120 --loops 100 --rounds 2 --strategy swap-vector,list-of-pointers")
+    results = read_results([bench.out])
+    assert results["title"].iloc[0] == "steady, 25 live, 120 Hz, 100 loops"
+    chosen = results["winner"] == 1
+    results["winner"], results["tied_with_winner"] = (~chosen).astype(float), 0.0
+    assert list(cases.leaders(cases.prepare(results))["strategy"]) == list(
+        results["strategy"][~chosen])
