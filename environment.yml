@@ -15,9 +15,9 @@ dependencies:
   - libuv
   - icu
   - tbb-devel
+  - entt
   - gtest
   - python>=3.10
   - matplotlib-base
   - pandas
-  - charset-normalizer
   - pytest

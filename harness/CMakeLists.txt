@@ -34,7 +34,7 @@ function(add_folder name)
   set(objects ${objects} $<TARGET_OBJECTS:particlebench_${name}> PARENT_SCOPE)
 endfunction()
 
-foreach(part RANGE 4)
+foreach(part RANGE 5)
   configure_file(catalog/basic_part.cpp.in catalog/basic_part${part}.cpp)
   list(APPEND catalog_generated "${CMAKE_CURRENT_BINARY_DIR}/catalog/basic_part${part}.cpp")
 endforeach()
@@ -75,7 +75,7 @@ string(REPLACE "GNU" "GCC" compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPIL
 configure_file(catalog/build_facts.hpp.in generated/build_facts.hpp ESCAPE_QUOTES)
 
 set(presets "")
-foreach(name quick classic sizes scale effects)
+foreach(name quick classic sizes scale effects frame)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS options/presets/${name}.json)
   file(READ options/presets/${name}.json text)
   string(APPEND presets "{\"${name}\", R\"json(${text})json\"},\n")
@@ -100,7 +100,10 @@ foreach(optional TBB::tbb foonathan_memory)
     list(APPEND libraries ${optional})
   endif()
 endforeach()
-target_link_libraries(particlebench_harness INTERFACE particlebench::strategies ${libraries})
+# A user's model is compiled with every container, the optional ones included.
+target_compile_definitions(particlebench_harness INTERFACE ${particlebench_optional_definitions})
+target_include_directories(particlebench_harness SYSTEM INTERFACE ${particlebench_optional_includes})
+target_link_libraries(particlebench_harness INTERFACE particlebench::strategies Boost::headers ${libraries})
 
 file(CONFIGURE OUTPUT generated/no_strategies.cpp CONTENT "// main is in the harness library.\n")
 particlebench_add_program(particlebench "${generated}/no_strategies.cpp" ${PARTICLEBENCH_WITH})
@@ -111,7 +114,7 @@ target_compile_options(particlebench-worker PRIVATE
   "$<$<BOOL:${PARTICLEBENCH_WITH}>:${particlebench_measured_flags}>")
 target_include_directories(particlebench-worker PRIVATE .)
 target_link_options(particlebench-worker PRIVATE ${particlebench_link_flags})
-target_link_libraries(particlebench-worker PRIVATE particlebench_include ${libraries})
+target_link_libraries(particlebench-worker PRIVATE particlebench_include particlebench_optional ${libraries})
 
 set_target_properties(particlebench particlebench-worker PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" INSTALL_RPATH_USE_LINK_PATH ON)

@@ -80,11 +80,26 @@ def settings(runs: Runs) -> Table:
 
 
 def containers(runs: Runs) -> Table:
-    cells = {25: "targets", 250: "targets", 2500: "targets", 100000: "targets", 1000000: "scale"}
+    cells = {25: "targets", 250: "targets", 2500: "targets", 100000: "targets", 1000000: "million"}
     return [["Strategy", *(f"{live:,} live" for live in cells)]] + [
         [f"`{name}`", *(runs.ratio(run, name, live=live) for live, run in cells.items())]
-        for name in ["update-only", "soa-simd", "soa-ordered", "stable-vector", "slot-map",
-                     "bitmap-pool", "plf-colony"]]
+        for name in ["update-only", "soa-simd", "soa-ordered", "soa-plain", "stable-vector",
+                     "slot-map", "bitmap-pool", "plf-colony", "entt"]]
+
+
+def sprite(runs: Runs) -> Table:
+    return [["Strategy", "1 emitter of 2,500, warm", "100 emitters of 100, cold"]] + [
+        [f"`{name}`", *(runs.ratio(run, name) for run in ("sprite-warm", "sprite-frame"))]
+        for name in ["update-only", "soa-simd", "soa-ordered", "soa-plain", "slot-map",
+                     "bitmap-pool", "plf-colony", "entt"]]
+
+
+def game(runs: Runs) -> Table:
+    text = (runs.folder / "game.txt").read_text(encoding="utf-8")
+    gains: dict[str, list[str]] = {}
+    for flags, gain in re.findall(r"(?m)^\S+ (.*?): swap-vector.* (\S+)x as fast$", text):
+        gains.setdefault(flags, []).append(figure(1 / float(gain)))
+    return [["Flags", "GCC 12", "Clang 19"]] + [[f"`{name}`", *row] for name, row in gains.items()]
 
 
 def allocators(runs: Runs) -> Table:
@@ -114,7 +129,7 @@ def repeatability(runs: Runs) -> Table:
 
 
 TABLES: Sequence[Callable[[Runs], Table]] = [
-    classic, sizes, pools, settings, containers, allocators, repeatability]
+    classic, sizes, pools, settings, containers, sprite, game, allocators, repeatability]
 
 
 def rewritten(page: str, folder: Path) -> str:

@@ -53,10 +53,14 @@ Standing compare(const Sweep& sweep, const std::vector<Case>& cases,
 }
 
 // malloc's own share shows only in the resident size.
-std::optional<std::uint64_t> memory_of(const StrategyInfo& info, const Report& proof) {
+std::optional<std::uint64_t> memory_of(const Cell& cell, const StrategyInfo& info,
+                                       const Report& proof) {
   if (info.is_malloc) return proof.peak_resident_bytes;
   if (!proof.peak_bytes || info.reference) return std::nullopt;
-  return *proof.peak_bytes + proof.container_bytes.value_or(0);
+  const std::uint64_t seen = *proof.peak_bytes + proof.container_bytes.value_or(0);
+  // Less than it held means that it has memory which the heap meter cannot see.
+  const std::uint64_t held = proof.peak_live_bytes.value_or(proof.peak_live * cell.particle_bytes);
+  return seen >= held ? std::optional(seen) : std::nullopt;
 }
 
 bool qualifies(const Sweep& sweep, const Case& one, std::optional<std::uint64_t> memory) {
@@ -108,7 +112,8 @@ std::vector<Standing> analyse(const Sweep& sweep, const PlannedCell& planned,
     if (one.role != Role::row) continue;
     Standing& standing = standings[i];
     if (outcomes[i].running()) standing = compare(sweep, planned.cases, outcomes, i);
-    if (outcomes[i].proof) standing.memory_bytes = memory_of(one.entry->info, *outcomes[i].proof);
+    if (outcomes[i].proof)
+      standing.memory_bytes = memory_of(planned.cell, one.entry->info, *outcomes[i].proof);
     if (outcomes[i].status != Status::ok) continue;
     standing.qualifies = qualifies(sweep, one, standing.memory_bytes);
     builds[one.build].push_back(

@@ -11,10 +11,8 @@ namespace particlebench::bench {
 template <int Number>
 void add_basic_part(Catalog& catalog);
 void add_references(Catalog& catalog);
+void add_sprite_model(Catalog& catalog);
 void add_allocators(Catalog& catalog);
-
-// The plain model that every container's work is checked against.
-std::unique_ptr<Simulation> make_reference_model(const SimulationSetup& setup);
 
 // Code outside the catalog must not instantiate a strategy itself: the linker could then keep that
 // less optimised copy for the measurements too.

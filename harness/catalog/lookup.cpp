@@ -11,16 +11,27 @@
 namespace particlebench::bench {
 namespace {
 
-void append_users(std::vector<CatalogEntry>& entries, const std::vector<CatalogEntry>& users) {
-  for (const CatalogEntry& user : users) {
-    const std::string_view name = user.info.name;
+std::string_view name_of(const CatalogEntry& entry) { return entry.info.name; }
+std::string_view name_of(const ModelEntry& model) { return model.name; }
+
+template <class Entry>
+const Entry* find_in(const std::vector<Entry>& entries, std::string_view name) {
+  for (const Entry& entry : entries) {
+    if (name_of(entry) == name) return &entry;
+  }
+  return nullptr;
+}
+
+template <class Entry>
+void append_users(std::vector<Entry>& entries, const std::vector<Entry>& users) {
+  for (const Entry& user : users) {
+    const std::string_view name = name_of(user);
     if (name.empty() || name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") !=
                             std::string_view::npos) {
       throw UsageError("the registered name " + in_quotes(name) +
                        " may hold only a-z, 0-9, '-', '_' and '.'");
     }
-    const auto same_name = [&](const CatalogEntry& entry) { return entry.info.name == name; };
-    if (std::any_of(entries.begin(), entries.end(), same_name)) {
+    if (find_in(entries, name) != nullptr) {
       throw UsageError("the name " + in_quotes(name) + " is registered twice");
     }
     entries.push_back(user);
@@ -40,10 +51,17 @@ Catalog build_catalog() {
     (add_basic_part<Number>(catalog), ...);
   }(builtin::Parts{});
   add_references(catalog);
+  add_sprite_model(catalog);
   add_allocators(catalog);
+  append_users(catalog.models, user_catalog().models);
   append_users(catalog.containers, user_catalog().containers);
   append_users(catalog.allocators, user_catalog().allocators);
   return catalog;
+}
+
+const Catalog& catalog() {
+  static const Catalog whole = build_catalog();
+  return whole;
 }
 
 }  // namespace
@@ -73,15 +91,20 @@ Catalog& user_catalog() {
 }
 
 const std::vector<CatalogEntry>& catalog_for(Command command) {
-  static const Catalog catalog = build_catalog();
-  return command == Command::run ? catalog.containers : catalog.allocators;
+  return command == Command::run ? catalog().containers : catalog().allocators;
 }
 
 const CatalogEntry* find_strategy(Command command, std::string_view name) {
-  for (const CatalogEntry& entry : catalog_for(command)) {
-    if (entry.info.name == name) return &entry;
-  }
-  return nullptr;
+  return find_in(catalog_for(command), name);
+}
+
+const std::vector<ModelEntry>& models() { return catalog().models; }
+const ModelEntry* find_model(std::string_view name) { return find_in(models(), name); }
+
+MakeSimulation maker_for(const ModelEntry& model, const CatalogEntry& container) {
+  if (model.name == basic_model) return container.make_simulation;
+  const auto found = model.containers.find(container.info.name);
+  return found == model.containers.end() ? nullptr : found->second;
 }
 
 std::string kept_traits(const Traits& traits) {

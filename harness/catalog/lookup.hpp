@@ -18,8 +18,12 @@ constexpr std::string_view usual_baseline(Command command) {
   return command == Command::run ? "swap-vector" : "malloc";
 }
 
-// The reference whose distance from a container is what memory management costs.
-inline constexpr std::string_view fastest_pass = "update-only";
+// The built-in models, and then the user's.
+const std::vector<ModelEntry>& models();
+const ModelEntry* find_model(std::string_view name);
+
+// Null if that container is not built for that model.
+MakeSimulation maker_for(const ModelEntry& model, const CatalogEntry& container);
 
 // "order address", for example.
 std::string kept_traits(const Traits& traits);

@@ -12,6 +12,7 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "plan/plan.hpp"
+#include "worker/model_trial.hpp"
 #include "worker/timing.hpp"
 
 namespace particlebench::bench {
@@ -57,6 +58,7 @@ class CellBenchmarks {
   const Report& reference() {
     if (reference_) return *reference_;
     const Job job{.pass = Pass::reference, .cell = planned_->cell};
+    if (!job.cell.is_basic()) try_model(job.cell);
     const std::unique_ptr<Subject> model = make_particle_subject(job);
     for_each_slice(*model, job.cell.warmup + job.cell.loops, planned_->slice_frames,
                    [&](std::uint64_t frames) {
@@ -101,7 +103,11 @@ std::string name_of(const Cell& cell, const Case& one) {
   };
   add("live", cell.live, 0);
   add("instances", cell.instances, 1);
-  add("size", cell.particle_bytes, core_particle_bytes);
+  if (cell.is_basic()) {
+    add("size", cell.particle_bytes, core_particle_bytes);
+  } else {
+    name += "/model:" + cell.model;
+  }
   add("workers", cell.threads, 1);
   if (cell.kernel != KernelKind::euler)
     name += "/" + std::string(kernel_names[static_cast<std::size_t>(cell.kernel)]);

@@ -56,6 +56,7 @@ int list_command() {
   }
   print_section(rows);
 
+  print_named("run --model", models());
   print_named("run --workload", builtin_workloads());
   print_named("alloc --pattern", allocation_patterns());
   rows = {{"run --preset"}};

@@ -2,6 +2,7 @@
 #include <iostream>
 #include <map>
 
+#include "catalog/lookup.hpp"
 #include "commands/commands.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -14,22 +15,32 @@ namespace {
 
 using Axes = std::map<std::string, std::string>;
 
-const std::vector<Axes>& checks_for(Command command) {
-  static const std::vector<Axes> containers{{{"workload", "steady"},
-                                             {"live", "300"},
-                                             {"loops", "100"},
-                                             {"size", "36,64,128,256,1024"},
-                                             {"kernel", "euler,collide,full,fixed"}},
-                                            {{"workload", "fountain,sparks,explosions,waves"},
-                                             {"live", "200"},
-                                             {"loops", "400"},
-                                             {"instances", "3"},
-                                             {"render", "true"},
-                                             {"threads", "2"}}};
-  static const std::vector<Axes> allocators{
-      {{"pattern", "bulk,churn,mixed"}, {"count", "3000"}, {"loops", "50"}},
-      {{"threads", "2"}, {"loops", "50"}}};
-  return command == Command::run ? containers : allocators;
+std::vector<Axes> checks_for(Command command, const SweepFlags& given) {
+  if (command == Command::alloc) {
+    return {{{"pattern", "bulk,churn,mixed"}, {"count", "3000"}, {"loops", "50"}},
+            {{"threads", "2"}, {"loops", "50"}}};
+  }
+  std::vector<std::string> every_model;
+  for (const ModelEntry& model : models()) every_model.emplace_back(model.name);
+  const std::string chosen =
+      given.settings.contains("model") ? given.settings.at("model") : join(every_model, ",");
+  std::vector<Axes> checks{
+      {{"model", chosen},
+       {"workload", "fountain,sparks,explosions,waves"},
+       {"live", "200"},
+       {"loops", "400"},
+       {"instances", "3"},
+       {"render", "true"},
+       {"threads", "2"}},
+      {{"model", chosen}, {"workload", "steady"}, {"live", "300"}, {"loops", "100"}}};
+  const std::vector<std::string> names = split(lower(chosen), ',');
+  if (std::count(names.begin(), names.end(), basic_model) != 0) {
+    const bool has_fixed = built_sizes().front() == std::to_string(core_particle_bytes);
+    checks.back().insert(
+        {{"size", join(built_sizes(), ",")},
+         {"kernel", has_fixed ? "euler,collide,full,fixed" : "euler,collide,full"}});
+  }
+  return checks;
 }
 
 struct Score {
@@ -55,9 +66,10 @@ struct Score {
 
 std::vector<Sweep> sweeps_for(Command command, const SweepFlags& given) {
   std::vector<Sweep> sweeps;
-  for (const Axes& axes : checks_for(command)) {
+  for (const Axes& axes : checks_for(command, given)) {
     SweepFlags flags = given;
     flags.settings.erase(command == Command::run ? "allocator" : "strategy");
+    flags.settings.erase("model");
     flags.settings.insert(axes.begin(), axes.end());
     sweeps.push_back(make_sweep(command, flags));
   }
@@ -89,7 +101,8 @@ bool verify(const std::vector<Sweep>& sweeps) {
 }  // namespace
 
 int verify_command(const CommandLine& line) {
-  const bool containers_named = line.sweep.settings.contains("strategy");
+  const bool containers_named =
+      line.sweep.settings.contains("strategy") || line.sweep.settings.contains("model");
   const bool allocators_named = line.sweep.settings.contains("allocator");
   std::vector<std::vector<Sweep>> parts;
   if (containers_named || !allocators_named) parts.push_back(sweeps_for(Command::run, line.sweep));

@@ -35,6 +35,7 @@ struct Cell {
   std::uint64_t loops = 0;   // timed frames
   std::uint64_t threads = 1;
 
+  std::string model{basic_model};
   double dt = 0;
   std::uint64_t live = 0;  // 0 where --live does not apply
   std::uint64_t particle_bytes = core_particle_bytes;
@@ -49,6 +50,7 @@ struct Cell {
   std::string compiled_trace;
 
   std::size_t containers() const { return instances * workload.emitters.size(); }
+  bool is_basic() const { return model == basic_model; }
   bool disturbed() const { return aged_heap || displaced_bytes != 0; }
 };
 

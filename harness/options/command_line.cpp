@@ -23,6 +23,7 @@ constexpr const char* run_examples =
 Examples:
   particlebench run --preset classic --out classic
   particlebench run --workload steady --live 2500,100000 --strategy swap-vector,soa-simd
+  particlebench run --model sprite
   particlebench run --workload my-effect.json --size 128 --kernel full --needs order
   particlebench run --strategy bin-list:10,bin-list,list-of-objects@mimalloc --dry-run)";
 
@@ -60,7 +61,8 @@ void add_settings(CLI::App& app, Command command, SweepFlags& flags,
       app.add_option("--config", flags.config, "A JSON file with these flags as keys")
           ->type_name("FILE");
   if (command == Command::run) {
-    app.add_option("--preset", flags.preset, "A built-in config; default: quick (see `list`)")
+    app.add_option("--preset", flags.preset,
+                   "A built-in config; default: quick, or frame for a model (see `list`)")
         ->type_name("NAME")
         ->excludes(config);
   }
@@ -128,9 +130,9 @@ std::optional<CommandLine> parse_command_line(int argc, char** argv) {
   add_only(tune, "trace", line.sweep, true);
   tune.add_option("--classes", line.classes, "The most classes in the table; default: 16")
       ->type_name("N");
-  app.add_subcommand("list", "Show the strategies, workloads, patterns and presets");
+  app.add_subcommand("list", "Show the strategies, models, workloads, patterns and presets");
   CLI::App& verify = *app.add_subcommand("verify", "Check every strategy's work, with no timing");
-  for (const char* key : {"strategy", "allocator", "seed", "timeout"})
+  for (const char* key : {"strategy", "allocator", "model", "seed", "timeout"})
     add_only(verify, key, line.sweep);
   CLI::App& gbench = *app.add_subcommand("gbench", "Offer the cases as ordinary Google benchmarks");
   gbench.footer(

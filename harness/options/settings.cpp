@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "catalog/lookup.hpp"
 #include "core/errors.hpp"
 #include "core/json_file.hpp"
 #include "core/text.hpp"
@@ -17,6 +18,9 @@ namespace {
 
 using nlohmann::json;
 
+#define PARTICLEBENCH_QUOTED(...) #__VA_ARGS__
+#define PARTICLEBENCH_LISTED(...) PARTICLEBENCH_QUOTED(__VA_ARGS__)
+
 constexpr auto infos = std::to_array<SettingInfo>({
     {"strategy", true, false, "LIST",
      "Containers, each NAME[:N][@MALLOC]; default: all (see `list`)"},
@@ -24,6 +28,8 @@ constexpr auto infos = std::to_array<SettingInfo>({
      "Allocators, each NAME[:N][@MALLOC]; default: all (see `list`)"},
     {"baseline", true, true, "NAME",
      "What ratios divide by; default: swap-vector or malloc, else the first"},
+    {"model", true, false, "LIST",
+     "What a particle is and does: basic, sprite or yours; default: yours, else basic"},
     {"workload", true, false, "LIST",
      "Built-in names or JSON files; default: classic, or steady with --live"},
     {"pattern", false, true, "LIST", "bulk, churn, mixed, levels, producer-consumer"},
@@ -32,13 +38,14 @@ constexpr auto infos = std::to_array<SettingInfo>({
     {"dt", true, false, "LIST", "Frame lengths in seconds, such as 0.01 or 1/60"},
     {"loops", true, true, "LIST", "Timed frames"},
     {"live", true, false, "LIST", "Live particles in each instance"},
-    {"size", true, false, "LIST", "Particle bytes: 36, 64, 128, 256, 1024"},
-    {"kernel", true, false, "LIST", "euler, collide, full, fixed"},
+    {"size", true, false, "LIST",
+     "The basic particle's bytes, from those built: " PARTICLEBENCH_LISTED(PARTICLEBENCH_SIZES)},
+    {"kernel", true, false, "LIST", "The basic model's: euler, collide, full, fixed"},
     {"instances", true, false, "LIST",
      "Copies of the effect, each with its own containers: 1 to 1000"},
     {"heap", true, false, "LIST", "fresh, aged"},
     {"cache", true, false, "LIST", "warm, cold"},
-    {"render", true, false, "", "Also fill a vertex buffer each frame"},
+    {"render", true, false, "", "Also draw each particle into a vertex buffer"},
     {"threads", true, true, "LIST", "Threads for soa-parallel, or for an allocation pattern"},
     {"needs", true, false, "LIST",
      "What the verdict's container must keep: order, address, handle"},
@@ -149,6 +156,14 @@ Settings read_preset(const std::string& name) {
   return read_settings(Command::run, parse_user_json(preset.json, name), name);
 }
 
+// The 2004 sweep says little about any other model.
+std::string default_preset(const SweepFlags& flags) {
+  const auto named = flags.settings.find("model");
+  const bool basic = named == flags.settings.end() ? user_catalog().models.empty()
+                                                   : lower(named->second) == basic_model;
+  return basic ? "quick" : "frame";
+}
+
 }  // namespace
 
 std::span<const SettingInfo> setting_infos() { return infos; }
@@ -181,7 +196,7 @@ Settings gather_settings(Command command, const SweepFlags& flags) {
   if (!flags.config.empty()) {
     settings = read_config(command, flags.config);
   } else if (!flags.preset.empty() || (command == Command::run && !names_cells)) {
-    settings = read_preset(flags.preset.empty() ? "quick" : flags.preset);
+    settings = read_preset(flags.preset.empty() ? default_preset(flags) : flags.preset);
   }
   for (const auto& [key, text] : flags.settings) {
     settings.values[key] =

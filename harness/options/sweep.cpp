@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <limits>
+#include <set>
 
 #include "catalog/lookup.hpp"
 #include "catalog/mallocs.hpp"
@@ -95,6 +96,23 @@ std::string checked_workload(const std::string& item) {
   throw UsageError(unknown_name("workload", item, names));
 }
 
+void read_models(const Settings& settings, Sweep& sweep) {
+  Texts names;
+  for (const ModelEntry& model : models()) names.emplace_back(model.name);
+  const auto users = static_cast<std::ptrdiff_t>(user_catalog().models.size());
+  const Texts usual =
+      users == 0 ? Texts{std::string(basic_model)} : Texts(names.end() - users, names.end());
+  sweep.models = axis(texts(settings, "model", usual), [&](const std::string& item) {
+    return names[parse_choice("model", item, names)];
+  });
+  for (const std::string key : {"size", "kernel"}) {
+    if (settings.values.contains(key) &&
+        std::count(sweep.models.begin(), sweep.models.end(), basic_model) == 0)
+      throw UsageError(key + " applies only to the model basic, and not to " +
+                       in_quotes(sweep.models.front()));
+  }
+}
+
 void read_particle_axes(const Settings& settings, Sweep& sweep) {
   sweep.live = counts(settings, "live", limits::live);
   sweep.workloads = axis(texts(settings, "workload", {sweep.live.empty() ? "classic" : "steady"}),
@@ -109,12 +127,13 @@ void read_particle_axes(const Settings& settings, Sweep& sweep) {
   sweep.dt = axis(texts(settings, "dt"), [](const std::string& item) {
     return parse_seconds("dt", item, limits::shortest_dt, limits::longest_dt);
   });
-  sweep.sizes = counts(settings, "size", 1024, {"36"});
-  const Texts sizes{"36", "64", "128", "256", "1024"};
+  read_models(settings, sweep);
+  const Texts sizes = built_sizes();
+  sweep.sizes = counts(settings, "size", limits::live, {sizes.front()});
   for (const std::uint64_t size : sweep.sizes) {
     if (std::count(sizes.begin(), sizes.end(), std::to_string(size)) == 0) {
       throw UsageError("size must be one of " + join(sizes, ", ") + ", not " +
-                       std::to_string(size));
+                       std::to_string(size) + "; -DPARTICLEBENCH_SIZES builds others");
     }
   }
   sweep.kernels = axis(texts(settings, "kernel", {"euler"}), [](const std::string& item) {
@@ -209,6 +228,12 @@ Sweep read_sweep(Command command, const Settings& settings, const SweepFlags& fl
 }
 
 }  // namespace
+
+std::vector<std::string> built_sizes() {
+  Texts sizes;
+  for (const int size : std::set{PARTICLEBENCH_SIZES}) sizes.push_back(std::to_string(size));
+  return sizes;
+}
 
 Sweep make_sweep(Command command, const SweepFlags& flags) {
   const Settings settings = gather_settings(command, flags);

@@ -30,6 +30,7 @@ struct Sweep {
   std::vector<SkipRule> skips;
   std::vector<BuildChoice> builds;
 
+  std::vector<std::string> models;
   std::vector<std::string> workloads;
   std::vector<double> dt;
   std::vector<std::uint64_t> loops;
@@ -68,6 +69,9 @@ struct SweepFlags {
   std::string shard;
   std::vector<std::string> builds;  // NAME=PROGRAM
 };
+
+// Of the basic particle, smallest first.
+std::vector<std::string> built_sizes();
 
 // Throws UsageError.
 Sweep make_sweep(Command command, const SweepFlags& flags);

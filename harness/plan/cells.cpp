@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <utility>
 
+#include "catalog/lookup.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "options/limits.hpp"
@@ -56,8 +58,9 @@ CellCost particle_cost(const Cell& cell) {
   const auto instances = static_cast<double>(cell.instances);
   const auto bytes = static_cast<double>(cell.particle_bytes);
   const auto containers = static_cast<double>(cell.containers());
-  const double update_ns =
+  const double basic_ns =
       1.3 + (cell.render ? 1 : 0) + (bytes - 36) / (cell.kernel == KernelKind::full ? 20 : 300);
+  const double update_ns = cell.is_basic() ? basic_ns : 6 * basic_ns;  // a guess from `sprite`
   const double spawns = instances * each.spawns_per_frame;
   const double live = instances * each.peak;
   return {
@@ -101,6 +104,22 @@ void finish_particle_cell(Cell& cell) {
   if (cell.loops == 0) cell.loops = default_loops(cell);
 }
 
+// Size and kernel are the basic model's own axes, so any other model takes one cell.
+void add_models(std::vector<Cell>& cells, const Sweep& sweep) {
+  const std::vector<Cell> basic = std::exchange(cells, {});
+  for (const std::string& name : sweep.models) {
+    if (name == basic_model) {
+      cells.insert(cells.end(), basic.begin(), basic.end());
+      continue;
+    }
+    Cell& cell = cells.emplace_back(basic.front());
+    cell.model = name;
+    cell.kernel = KernelKind::euler;
+    cell.particle_bytes = find_model(name)->particle_bytes;
+    cell.render = sweep.render && find_model(name)->draws;
+  }
+}
+
 std::vector<Cell> cells_of_workload(const Sweep& sweep, const std::string& name) {
   const BuiltinWorkload* const builtin = find_builtin_workload(name);
   const bool classic = builtin != nullptr && builtin->name == "classic";
@@ -113,6 +132,7 @@ std::vector<Cell> cells_of_workload(const Sweep& sweep, const std::string& name)
   std::erase_if(cells, [](const Cell& cell) {
     return cell.kernel == KernelKind::fixed && cell.particle_bytes != core_particle_bytes;
   });
+  add_models(cells, sweep);
   multiply(cells, sweep.aged_heap, [](Cell& cell, bool aged) { cell.aged_heap = aged; });
   multiply(cells, sweep.cold_cache,
            [](Cell& cell, bool cold) { cell.displaced_bytes = cold ? bytes_to_displace() : 0; });

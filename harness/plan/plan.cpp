@@ -19,6 +19,12 @@ std::string why_skipped(const Sweep& sweep, const PlannedCell& planned, const Ca
   if (!entry.info.missing_package.empty()) {
     return "install " + std::string(entry.info.missing_package) + " and rebuild";
   }
+  if (sweep.command == Command::run &&
+      maker_for(*find_model(planned.cell.model), entry) == nullptr) {
+    return entry.info.family == users_family
+               ? "not built for this model; add PARTICLEBENCH_MODEL_IN after it"
+               : "cannot hold a particle with this alignment";
+  }
   if (sweep.command == Command::alloc && planned.cell.threads > 1 && !entry.info.threaded)
     return "not thread-safe";
   for (const SkipRule& rule : sweep.skips) {

@@ -13,6 +13,7 @@ namespace particlebench::bench {
 
 enum class Pass : std::uint8_t {
   describe,   // only says how the program was built
+  trial,      // a few of a model's particles, played to their end
   reference,  // the proof pass of the reference model
   proof,      // checksums and memory, neither of which is timed
   timed,
@@ -41,6 +42,7 @@ struct Job {
 struct Report {
   std::uint64_t work = 0;  // updates or operations, in the timed frames
   std::uint64_t checksum = 0;
+  std::uint64_t drawn = 0;  // a hash of every frame's vertices
   std::uint64_t final_state = 0;
   std::uint64_t objects_at_end = 0;
   std::uint64_t peak_live = 0;

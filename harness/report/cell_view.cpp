@@ -29,7 +29,11 @@ std::string setting_title(const Record& record) {
   add(record.live, 0, " live");
   add(record.count, 0, " blocks");
   add(record.instances, 1, " instances");
-  add(record.particle_bytes, 36, " bytes");
+  if (record.model == basic_model) {
+    add(record.particle_bytes, core_particle_bytes, " bytes");
+  } else if (!record.model.empty()) {
+    parts.push_back(record.model + " model");
+  }
   if (!record.kernel.empty() && record.kernel != "euler")
     parts.push_back(record.kernel + " kernel");
   if (record.heap == "aged") parts.emplace_back("aged heap");

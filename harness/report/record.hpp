@@ -36,7 +36,7 @@ inline constexpr std::uint64_t results_schema = 1;
   X(Text, header) X(Text, malloc) X(Text, note) X(Count, seed) X(Count, rounds) X(Text, version)   \
   X(Text, host) X(Text, os) X(Count, l1d_bytes) X(Count, l2_bytes) X(Count, l3_bytes)             \
   X(Text, title) X(Count, memory_bytes) X(Count, winner) X(Count, tied_with_winner)                \
-  X(Count, tied_with_baseline) X(Count, tied_with_first_build)
+  X(Count, tied_with_baseline) X(Count, tied_with_first_build) X(Text, model)
 // clang-format on
 
 // A value that does not apply is empty.

@@ -42,7 +42,8 @@ void describe_cell(const Cell& cell, Record& record) {
   record.dt = cell.dt;
   record.live = unless_zero(cell.live);
   record.particle_bytes = cell.particle_bytes;
-  record.kernel = kernel_names[static_cast<std::size_t>(cell.kernel)];
+  record.model = cell.model;
+  if (cell.is_basic()) record.kernel = kernel_names[static_cast<std::size_t>(cell.kernel)];
   record.instances = cell.instances;
   record.heap = cell.aged_heap ? "aged" : "fresh";
   record.cache = cell.displaced_bytes != 0 ? "cold" : "warm";
@@ -102,6 +103,16 @@ void add_times(const CaseOutcome& outcome, const Report& proof, const Cell& cell
   for (std::size_t i = 0; i < outcome.counters.size(); ++i)
     *counters.at(i) = per(outcome.counters[i], proof.work);
   record.samples_ns = outcome.samples;
+}
+
+void add_remarks(const Case& one, const Cell& cell, Record& record) {
+  const auto remark = [&](const std::string& text) {
+    record.note += (record.note.empty() ? "" : "; ") + text;
+  };
+  if (record.peak_bytes && !record.memory_bytes)
+    remark("memory unknown: it holds more than it takes from malloc");
+  if (one.entry->info.uses_packs && !find_model(cell.model)->simd_advice.empty())
+    remark("not all in SIMD");
 }
 
 void add_ratios(const Standing& standing, Record& record) {
@@ -174,6 +185,7 @@ std::vector<Record> summarise(const RunContext& context, const PlannedCell& plan
     record.memory_bytes = standing.memory_bytes;
     if (outcome.proof) add_proof(*outcome.proof, one, planned.cell, record);
     if (!outcome.running()) continue;
+    add_remarks(one, planned.cell, record);
     add_times(outcome, *outcome.proof, planned.cell, standing.total_ns, record);
     add_ratios(standing, record);
     if (outcome.status != Status::ok) continue;

@@ -90,7 +90,14 @@ void print_untimed(std::ostream& out, const CellView& cell) {
     if (same == reasons.end()) same = reasons.insert(same, {remark(*record), {}});
     same->second.push_back(record->strategy);
   }
-  for (const auto& [reason, names] : reasons) out << join(names, ", ") << ": " << reason << '\n';
+  // A reason that most share, such as a model's fault, is no strategy's.
+  for (const auto& [reason, names] : reasons) {
+    const bool shared =
+        names.size() > 1 &&
+        std::none_of(cell.begin(), cell.end(), [](const Record* r) { return r->timed(); }) &&
+        2 * names.size() > cell.size();
+    out << (shared ? counted(names.size(), "case") : join(names, ", ")) << ": " << reason << '\n';
+  }
 }
 
 void print_ranking(std::ostream& out, const CellView& cell) {

@@ -82,6 +82,9 @@ void print_cell_verdict(std::ostream& out, const CellView& cell) {
       << (best.family == users_family ? "In " + printable(best.header)
                                       : "#include <" + best.header + ">")
       << '\n';
+  if (const ModelEntry* const model = find_model(best.model);
+      model != nullptr && !model->simd_advice.empty())
+    out << "    SIMD was not used for all of this model: " << model->simd_advice << ".\n";
 }
 
 }  // namespace

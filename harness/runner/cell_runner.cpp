@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 
+#include "core/text.hpp"
 #include "runner/judge.hpp"
 #include "workload/random.hpp"
 
@@ -27,12 +28,9 @@ class CellRunner {
       if (!case_at(i).skip_reason.empty()) end(i, {Status::skipped, case_at(i).skip_reason});
     }
     try {
-      reference_ = play_alone(*start({.choice = {.program = os::own_program()}},
-                                     {.pass = Pass::reference, .cell = *cell_}));
+      reference_ = play_reference();
     } catch (const CaseEnded& ended) {
-      for_each_running([&](std::size_t) {
-        throw CaseEnded{ended.status, "in the reference model: " + ended.note};
-      });
+      for_each_running([&](std::size_t) { throw CaseEnded(ended); });
     }
     for_each_running([&](std::size_t i) {
       require_able(case_at(i), reference_.demand, context_->sweep->strategies_named);
@@ -127,6 +125,27 @@ class CellRunner {
     warm_up(worker);
     worker.play_through(cell_->loops, planned_->slice_frames, false);
     return worker.finish();
+  }
+
+  // No container has a part in this, so whatever goes wrong is the model's fault.
+  Report play_reference() const {
+    const Build own{.choice = {.program = os::own_program()}};
+    const std::string model =
+        cell_->is_basic() ? "in the reference model: "
+                          : "the model " + in_quotes(cell_->model) + " fails in a plain vector: ";
+    try {
+      if (!cell_->is_basic()) start(own, {.pass = Pass::trial, .cell = *cell_});
+      Report forwards = play_alone(*start(own, {.pass = Pass::reference, .cell = *cell_}));
+      if (cell_->is_basic() || this_build().fast_math) return forwards;
+      const Report backwards = play_alone(*start(own, {Pass::reference, *cell_, {.parameter = 1}}));
+      if (backwards.checksum == forwards.checksum && backwards.drawn == forwards.drawn)
+        return forwards;
+      throw CaseEnded{Status::mismatch,
+                      "it is not deterministic. Set every field in spawn, take random numbers only "
+                      "from the Birth or the particle, and keep no state outside the particle"};
+    } catch (const CaseEnded& ended) {
+      throw CaseEnded{ended.status, model + ended.note};
+    }
   }
 
   // As many cases as fit in memory together, each group with the anchor.

@@ -2,7 +2,6 @@
 #include <cmath>
 #include <optional>
 
-#include "catalog/families.hpp"
 #include "catalog/lookup.hpp"
 #include "worker/memory_account.hpp"
 #include "worker/subject.hpp"
@@ -43,12 +42,15 @@ class ParticleSubject final : public Subject {
     const SimulationSetup setup{.particle_bytes = cell_->particle_bytes,
                                 .kernel = cell_->kernel,
                                 .dt = static_cast<float>(cell_->dt),
-                                .vertices = cell_->render ? job.demand.peak_held : 0,
+                                .render = cell_->render,
+                                .most_held = job.demand.peak_held,
                                 .emitters = sizings_};
     const CatalogEntry* const entry = find_strategy(Command::run, job.strategy.name);
-    const auto make = job.pass == Pass::reference ? make_reference_model
-                      : entry != nullptr          ? entry->make_simulation
-                                                  : nullptr;
+    const ModelEntry* const model = find_model(cell_->model);
+    const MakeSimulation make = model == nullptr              ? nullptr
+                                : job.pass == Pass::reference ? model->make_reference
+                                : entry != nullptr            ? maker_for(*model, *entry)
+                                                              : nullptr;
     if (make == nullptr) throw CaseEnded{Status::skipped, "not in this build"};
     simulation_ = make(setup);
     if (!simulation_)
@@ -56,7 +58,10 @@ class ParticleSubject final : public Subject {
     takes_spawns_ = job.pass == Pass::reference || !entry->info.reference;
   }
 
-  void prepare(std::uint64_t frames) override { stream_.generate(frames, script_); }
+  void prepare(std::uint64_t frames) override {
+    stream_.generate(frames, script_);
+    simulation_->prepare(script_.spawns);
+  }
 
   void play(std::size_t first, std::size_t count) override {
     const FrameScript::Position from = script_.frame_starts[first];
@@ -128,9 +133,11 @@ class ParticleSubject final : public Subject {
   // Returns how many particles the kernel had to update.
   std::uint64_t prove_step(const Step& step, const Particle* spawns) {
     const std::uint64_t offered =
-        simulation_->size(step.container) + (takes_spawns_ ? step.spawns : 0);
+        simulation_->size(step.container) +
+        (takes_spawns_ ? step.spawns + simulation_->children(step.container) : 0);
     const std::uint64_t lost_before = lost();
     account_.charge(frame_ >= settled_from_, [&] { simulation_->play({&step, 1}, spawns); });
+    report_.drawn = fold(report_.drawn, simulation_->take_drawn());
     const std::uint64_t held = offered - (lost() - lost_before);
     Tally& tally = tallies_[step.container % tallies_.size()];
     tally.most_held = std::max(tally.most_held, held);

@@ -12,6 +12,7 @@
 #include "os/process.hpp"
 #include "os/system_memory.hpp"
 #include "protocol/protocol.hpp"
+#include "worker/model_trial.hpp"
 #include "worker/timing.hpp"
 
 namespace particlebench::bench {
@@ -55,6 +56,10 @@ std::vector<float> take_turn(Subject& subject, const Job& job, const Turn& turn)
 [[noreturn]] void serve(const os::Channel& runner) {
   const Job job = receive<Job>(runner);
   if (job.pass == Pass::describe) answer_and_exit(runner, {.build = this_build()});
+  if (job.pass == Pass::trial) {
+    try_model(job.cell);
+    answer_and_exit(runner, {});
+  }
   confirm_malloc(job.strategy.malloc);
   os::prefault_program();
   if (job.pass == Pass::timed)

@@ -96,7 +96,7 @@ void SpawnStream::begin_cycle(const Emitter& emitter, EmitterState& state) {
 void SpawnStream::play_emitter(std::size_t container, FrameScript& script) {
   const Emitter& emitter = cell_->workload.emitters[container % longest_lives_.size()];
   EmitterState& state = states_[container];
-  Step step{.container = static_cast<std::uint32_t>(container), .render = cell_->render};
+  Step step{.container = static_cast<std::uint32_t>(container)};
 
   if (state.phase == Phase::waiting && state.clock > -tolerance) {
     state.phase = Phase::emitting;
@@ -114,8 +114,15 @@ void SpawnStream::play_emitter(std::size_t container, FrameScript& script) {
   if (state.phase == Phase::draining && emitter.loop) begin_cycle(emitter, state);
   step.destroy = state.phase == Phase::draining && frame_ >= state.last_death;
 
-  if (state.has_container) script.steps.push_back(step);
-  if (step.destroy) {
+  const bool spent = step.destroy;
+  if (!cell_->is_basic()) {
+    // Only the simulation knows when a model's particles are gone, so it gets a step each frame.
+    step.destroy = state.phase != Phase::emitting && emitter.one_shot();
+    script.steps.push_back(step);
+  } else if (state.has_container) {
+    script.steps.push_back(step);
+  }
+  if (spent) {
     state.phase = Phase::done;
     state.has_container = false;
   }

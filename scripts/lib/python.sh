@@ -13,8 +13,7 @@ sys.exit(sys.version_info < (3, 10) or not all(map(importlib.util.find_spec, sys
       return
     fi
   done
-  local packages=${*/#/python3-}
-  echo "error: found no Python 3.10 or later with: $*. On Debian: apt-get install ${packages//_/-}" >&2
+  echo "error: found no Python 3.10 or later with: $*. On Debian: apt-get install ${*/#/python3-}" >&2
   return 2
 }
 

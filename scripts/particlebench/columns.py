@@ -4,7 +4,7 @@ SCHEMA = 1
 
 TEXT = """label machine compiler flags simd build command workload kernel heap cache pattern
     strategy status baseline checksum held_after_unload family keeps needs header malloc note
-    version host os title""".split()
+    version host os title model""".split()
 
 COUNTS = """schema cell loops live particle_bytes instances render threads count updates operations
     rank objects_at_end peak_live dropped evicted peak_bytes end_bytes container_bytes allocations
@@ -23,12 +23,12 @@ REQUIRED = "schema machine workload dt loops strategy status seconds ratio".spli
 # What a `run` row means when its file lacks the column.
 RUN_DEFAULTS: dict[str, str | float] = {
     "particle_bytes": 36, "kernel": "euler", "instances": 1, "heap": "fresh", "cache": "warm",
-    "render": 0,
+    "render": 0, "model": "basic",
 }
 
 # These identify a cell. The `cell` column does so only within one sweep.
-AXES = """command workload pattern particle_bytes kernel instances heap cache render threads live
-    count dt loops""".split()
+AXES = """command workload pattern model particle_bytes kernel instances heap cache render
+    threads live count dt loops""".split()
 
 TIMED_STATUSES = ["ok", "lossy", "reference"]
 FAILED_STATUSES = ["mismatch", "crashed", "timeout", "out-of-memory"]

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -56,18 +57,22 @@ def _workshop(arguments: argparse.Namespace, run_flags: Sequence[str]) -> Worksh
             raise InputError(f"--with needs a source file, and {str(source)!r} is none")
     # One size builds several times as fast as five.
     words = " ".join(run_flags).replace("=", " ").split()
+    sizes = ALL_SIZES if {"--config", "sizes"} & set(words) else "36"
+    named = [text for flag, text in zip(words, words[1:]) if flag == "--size"]
+    if all(re.fullmatch(r"\d+(,\d+)*", text) for text in named):
+        sizes = ",".join(dict.fromkeys(",".join([sizes, *named]).split(",")))
     return Workshop(
         source=SCRIPTS / "source" if installed else SCRIPTS.parent,
         cache=(arguments.cache or cache).resolve(),
         logs=arguments.out / "logs",
-        sizes=ALL_SIZES if {"--size", "--config", "sizes"} & set(words) else "36",
+        sizes=sizes,
         user_sources=[source.resolve() for source in arguments.sources],
     )
 
 
 def _runner(workshop: Workshop) -> Path:
     """The program that conducts the run, and whose reference model all builds must match."""
-    if not workshop.user_sources:
+    if not workshop.user_sources and set(workshop.sizes.split(",")) <= set(ALL_SIZES.split(",")):
         checkout = workshop.source / "build"
         if (checkout / "build.ninja").exists():
             update = ["cmake", "--build", str(checkout), "--target", "particlebench"]

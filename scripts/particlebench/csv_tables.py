@@ -36,7 +36,7 @@ def _decode(path: Path) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise InputError(f"{path} is a workbook or an archive; save it as CSV")
     text = decode(data)
-    if text is None or "\0" in text:
+    if "\0" in text:
         raise InputError(f"{path} is not text in one encoding; save it as UTF-8 CSV")
     # Each of several joined files may bring a byte order mark.
     return text.replace("\ufeff", "").rstrip("\x1a")

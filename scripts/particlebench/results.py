@@ -13,7 +13,7 @@ from particlebench.cli import InputError
 from particlebench.csv_tables import KNOWN_COLUMNS, Table, read_tables
 from particlebench.number_format import decimal_marks, parse_number
 
-KEYWORD_COLUMNS = {"status", "command", "family", "kernel", "heap", "cache"}
+KEYWORD_COLUMNS = {"status", "command", "family", "kernel", "heap", "cache", "model"}
 # A spreadsheet keeps fewer digits of 1/60 than the program writes, and dt identifies a cell.
 DT_DIGITS = 7
 

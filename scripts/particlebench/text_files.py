@@ -1,11 +1,14 @@
 """Turns a user's file into text."""
 
-import charset_normalizer
-
-ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+import json
 
 
-def decode(data: bytes) -> str | None:
-    """None if the bytes are in none of the encodings that editors and spreadsheets save."""
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()
-    return None if match is None else str(match)
+def decode(data: bytes) -> str:
+    """Any Unicode encoding, or else Windows-1252, which is what Excel saves.
+
+    A detector that goes by letter frequencies takes a short file with an emoji for something else.
+    """
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")

@@ -46,6 +46,23 @@ class Faulty : public particlebench::SwapVector<Particle> {
   int frame_ = 0;
 };
 
+// Its particles lie outside the heap.
+class Unseen {
+ public:
+  using value_type = Particle;
+  static constexpr particlebench::Traits traits{};
+
+  bool spawn(const Particle& particle) { return inner_.spawn(particle); }
+  void update(auto kernel) { inner_.update(kernel); }
+  std::size_t size() const { return inner_.size(); }
+  void for_each(auto visit) const { inner_.for_each(visit); }
+
+ private:
+  static inline std::array<std::byte, 1 << 20> room;
+  std::pmr::monotonic_buffer_resource memory_{room.data(), room.size()};
+  particlebench::SwapVector<Particle> inner_{&memory_};
+};
+
 struct Overlapping {
   void* allocate(std::size_t /*bytes*/, std::size_t /*alignment*/) { return block.data(); }
   void deallocate(void* /*block*/, std::size_t /*bytes*/, std::size_t /*alignment*/) {}
@@ -61,4 +78,5 @@ PARTICLEBENCH_CONTAINER(Faulty<Fault::crashes>, "crashes", "");
 PARTICLEBENCH_CONTAINER(Faulty<Fault::hangs>, "hangs", "");
 PARTICLEBENCH_CONTAINER(Faulty<Fault::exhausts_memory>, "exhausts-memory", "");
 PARTICLEBENCH_CONTAINER(Faulty<Fault::spikes>, "spikes", "");
+PARTICLEBENCH_CONTAINER(Unseen, "unseen", "");
 PARTICLEBENCH_ALLOCATOR(Overlapping, "overlapping", "");

@@ -27,6 +27,7 @@
 #include "particlebench/containers/ring.hpp"
 #include "particlebench/containers/slot_map.hpp"
 #include "particlebench/containers/soa_ordered.hpp"
+#include "particlebench/containers/soa_plain.hpp"
 #include "particlebench/containers/soa_scalar.hpp"
 #include "particlebench/containers/soa_simd.hpp"
 #include "particlebench/containers/stable_vector.hpp"
@@ -66,8 +67,8 @@ bool all_lists_work(const auto&... arguments) {
 int main() {
   constexpr std::size_t room = 64;
   const bool sound = all_work<BinListUncached, BitmapPool, DoubleBuffer, DualListSplice, FreeList,
-                              FreeListDoubly, ListOfPointers, Ring, SlotMap, SoaOrdered, SoaScalar,
-                              SoaSimd, StableVector, SwapVector>() &&
+                              FreeListDoubly, ListOfPointers, Ring, SlotMap, SoaOrdered, SoaPlain,
+                              SoaScalar, SoaSimd, StableVector, SwapVector>() &&
                      works<BinList<Particle>>() && works<DualList<Particle>>() &&
                      works<FlatArray<Particle>>(room) && works<StaticArray<Particle>>(room) &&
                      all_lists_work<FirstFit, FirstFitErase, ObjectPoolAllocator<room>,

@@ -51,7 +51,7 @@ def test_bad_configs(bench, config, cause):
     assert cause in bench.refuses("run --config", bench.write("c.json", config))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 def test_a_config_as_windows_saves_it(bench, encoding):
     text = '// mine\r\n{"Strategy": "ring", /* one */\r\n "DT": [0.1, "1/60"]}\r\n'
     config = bench.write("c.json", text.encode(encoding))

@@ -32,6 +32,14 @@ def test_verify_and_alloc_catch_wrong_strategies(faulty):
     assert faulty.by_strategy()["overlapping"]["status"] == "mismatch"
 
 
+@pytest.mark.heap_meter
+def test_memory_that_the_meter_cannot_see_fits_no_budget(faulty):
+    report = faulty(f"run {SHORT} --strategy unseen,ring --memory-budget 1KiB").stdout
+    row = faulty.by_strategy()["unseen"]
+    assert (row["status"], row["memory_bytes"], row["qualifies"]) == ("ok", "", "0")
+    assert "memory unknown" in row["note"] and "None qualifies" in report
+
+
 def test_a_strategys_own_spike_is_its_worst_frame(faulty):
     faulty(f"run {SHORT} --strategy spikes")
     row = faulty.rows()[0]

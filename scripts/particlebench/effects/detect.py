@@ -26,9 +26,7 @@ def read_effect(data: bytes) -> Effect:
 def _read_any_format(data: bytes) -> Effect:
     if data.startswith(b"bplist"):
         return particle_designer.read_binary(data)
-    if (text := decode(data)) is None:
-        raise InputError(f"is not {_FORMATS}")
-    text = text.lstrip("\N{ZERO WIDTH NO-BREAK SPACE}").rstrip("\0\x1a")
+    text = decode(data).lstrip("\N{ZERO WIDTH NO-BREAK SPACE}").rstrip("\0\x1a")
     if not text.strip():
         raise InputError("is empty")
     if libgdx.recognises(text):

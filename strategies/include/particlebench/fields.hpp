@@ -45,20 +45,28 @@
   }
 
 // Both operands need a conversion, so any operator that the game has is a better match.
-#define PARTICLEBENCH_LAST_RESORT_(Type, op, name)                                        \
-  template <::particlebench::detail::PlainVector PbV = Type>                              \
-  PARTICLEBENCH_INLINE PbV operator op(::particlebench::detail::Components<Type> a,       \
-                                       ::particlebench::detail::Components<Type> b) {     \
-    return a.template with<PbV>(b, [](float x, float y) { return x op y; });              \
-  }                                                                                       \
-  template <::particlebench::detail::PlainVector PbV = Type>                              \
-  PARTICLEBENCH_INLINE PbV& operator op##=(::particlebench::detail::Assignee<Type> a,     \
-                                           ::particlebench::detail::Components<Type> b) { \
-    return a.template update<PbV>(b, [](float x, float y) { return x op y; });            \
+#define PARTICLEBENCH_LAST_RESORT_(Type, op, Right)                                   \
+  template <::particlebench::detail::PlainVector PbV = Type>                          \
+  PARTICLEBENCH_INLINE PbV operator op(::particlebench::detail::Components<Type> a,   \
+                                       ::particlebench::detail::Right<Type> b) {      \
+    return a.template with<PbV>(b, [](float x, float y) { return x op y; });          \
+  }                                                                                   \
+  template <::particlebench::detail::PlainVector PbV = Type>                          \
+  PARTICLEBENCH_INLINE PbV& operator op##=(::particlebench::detail::Assignee<Type> a, \
+                                           ::particlebench::detail::Right<Type> b) {  \
+    return a.template update<PbV>(b, [](float x, float y) { return x op y; });        \
   }
 
 #define PARTICLEBENCH_FIELDS(Type, ...)                                             \
-  PARTICLEBENCH_VECTOR_OPERATORS_(PARTICLEBENCH_LAST_RESORT_, Type)                 \
+  PARTICLEBENCH_LAST_RESORT_(Type, +, Components)                                   \
+  PARTICLEBENCH_LAST_RESORT_(Type, -, Components)                                   \
+  PARTICLEBENCH_LAST_RESORT_(Type, *, Factor)                                       \
+  PARTICLEBENCH_LAST_RESORT_(Type, /, Factor)                                       \
+  template <::particlebench::detail::PlainVector PbV = Type>                        \
+  PARTICLEBENCH_INLINE PbV operator*(::particlebench::detail::Factor<Type> a,       \
+                                     ::particlebench::detail::Components<Type> b) { \
+    return a.template with<PbV>(b, [](float x, float y) { return x * y; });         \
+  }                                                                                 \
   template <::particlebench::detail::PlainVector PbV = Type>                        \
   PARTICLEBENCH_INLINE PbV operator-(::particlebench::detail::Components<Type> a) { \
     return a.template with<PbV>(a, [](float x, float) { return -x; });              \

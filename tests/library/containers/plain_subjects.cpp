@@ -15,12 +15,16 @@
 #include "particlebench/containers/list_of_pointers.hpp"
 #include "particlebench/containers/ring.hpp"
 #include "particlebench/containers/slot_map.hpp"
+#include "particlebench/containers/soa_plain.hpp"
 #include "particlebench/containers/soa_scalar.hpp"
 #include "particlebench/containers/stable_vector.hpp"
 #include "particlebench/containers/static_array.hpp"
 #include "particlebench/containers/swap_vector.hpp"
 #ifdef PARTICLEBENCH_HAS_COLONY
 #include "particlebench/containers/plf_colony.hpp"
+#endif
+#ifdef PARTICLEBENCH_HAS_ENTT
+#include "particlebench/containers/entt.hpp"
 #endif
 
 namespace particlebench::test {
@@ -43,12 +47,16 @@ const Registration registration{
     SUBJECT("ListOfPointers", ListOfPointers<P>, ()),
     SUBJECT("Ring", Ring<P>, ()),
     SUBJECT("SlotMap", SlotMap<P>, ()),
+    SUBJECT("SoaPlain", SoaPlain<P>, ()),
     SUBJECT("SoaScalar", SoaScalar<P>, ()),
     SUBJECT("StableVector", StableVector<P>, ()),
     SUBJECT("StaticArray", StaticArray<P>, (capacity)),
     SUBJECT("SwapVector", SwapVector<P>, ()),
 #ifdef PARTICLEBENCH_HAS_COLONY
     SUBJECT("PlfColony", PlfColony<P>, ()),
+#endif
+#ifdef PARTICLEBENCH_HAS_ENTT
+    SUBJECT("EnttStorage", EnttStorage<P>, ()),
 #endif
 };
 

@@ -201,7 +201,10 @@ struct DebrisKernel {
     p.spin *= p.spin.re;
     p.spin = {p.a, p.spin.im / 100};
     std::swap(p.held, p.spare);
-    p.trail[0] = pb::select(p.a > 0, -p.trail[1], wind) + wind * p.b - 2 * p.trail[0] / p.trail[1];
+    const decltype(p.held) fresh{};
+    p.spare = pb::select(p.b > 0, fresh, p.spare);
+    p.trail[0] =
+        pb::select(p.a > 0, -p.trail[1], wind) + wind * p.b - 2 * p.trail[0] / p.trail[1].z;
     p.trail[1] = pb::lerp(p.trail[1], wind, p.a);
     p.trail[1] *= p.trail[1].x;
     p.trail[1] -= p.trail[0];
@@ -212,6 +215,8 @@ struct DebrisKernel {
     for (auto weight : p.weights) p.b += (weight *= 0.5F);
     p.weights[static_cast<std::size_t>(choice) % 3] = p.trail[choice % 2].y;
     p.trail[1] = p.trail[0];
+    p.turn = {};
+    p.spin = {p.b, 1};
     p.trail[0] = {1, 2, 3};
   }
 

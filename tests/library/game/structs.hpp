@@ -28,7 +28,9 @@ namespace engine {
 // Its product is not componentwise, and `*=` sees its argument change if that is one of its parts.
 struct Rotor {
   Rotor() = default;
-  Rotor(float real, float imaginary) : re(real), im(imaginary) {}
+  // Unconstrained, as glm's are.
+  Rotor(auto real, auto imaginary)
+      : re(static_cast<float>(real)), im(static_cast<float>(imaginary)) {}
   Rotor& operator*=(const float& scale) {
     re *= scale;
     im *= scale;
@@ -41,8 +43,8 @@ struct Rotor {
 };
 
 struct Tagged {
-  float value;
-  std::uint32_t unlisted_tag;
+  float value = 3;
+  std::uint32_t unlisted_tag = 5;
 };
 
 struct alignas(128) Debris {

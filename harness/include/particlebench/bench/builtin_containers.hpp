@@ -1,4 +1,4 @@
-// Every built-in container, in parts that compile side by side.
+// Every built-in container, in parts that compile side by side. `to` is the catalog, or a model.
 #pragma once
 
 #include "particlebench/allocators/first_fit.hpp"
@@ -19,6 +19,7 @@
 #include "particlebench/containers/ring.hpp"
 #include "particlebench/containers/slot_map.hpp"
 #include "particlebench/containers/soa_ordered.hpp"
+#include "particlebench/containers/soa_plain.hpp"
 #include "particlebench/containers/soa_scalar.hpp"
 #include "particlebench/containers/soa_simd.hpp"
 #include "particlebench/containers/stable_vector.hpp"
@@ -29,6 +30,9 @@
 #endif
 #ifdef PARTICLEBENCH_HAS_COLONY
 #include "particlebench/containers/plf_colony.hpp"
+#endif
+#ifdef PARTICLEBENCH_HAS_ENTT
+#include "particlebench/containers/entt.hpp"
 #endif
 
 namespace particlebench::bench::builtin {
@@ -53,11 +57,20 @@ void add_part(Part<0> /*the 2004 article's*/, auto& to) {
   const auto with_capacity = [](auto& slot, const Sizing& sizing) {
     slot.emplace(sizing.parameter_or(sizing.capacity));
   };
+  // A model's particle may have no age, and then the first one found goes.
+  const auto evicting = [](auto& slot, const Sizing& sizing) {
+    using P = typename std::remove_reference_t<decltype(slot)>::value_type::value_type;
+    if constexpr (detail::LikeBasicParticle<P>) {
+      slot.emplace(sizing.parameter_or(sizing.capacity));
+    } else {
+      slot.emplace(sizing.parameter_or(sizing.capacity), [](const P& /*particle*/) { return 0; });
+    }
+  };
   add_container<StaticArray>(
       to,
       container("array", "static-array",
                 "Fixed slots, all visited; when full, replaces the closest to dying", fixed),
-      with_capacity);
+      evicting);
   add_container<SwapVector>(
       to, container("array", "swap-vector", "std::vector; the last particle fills a hole"));
   add_container<FlatArray>(
@@ -74,6 +87,9 @@ void add_part(Part<0> /*the 2004 article's*/, auto& to) {
   add_container<DualListSplice>(
       to, container("list", "dual-list-splice",
                     "Live and dead lists, with the nodes spliced between them"));
+}
+
+void add_part(Part<1> /*its pooled lists*/, auto& to) {
   const auto with_bins = [](auto& slot, const Sizing& sizing) {
     slot.emplace(sizing.parameter_or(default_bins_per_basket));
   };
@@ -93,7 +109,7 @@ void add_part(Part<0> /*the 2004 article's*/, auto& to) {
       to, container("pool", "free-list-doubly", "Growable pool with two links inside each node"));
 }
 
-void add_part(Part<1> /*lists on game allocators*/, auto& to) {
+void add_part(Part<2> /*lists on game allocators*/, auto& to) {
   const StrategyInfo arena{.parameter = "arena bytes", .parameter_is = ParameterIs::bytes};
   const StrategyInfo chunked{.first_blocks = GuardPool::blocks_per_chunk};
   // A game would have one arena, so many containers share out the default size.
@@ -132,7 +148,7 @@ void add_part(Part<1> /*lists on game allocators*/, auto& to) {
                     "std::list on size-class-concurrent"));
 }
 
-void add_part(Part<2> /*dense containers*/, auto& to) {
+void add_part(Part<3> /*dense containers*/, auto& to) {
   add_container<StableVector>(
       to, container("dense", "stable-vector", "std::vector, compacted in order during the update"));
   add_container<Ring>(to, container("dense", "ring", "Ring buffer that expires from its tail"));
@@ -145,14 +161,21 @@ void add_part(Part<2> /*dense containers*/, auto& to) {
                     "Survivors go to a back buffer, so other threads can read a frame"));
 }
 
-void add_part(Part<3> /*structures of arrays*/, auto& to) {
-  add_container<SoaScalar>(to, container("soa", "soa-scalar", "Structure of arrays in plain C++"));
+void add_part(Part<4> /*structures of arrays*/, auto& to) {
+  add_container<SoaPlain>(
+      to, container("soa", "soa-plain",
+                    "A std::vector for each field, and loops for the compiler to vectorise"));
+  add_container<SoaScalar>(
+      to, container("soa", "soa-scalar", "soa-simd's layout, one particle at a time"));
   add_container<SoaSimd>(to,
-                         container("soa", "soa-simd", "Structure of arrays, one fused SIMD pass"));
+                         container("soa", "soa-simd", "Structure of arrays, one fused SIMD pass",
+                                   {.uses_packs = true}));
   add_container<SoaOrdered>(
-      to, container("soa", "soa-ordered", "SIMD structure of arrays in spawn order"));
+      to, container("soa", "soa-ordered", "SIMD structure of arrays in spawn order",
+                    {.uses_packs = true}));
   const StrategyInfo parallel =
-      container("soa", "soa-parallel", "soa-simd in shards across --threads", {.threaded = true});
+      container("soa", "soa-parallel", "soa-simd in shards across --threads",
+                {.threaded = true, .uses_packs = true});
 #ifdef PARTICLEBENCH_HAS_TBB
   add_container<SoaParallel>(
       to, parallel, [](auto& slot, const Sizing& sizing) { slot.emplace(sizing.threads); });
@@ -161,16 +184,18 @@ void add_part(Part<3> /*structures of arrays*/, auto& to) {
 #endif
 }
 
-void add_part(Part<4> /*peers*/, auto& to) {
+void add_part(Part<5> /*peers*/, auto& to) {
   add_container<ListOn<std::pmr::unsynchronized_pool_resource>::List>(
       to, outside("peer", "pmr-pool-list", "memory_resource",
                   "std::list on std::pmr::unsynchronized_pool_resource"));
   add_container<ListOn<BoostPool>::List>(
-      to, outside("peer", "boost-pool-list", "boost/pool/pool.hpp", "std::list on Boost.Pool"),
+      to,
+      outside("peer", "boost-pool-list", "boost/pool/pool.hpp", "std::list on Boost.Pool",
+              {.most_alignment = alignof(std::max_align_t)}),
       with_node_size);
-  const StrategyInfo foonathan =
-      outside("peer", "foonathan-pool-list", "foonathan/memory/memory_pool.hpp",
-              "std::list on foonathan/memory's pool");
+  const StrategyInfo foonathan = outside(
+      "peer", "foonathan-pool-list", "foonathan/memory/memory_pool.hpp",
+      "std::list on foonathan/memory's pool", {.most_alignment = alignof(std::max_align_t)});
 #ifdef PARTICLEBENCH_HAS_FOONATHAN
   add_container<ListOn<FoonathanPool>::List>(to, foonathan, with_node_size);
 #else
@@ -182,6 +207,12 @@ void add_part(Part<4> /*peers*/, auto& to) {
   add_container<PlfColony>(to, colony);
 #else
   add_missing(to, colony, "libplf-colony-dev");
+#endif
+  const StrategyInfo entt = container("peer", "entt", "EnTT's sparse-set storage");
+#ifdef PARTICLEBENCH_HAS_ENTT
+  add_container<EnttStorage>(to, entt);
+#else
+  add_missing(to, entt, "EnTT (conda-forge's entt)");
 #endif
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -32,17 +33,36 @@ struct StrategyInfo {
   bool only_when_named = false;
   ParameterIs parameter_is = ParameterIs::blocks;
   std::uint64_t first_blocks = 0;  // that it reserves before its first allocation
+  std::size_t most_alignment = 0;  // 0 for any
+  bool uses_packs = false;
 };
+
+using MakeSimulation = std::unique_ptr<Simulation> (*)(const SimulationSetup&);
 
 // A maker returns null for a particle or block size that the strategy is not built for.
 struct CatalogEntry {
   StrategyInfo info;
   Traits traits;
-  std::unique_ptr<Simulation> (*make_simulation)(const SimulationSetup&) = nullptr;
+  MakeSimulation make_simulation = nullptr;  // for the model `basic`
   std::unique_ptr<AllocatorDriver> (*make_driver)(const AllocatorSetup&) = nullptr;
 };
 
+// The reference whose distance from a container is what memory management costs.
+inline constexpr std::string_view fastest_pass = "update-only";
+inline constexpr std::string_view harness_alone = "empty";
+
+struct ModelEntry {
+  std::string_view name;
+  std::string_view summary;
+  std::size_t particle_bytes = 0;  // 0 where --size sets it
+  bool draws = false;
+  std::string_view simd_advice;             // empty if its kernel and draw take packs
+  MakeSimulation make_reference = nullptr;  // what every container's work is checked against
+  std::map<std::string_view, MakeSimulation> containers;
+};
+
 struct Catalog {
+  std::vector<ModelEntry> models;
   std::vector<CatalogEntry> containers;
   std::vector<CatalogEntry> allocators;
 };
@@ -90,7 +110,7 @@ namespace builtin {
 
 template <int Number>
 using Part = std::integral_constant<int, Number>;
-using Parts = std::make_integer_sequence<int, 5>;
+using Parts = std::make_integer_sequence<int, 6>;
 
 // `facts` holds the fields that are not at their defaults.
 StrategyInfo outside(std::string_view family, std::string_view name, std::string_view header,

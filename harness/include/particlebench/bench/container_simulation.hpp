@@ -2,32 +2,46 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <optional>
 #include <vector>
 
-#include "particlebench/bench/checksum.hpp"
+#include "particlebench/bench/basic_rules.hpp"
 #include "particlebench/bench/simulation_parts.hpp"
-#include "particlebench/concepts.hpp"
+#include "particlebench/container_base.hpp"
 
 namespace particlebench::bench {
 
 // Construct is a stateless function object: construct(std::optional<C>&, const Sizing&).
-template <Container C, class Construct>
+template <Container C, class Construct, class Rules = BasicRules<typename C::value_type>>
 class ContainerSimulation final : public Simulation {
   using P = typename C::value_type;
 
  public:
   explicit ContainerSimulation(const SimulationSetup& setup)
-      : setup_(setup), slots_(setup.containers()), vertices_(setup.vertices) {}
+      : setup_(setup),
+        slots_(setup.containers()),
+        vertices_(setup.render ? setup.most_held : 0),
+        nursery_(Rules::has_children ? setup.containers() : 0,
+                 Rules::has_children ? setup.most_held : 0) {}
+
+  void prepare(std::span<const Particle> spawns) override { rules_.prepare(spawns); }
 
   void play(std::span<const Step> steps, const Particle* spawns) override {
-    with_kernel<P>(setup_, [&](auto kernel) { play_with(kernel, steps, spawns); });
+    Rules::with_kernel(setup_, [&](auto kernel) {
+      if constexpr (Rules::draws) {
+        if (setup_.render) return play_with<true>(kernel, steps, spawns);
+      }
+      play_with<false>(kernel, steps, spawns);
+    });
   }
 
   std::size_t size(std::size_t container) const override {
     const std::optional<C>& slot = slots_[container];
     return slot ? slot->size() : 0;
+  }
+
+  std::size_t children(std::size_t container) const override {
+    return Rules::has_children ? nursery_.waiting(container) : 0;
   }
 
   std::size_t container_bytes() const override { return sizeof(C); }
@@ -37,21 +51,26 @@ class ContainerSimulation final : public Simulation {
     std::uint64_t state = 0;
     for (const std::optional<C>& slot : slots_) {
       std::uint64_t sum = 0;
-      if (slot) slot->for_each([&sum](const P& particle) { sum += hash_particle(particle); });
+      if (slot) slot->for_each([&](const P& particle) { sum += rules_.hash(particle); });
       state = fold(state, sum);
     }
     return state;
   }
 
+  [[gnu::cold]] std::uint64_t take_drawn() override {
+    return vertices_.take_latest([&](const auto& vertex) { return rules_.hash(vertex); });
+  }
+
   [[gnu::cold]] void touch() const override {
     for (const std::optional<C>& slot : slots_) {
-      if (slot) touch_particles(*slot);
+      if (slot) touch_particles<Rules>(*slot);
     }
   }
 
  private:
   // The measured functions are flattened. One file holds dozens of containers, and would otherwise
   // use up GCC's inlining budget and leave some of them with calls that a game would not have.
+  template <bool Render>
   [[gnu::noinline, gnu::flatten]] void play_with(auto kernel, std::span<const Step> steps,
                                                  const Particle* spawns) {
     std::optional<C>* const slots = slots_.data();
@@ -59,37 +78,59 @@ class ContainerSimulation final : public Simulation {
       if (step.create) [[unlikely]] {
         create(step.container);
       }
+      if (Rules::may_outlive && !slots[step.container]) continue;
       C& container = *slots[step.container];
-      if (step.spawns != 0) spawn(container, spawns, step.spawns);
+      if (step.spawns != 0 || children(step.container) != 0) spawn(container, step, spawns);
       spawns += step.spawns;
-      container.update(kernel);
-      if (step.render || step.destroy) [[unlikely]] {
-        finish(step);
+      advance<Render>(container, kernel, on_death(step.container));
+      if (step.destroy) [[unlikely]] {
+        destroy(step.container);
       }
       compiler_barrier(&container);
     }
   }
 
-  [[gnu::noinline]] void create(std::size_t container) {
-    Construct{}(slots_[container], setup_.sizing(container));
-  }
-
-  [[gnu::noinline]] void finish(const Step& step) {
-    if (step.render) vertices_.fill_from(*slots_[step.container]);
-    if (step.destroy) slots_[step.container].reset();
-  }
-
-  [[gnu::noinline, gnu::flatten]] void spawn(C& container, const Particle* records,
-                                             std::size_t count) {
-    [[maybe_unused]] const std::size_t before = container.size();
-    std::size_t accepted = 0;
-    for (const Particle& record : std::span(records, count)) {
-      if constexpr (std::is_same_v<P, Particle>) {
-        accepted += container.spawn(record) ? 1 : 0;
-      } else {
-        accepted += container.spawn(make_particle<P>(record)) ? 1 : 0;
-      }
+  auto on_death([[maybe_unused]] std::size_t container) {
+    if constexpr (Rules::has_children) {
+      return [this, container](const P& dead) {
+        Rules::on_death(dead, [&](const P& child) { nursery_.add(container, child); });
+      };
+    } else {
+      return detail::IgnoreDeaths{};
     }
+  }
+
+  template <bool Render>
+  void advance(C& container, auto kernel, [[maybe_unused]] auto on_death) {
+    if constexpr (Render) {
+      vertices_.fill(container.size(), [&](auto vertices) {
+        return update_and_draw(container, kernel, typename Rules::Draw{}, vertices, on_death);
+      });
+    } else if constexpr (Rules::has_children) {
+      particlebench::update(container, kernel, on_death);
+    } else {
+      container.update(kernel);
+    }
+  }
+
+  // An effect that starts again while its last particles are alive keeps its container.
+  [[gnu::noinline]] void create(std::size_t container) {
+    if (!slots_[container]) Construct{}(slots_[container], setup_.sizing(container));
+  }
+
+  [[gnu::noinline]] void destroy(std::size_t container) {
+    if (!Rules::may_outlive || size(container) + children(container) == 0)
+      slots_[container].reset();
+  }
+
+  [[gnu::noinline, gnu::flatten]] void spawn(C& container, const Step& step,
+                                             const Particle* records) {
+    [[maybe_unused]] const std::size_t before = container.size();
+    const std::size_t count = step.spawns + children(step.container);
+    std::size_t accepted = 0;
+    const auto offer = [&](const P& particle) { accepted += container.spawn(particle) ? 1 : 0; };
+    if constexpr (Rules::has_children) nursery_.release(step.container, offer);
+    for (const Particle& record : std::span(records, step.spawns)) offer(rules_.newborn(record));
     if (accepted != count) losses_.dropped += count - accepted;
     if constexpr (C::traits.when_full == WhenFull::evict) {
       losses_.evicted += before + accepted - container.size();
@@ -99,24 +140,9 @@ class ContainerSimulation final : public Simulation {
   SimulationSetup setup_;
   std::vector<std::optional<C>> slots_;
   Losses losses_;
-  VertexBuffer vertices_;
+  Rules rules_;
+  VertexBuffer<typename Rules::Vertex> vertices_;
+  Nursery<P> nursery_;
 };
-
-// The particle sizes in this build. Fewer of them compile faster.
-#ifndef PARTICLEBENCH_SIZES
-#define PARTICLEBENCH_SIZES 36, 64, 128, 256, 1024
-#endif
-
-// Calls make(std::type_identity<P>) for the setup's particle type. Null if it is not built.
-template <std::size_t... Sizes>
-std::unique_ptr<Simulation> for_particle_type(const SimulationSetup& setup, auto make) {
-  if (setup.kernel == KernelKind::fixed) return make(std::type_identity<FixedParticle>{});
-  std::unique_ptr<Simulation> simulation;
-  const auto try_size = [&]<class P>(std::type_identity<P> type) {
-    if (sizeof(P) == setup.particle_bytes) simulation = make(type);
-  };
-  (try_size(std::type_identity<BasicParticle<Sizes>>{}), ...);
-  return simulation;
-}
 
 }  // namespace particlebench::bench

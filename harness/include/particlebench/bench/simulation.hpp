@@ -4,19 +4,22 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "particlebench/particle.hpp"
 
 namespace particlebench::bench {
 
+inline constexpr std::string_view basic_model = "basic";
+
 enum class KernelKind : std::uint8_t { euler, collide, full, fixed };
 
-// One container's part of a frame: create it if new, spawn, update, render, destroy it if spent.
+// One container's part of a frame: create it if new, spawn, update, and destroy it if spent. Where
+// particles may outlive their lifespans, `destroy` means: as soon as it is empty.
 struct Step {
   std::uint32_t container = 0;
   std::uint32_t spawns = 0;
   bool create = false;
-  bool render = false;
   bool destroy = false;
 };
 
@@ -37,7 +40,8 @@ struct SimulationSetup {
   std::size_t particle_bytes = core_particle_bytes;
   KernelKind kernel = KernelKind::euler;
   float dt = 0;
-  std::size_t vertices = 0;          // room in the vertex buffer
+  bool render = false;
+  std::size_t most_held = 0;         // in all containers together
   std::span<const Sizing> emitters;  // container i belongs to emitter i % emitters.size()
 
   const Sizing& sizing(std::size_t container) const {
@@ -55,16 +59,24 @@ class Simulation {
  public:
   virtual ~Simulation() = default;
 
-  // The steps take their newborns from `spawns` in turn. For the fixed kernel, those hold the bits
-  // of a FixedParticle.
+  // Untimed: makes the particles for the births that the next calls of play will bring.
+  virtual void prepare(std::span<const Particle> spawns) = 0;
+
+  // The steps take their newborns in turn from `spawns`, which points into what was prepared. For
+  // the fixed kernel, those hold the bits of a FixedParticle.
   virtual void play(std::span<const Step> steps, const Particle* spawns) = 0;
 
   virtual std::size_t size(std::size_t container) const = 0;
+  // Those that will be born in its next step.
+  virtual std::size_t children(std::size_t /*container*/) const { return 0; }
   virtual std::size_t container_bytes() const = 0;
   virtual Losses losses() const { return {}; }
 
   // A hash of every byte of every live particle.
   virtual std::uint64_t state() const { return 0; }
+
+  // A hash of the vertices of the latest step, once.
+  virtual std::uint64_t take_drawn() { return 0; }
 
   // Reads what a kernel reads, to bring it back into the caches after another worker's turn.
   virtual void touch() const = 0;

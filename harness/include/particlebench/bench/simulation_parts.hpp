@@ -1,88 +1,86 @@
 // The pieces that every Simulation is made of.
 #pragma once
 
-#include <bit>
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <type_traits>
+#include <span>
 #include <vector>
 
-#include "particlebench/bench/simulation.hpp"
-#include "particlebench/kernels.hpp"
+#include "particlebench/detail/field_layout.hpp"
 
 namespace particlebench::bench {
 
 // Keeps the compiler from merging one frame with the next, or dropping work that looks unused.
 inline void compiler_barrier(const void* escaped) { asm volatile("" : : "r"(escaped) : "memory"); }
 
-template <class P>
-P make_particle(const Particle& record) {
-  P particle;
-  std::memcpy(static_cast<void*>(&particle), &record, sizeof record);
-  if constexpr (P::payload_words > 0) {
-    for (std::size_t i = 0; i < P::payload_words; ++i) {
-      particle.payload[i] = record.lifespan + static_cast<float>(static_cast<int>(i));
-    }
-  }
-  return particle;
-}
-
-template <class P>
-void with_kernel(const SimulationSetup& setup, auto use) {
-  if constexpr (std::is_same_v<P, FixedParticle>) {
-    use(FixedKernel(setup.dt));
-  } else {
-    // With no payload, the full kernel is the Euler kernel.
-    using Full = std::conditional_t<P::payload_words == 0, EulerKernel, FullKernel>;
-    switch (setup.kernel) {
-      case KernelKind::collide:
-        return use(CollideKernel(setup.dt));
-      case KernelKind::full:
-        return use(Full(setup.dt));
-      default:
-        return use(EulerKernel(setup.dt));
-    }
-  }
-}
-
-inline void touch_particles(const auto& container) {
+template <class Rules>
+void touch_particles(const auto& container) {
   std::uint32_t seen = 0;
-  container.for_each([&seen](const auto& p) {
-    for (const auto field : {p.x, p.y, p.z, p.vx, p.vy, p.vz, p.age, p.lifespan}) {
-      seen |= std::bit_cast<std::uint32_t>(field);
-    }
-  });
+  container.for_each([&seen](const auto& p) { seen |= Rules::touch(p); });
   asm volatile("" : : "r"(seen));
 }
 
+// One frame's vertices, container after container.
+template <class Vertex>
 class VertexBuffer {
  public:
   explicit VertexBuffer(std::size_t room) : vertices_(room) {}
 
-  template <class C>
-  [[gnu::noinline, gnu::flatten]] void fill_from(const C& container) {
-    const std::size_t count = container.size();
-    if (count > vertices_.size() - used_) used_ = 0;
-    if (count > vertices_.size()) enlarge(count);
-    Vertex* next = vertices_.data() + used_;
-    container.for_each([&next](const auto& p) {
-      *next++ = {static_cast<float>(p.x), static_cast<float>(p.y), static_cast<float>(p.z),
-                 p.colour};
-    });
-    used_ += count;
-    compiler_barrier(next);
+  // draw(span) returns how many vertices it wrote.
+  void fill(std::size_t most, auto draw) {
+    if (most > vertices_.size() - used_) used_ = 0;
+    if (most > vertices_.size()) enlarge(most);
+    latest_ = draw(std::span(vertices_.data() + used_, most));
+    used_ += latest_;
+    compiler_barrier(vertices_.data());
+  }
+
+  // A sum over the vertices of the latest fill, whose order is the container's own.
+  [[gnu::cold]] std::uint64_t take_latest(auto hash) {
+    std::uint64_t sum = 0;
+    for (; latest_ != 0; --latest_) sum += hash(vertices_[used_ - latest_]);
+    return sum;
   }
 
  private:
-  struct Vertex {
-    float x, y, z;
-    std::uint32_t colour;
-  };
-
   [[gnu::noinline]] void enlarge(std::size_t count) { vertices_.resize(count); }
 
   std::vector<Vertex> vertices_;
   std::size_t used_ = 0;
+  std::size_t latest_ = 0;
+};
+
+// Children wait here for the next frame. Containers take their turns in the same order each frame,
+// so one queue serves them all.
+template <class P>
+class Nursery {
+ public:
+  Nursery(std::size_t containers, std::size_t most_held) : waiting_(containers) {
+    queue_.reserve(4 * most_held);  // so that no container is charged for its growth
+  }
+
+  std::size_t waiting(std::size_t container) const { return waiting_[container]; }
+
+  void add(std::size_t container, const P& child) {
+    std::memcpy(queue_.emplace_back().bytes(), static_cast<const void*>(&child), sizeof(P));
+    ++waiting_[container];
+  }
+
+  void release(std::size_t container, auto spawn) {
+    for (; waiting_[container] != 0; --waiting_[container]) spawn(queue_[next_++].value);
+    if (2 * next_ < queue_.size()) return;
+    const std::size_t left = queue_.size() - next_;
+    if (left != 0) std::memmove(queue_[0].bytes(), queue_[next_].bytes(), left * sizeof(P));
+    queue_.resize(left);
+    next_ = 0;
+  }
+
+ private:
+  std::vector<detail::Blank<P>> queue_;
+  std::size_t next_ = 0;
+  std::vector<std::size_t> waiting_;
 };
 
 }  // namespace particlebench::bench

@@ -17,6 +17,8 @@ class UpdateOnly {
 
   void add(const P& particle) { pages_.append(particle); }
 
+  void clear() { pages_.clear(); }
+
   // Returns whether the kernel found any particle dead: that test is part of a kernel's work.
   template <class Pass = detail::SimdPass>
   [[gnu::flatten]] bool update(auto kernel) {
@@ -28,11 +30,31 @@ class UpdateOnly {
     return dead != 0;
   }
 
+  // Draws every particle, dead or not.
+  template <class Pass = detail::SimdPass>
+  [[gnu::flatten]] std::size_t update_and_draw(auto kernel, auto draw, auto&& vertices) {
+    auto write = detail::writer_for(draw, vertices);
+    auto spare_all = sparing(kernel);
+    pages_.for_each_page(
+        [&](auto page, detail::PageState& /*state*/, auto count)
+            PARTICLEBENCH_INLINE_LAMBDA { Pass::run(page, count, 0, spare_all, write); });
+    return write.written();
+  }
+
   std::size_t size() const { return pages_.used(); }
 
   void for_each(auto visit) const { pages_.for_each_live(visit); }
 
  private:
+  template <class Kernel>
+  static auto sparing(Kernel kernel) {
+    if constexpr (detail::NamesItsTypes<Kernel>) {
+      return [kernel](P& p) { return kernel(p), true; };
+    } else {
+      return [kernel](auto& p) { return kernel(p), true; };
+    }
+  }
+
   detail::SoaPages<P> pages_;
 };
 

@@ -19,6 +19,12 @@
 #define PARTICLEBENCH_PRAGMA(text) _Pragma(#text)
 // For a loop of known length. -O2 would keep the loop, and so keep its data out of registers.
 #define PARTICLEBENCH_UNROLL PARTICLEBENCH_PRAGMA(GCC unroll 64)
+#ifdef __clang__
+#define PARTICLEBENCH_INDEPENDENT_ITERATIONS
+#else
+// Clang's form of this warns when it cannot vectorise. It checks for overlap at run time instead.
+#define PARTICLEBENCH_INDEPENDENT_ITERATIONS PARTICLEBENCH_PRAGMA(GCC ivdep)
+#endif
 #define PARTICLEBENCH_ASSUME(fact) \
   if (!(fact)) __builtin_unreachable()
 // offsetof works for any trivially copyable struct, though only some are promised it.
@@ -31,6 +37,7 @@
 #define PARTICLEBENCH_INLINE_LAMBDA
 #define PARTICLEBENCH_PRAGMA(text)
 #define PARTICLEBENCH_UNROLL
+#define PARTICLEBENCH_INDEPENDENT_ITERATIONS
 #define PARTICLEBENCH_ASSUME(fact) __assume(fact)
 #define PARTICLEBENCH_ALLOW_OFFSETOF
 #define PARTICLEBENCH_RESTORE_WARNINGS

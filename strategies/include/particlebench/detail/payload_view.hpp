@@ -108,9 +108,14 @@ class PayloadView {
   mutable bool in_rows_ = false;
 };
 
+struct Unset {};
+
 // What a generic kernel is given. The compiler names it when a kernel uses an unlisted field.
 template <class P, class Width>
 struct OnlyListedFieldsOf : ParticlebenchFields<P>::template Members<Width> {
+  // With no default constructor, since it could not give the particle's default values.
+  PARTICLEBENCH_INLINE explicit OnlyListedFieldsOf(Unset /*tag*/) {}
+
   // Structured bindings would follow the list's order, not the struct's. This rules them out.
   [[no_unique_address]] struct {
   } use_field_names;
@@ -118,6 +123,7 @@ struct OnlyListedFieldsOf : ParticlebenchFields<P>::template Members<Width> {
 
 template <HasPayload P, class Width>
 struct OnlyListedFieldsOf<P, Width> : ParticlebenchFields<P>::template Members<Width> {
+  PARTICLEBENCH_INLINE explicit OnlyListedFieldsOf(Unset /*tag*/) {}
   PayloadView<P, Width> payload;
 };
 

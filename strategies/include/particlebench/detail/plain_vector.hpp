@@ -56,6 +56,14 @@ class Components {
   float parts_[count == 0 ? 1 : count];
 };
 
+// Only a number: the product of two structs may be meant as a dot, cross or complex one.
+template <class V>
+struct Factor : Components<V> {
+  template <class Number>
+    requires std::is_arithmetic_v<Number>
+  PARTICLEBENCH_INLINE Factor(Number number) : Components<V>(number) {}
+};
+
 // The left side of a compound assignment.
 template <class V>
 struct Assignee {

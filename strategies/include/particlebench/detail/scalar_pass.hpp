@@ -29,10 +29,10 @@ template <class P, class Kernel>
 concept SparesPayload = HasPayload<P> && sizeof(P::payload) == row_bytes<P> &&
                         std::is_invocable_v<Kernel&, OnlyListedFieldsOf<P, OneLane>&>;
 
-template <class P, std::size_t Stride, class Kernel, class Write>
-PARTICLEBENCH_INLINE bool update_slot(SoaSlot<P, Stride> slot, Kernel& kernel, Write& write) {
+template <class P, class Words, class Kernel, class Write>
+PARTICLEBENCH_INLINE bool update_slot(SoaSlot<P, Words> slot, Kernel& kernel, Write& write) {
   if constexpr (std::is_empty_v<Write> && SparesPayload<P, Kernel>) {
-    OnlyListedFieldsOf<P, OneLane> view;
+    OnlyListedFieldsOf<P, OneLane> view(Unset{});
     auto* const words = reinterpret_cast<std::byte*>(&view);
     PARTICLEBENCH_UNROLL
     for (std::size_t i = 0; i < listed_words<P>; ++i)

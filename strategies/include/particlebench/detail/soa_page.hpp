@@ -58,19 +58,26 @@ struct ColumnLayout {
 // counters in registers.
 enum class Bits : std::uint32_t {};
 
-// One slot of a page. The stride is a constant, so one pointer reaches all of its hot words.
-template <class P, std::size_t WordStride>
-struct SoaSlot {
-  PARTICLEBENCH_INLINE Bits* word(std::size_t i) const {
-    return i < hot_words<P> ? hot + i * WordStride : cold + (i - hot_words<P>)*page_slots;
+// The stride is a constant, so one pointer reaches all of a slot's hot words.
+template <class P, std::size_t Stride>
+struct StridedWords {
+  PARTICLEBENCH_INLINE Bits* operator()(std::size_t i) const {
+    return i < hot_words<P> ? hot + i * Stride : cold + (i - hot_words<P>)*page_slots;
   }
 
   // The same with no arithmetic left for a debug build.
   template <std::size_t I>
-  PARTICLEBENCH_INLINE Bits* word() const {
-    return I < hot_words<P> ? hot + I * WordStride : cold + (I - hot_words<P>)*page_slots;
+  PARTICLEBENCH_INLINE Bits* at() const {
+    return I < hot_words<P> ? hot + I * Stride : cold + (I - hot_words<P>)*page_slots;
   }
 
+  Bits* hot;
+  Bits* cold;
+};
+
+// Where one particle lies. word(i) is the address of its listed word i.
+template <class P, class Words>
+struct SoaSlot {
   PARTICLEBENCH_INLINE void load(Blank<P>& to) const {
     PARTICLEBENCH_UNROLL
     for (std::size_t i = 0; i < listed_words<P>; ++i) {
@@ -101,24 +108,22 @@ struct SoaSlot {
 
   PARTICLEBENCH_INLINE void copy_from(auto source) const {
     PARTICLEBENCH_UNROLL
-    for (std::size_t i = 0; i < listed_words<P>; ++i)
-      *word(i) = *source.word(i);
+    for (std::size_t i = 0; i < listed_words<P>; ++i) *word(i) = *source.word(i);
     if (row != source.row) std::memcpy(row, source.row, row_bytes<P>);
   }
 
-  Bits* hot;
-  Bits* cold;
+  Words word;
   std::byte* row;
 };
 
 template <class P, class Layout>
 struct SoaPage {
-  using Slot = SoaSlot<P, Layout::word_stride>;
+  using Slot = SoaSlot<P, StridedWords<P, Layout::word_stride>>;
 
   PARTICLEBENCH_INLINE Slot slot(std::size_t block, std::size_t lane) const {
     const std::size_t index = block * block_slots + lane;
-    return {hot + block * Layout::template block_stride<P> + lane,
-            reinterpret_cast<Bits*>(cold) + index,
+    return {{hot + block * Layout::template block_stride<P> + lane,
+             reinterpret_cast<Bits*>(cold) + index},
             cold + cold_column_bytes<P> + index * row_bytes<P>};
   }
 

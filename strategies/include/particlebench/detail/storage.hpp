@@ -104,7 +104,7 @@ class Count {
   }
 
   PARTICLEBENCH_INLINE operator std::size_t&() { return value_; }
-  PARTICLEBENCH_INLINE operator std::size_t() const { return value_; }
+  PARTICLEBENCH_INLINE operator const std::size_t&() const { return value_; }
 
  private:
   std::size_t value_ = 0;

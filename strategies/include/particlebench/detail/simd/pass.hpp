@@ -87,21 +87,21 @@ struct SimdPass {
   // The kernel works on a copy. The optimiser drops the load of a word that goes unread, and the
   // store of one that is unchanged, so a kernel pays only for the fields that it uses. That
   // needs the kernel inlined, and Clang flattens only the calls of the function that asks.
-  template <class P, std::size_t Stride, class Writer, std::size_t... Index>
+  template <class P, class Words, class Writer, std::size_t... Index>
   [[gnu::flatten]] PARTICLEBENCH_INLINE static std::uint64_t update_pack(
-      SoaSlot<P, Stride> first, [[maybe_unused]] std::uint64_t live, const auto& kernel,
+      SoaSlot<P, Words> first, [[maybe_unused]] std::uint64_t live, const auto& kernel,
       Writer& write, std::index_sequence<Index...> /*words*/) {
     PARTICLEBENCH_ASSUME(active_lanes == nullptr);
-    ParticlePack<P> pack;
+    ParticlePack<P> pack(Unset{});
     auto* const registers = reinterpret_cast<std::byte*>(&pack);
     PARTICLEBENCH_EXPAND(PARTICLEBENCH_COPY_REGISTER(registers + Index * register_bytes,
-                                                     first.template word<Index>()));
+                                                     first.word.template at<Index>()));
     if constexpr (HasPayload<P>) pack.payload.attach(first.row);
 
     const std::uint64_t survivors = bit_for_each_lane(lanes_as<bool>(kernel(pack)));
 
     PARTICLEBENCH_EXPAND(
-        PARTICLEBENCH_COPY_REGISTER((first.template word<nth_stored<P, Index>>()),
+        PARTICLEBENCH_COPY_REGISTER((first.word.template at<nth_stored<P, Index>>()),
                                     registers + (nth_stored<P, Index>)*register_bytes));
     if constexpr (HasPayload<P>) pack.payload.write_back();
     if constexpr (WriterTakesPacks<P, Writer>) draw_pack(pack, survivors & live, write);

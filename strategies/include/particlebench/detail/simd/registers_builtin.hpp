@@ -169,7 +169,8 @@ inline constexpr std::size_t permute_lanes = pack_lanes < 8 ? pack_lanes : 8;
 PARTICLEBENCH_INLINE void permute(const void* from, const std::int32_t* order, float* to) {
 #if PARTICLEBENCH_LANES >= 8
   const __m256i indices = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(order));
-  _mm256_storeu_ps(to, _mm256_permutevar8x32_ps(_mm256_loadu_ps(static_cast<const float*>(from)), indices));
+  _mm256_storeu_ps(
+      to, _mm256_permutevar8x32_ps(_mm256_loadu_ps(static_cast<const float*>(from)), indices));
 #else
   const auto indices = (Conditions) reinterpret_cast<const FourWords*>(order)->lanes;
   const Floats words = static_cast<const FourWords*>(from)->lanes;

@@ -140,8 +140,19 @@ struct Literal {
 template <class A>
 using AsLiteral = std::conditional_t<std::is_arithmetic_v<A>, Literal<A>, Lone<A>>;
 
+// Gives a new pack the values that a new struct would have.
 template <class S>
-struct StructPack : ListedFields<S>, UnlistedWords<row_bytes<S> / word_bytes> {
+struct DefaultValues {};
+template <std::default_initializable S>
+  requires(!std::is_trivially_default_constructible_v<S>)
+struct DefaultValues<S> {
+  PARTICLEBENCH_INLINE DefaultValues() {
+    StructLane<S>::spread(S{}, static_cast<StructPack<S>&>(*this));
+  }
+};
+
+template <class S>
+struct StructPack : ListedFields<S>, UnlistedWords<row_bytes<S> / word_bytes>, DefaultValues<S> {
   using Lone = S;
 
   StructPack() = default;
@@ -161,8 +172,11 @@ struct StructPack : ListedFields<S>, UnlistedWords<row_bytes<S> / word_bytes> {
           }
         })) {}
 
-  // For braces with no pack in them.
-  PARTICLEBENCH_INLINE StructPack& operator=(const S& lone) { return *this = StructPack(lone); }
+  // For braces with no pack in them. As a template, it yields where both could take the braces.
+  template <std::same_as<S> Same = S>
+  PARTICLEBENCH_INLINE StructPack& operator=(const Same& lone) {
+    return *this = StructPack(lone);
+  }
 };
 
 template <class A, class B>
@@ -184,7 +198,7 @@ using OperatorsOf = ParticlebenchFields<std::conditional_t<Listed<Lone<A>>, Lone
   }
 
 #define PARTICLEBENCH_STRUCT_COMPOUND_(op, name, KindB, InB)                           \
-  template <class S, KindB B>                                                          \
+  template <class S, KindB B = S>                                                      \
     requires requires(S a, Lone<B> b) { ParticlebenchFields<S>::name(a, b); }          \
   PARTICLEBENCH_INLINE StructPack<S>& operator op(StructPack<S>& a, InB b) {           \
     return update_lanes(a, b, [](S& x, const Lone<B>& y) PARTICLEBENCH_INLINE_LAMBDA { \

@@ -1,0 +1,113 @@
+// The model `basic`, as the rules that a ContainerSimulation plays by. ModelRules has the same
+// members.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <span>
+#include <type_traits>
+
+#include "particlebench/bench/checksum.hpp"
+#include "particlebench/bench/simulation.hpp"
+#include "particlebench/fields.hpp"
+#include "particlebench/kernels.hpp"
+#include "particlebench/math.hpp"
+
+namespace particlebench::bench {
+
+struct BasicVertex {
+  float x, y, z;
+  std::uint32_t colour;
+};
+
+}  // namespace particlebench::bench
+
+PARTICLEBENCH_FIELDS(particlebench::bench::BasicVertex, x, y, z, colour);
+
+// The particle sizes in this build. Fewer of them compile faster.
+#ifndef PARTICLEBENCH_SIZES
+#define PARTICLEBENCH_SIZES 36, 64, 128, 256, 1024
+#endif
+
+namespace particlebench::bench {
+
+template <class P>
+struct BasicRules {
+  using Vertex = BasicVertex;
+  static constexpr bool draws = true;
+  static constexpr bool has_children = false;
+  static constexpr bool may_outlive = false;  // the lifespan that it was offered
+
+  struct Draw {
+    void operator()(const auto& p, auto& vertex) const {
+      vertex.x = to_float(p.x);
+      vertex.y = to_float(p.y);
+      vertex.z = to_float(p.z);
+      vertex.colour = p.colour;
+    }
+  };
+
+  static void with_kernel(const SimulationSetup& setup, auto use) {
+    if constexpr (std::is_same_v<P, FixedParticle>) {
+      use(FixedKernel(setup.dt));
+    } else {
+      // With no payload, the full kernel is the Euler kernel.
+      using Full = std::conditional_t<P::payload_words == 0, EulerKernel, FullKernel>;
+      switch (setup.kernel) {
+        case KernelKind::collide:
+          return use(CollideKernel(setup.dt));
+        case KernelKind::full:
+          return use(Full(setup.dt));
+        default:
+          return use(EulerKernel(setup.dt));
+      }
+    }
+  }
+
+  // A record is already the particle, but for a payload, which is quicker to make than to fetch.
+  void prepare(std::span<const Particle> /*records*/) {}
+
+  static decltype(auto) newborn(const Particle& record) {
+    if constexpr (std::is_same_v<P, Particle>) {
+      return record;
+    } else {
+      P particle;
+      std::memcpy(static_cast<void*>(&particle), &record, sizeof record);
+      if constexpr (P::payload_words > 0) {
+        for (std::size_t i = 0; i < P::payload_words; ++i)
+          particle.payload[i] = record.lifespan + static_cast<float>(static_cast<int>(i));
+      }
+      return particle;
+    }
+  }
+
+  static P resting(std::size_t /*index*/) { return newborn(Particle{}); }
+
+  static std::uint64_t hash(const auto& particle_or_vertex) {
+    return hash_particle(particle_or_vertex);
+  }
+
+  // Reads what a kernel reads.
+  static std::uint32_t touch(const P& p) {
+    std::uint32_t seen = 0;
+    for (const auto field : {p.x, p.y, p.z, p.vx, p.vy, p.vz, p.age, p.lifespan})
+      seen |= std::bit_cast<std::uint32_t>(field);
+    return seen;
+  }
+};
+
+// Calls make(std::type_identity<P>) for the setup's particle type. Null if it is not built.
+template <std::size_t... Sizes>
+std::unique_ptr<Simulation> for_particle_type(const SimulationSetup& setup, auto make) {
+  if (setup.kernel == KernelKind::fixed) return make(std::type_identity<FixedParticle>{});
+  std::unique_ptr<Simulation> simulation;
+  const auto try_size = [&]<class P>(std::type_identity<P> type) {
+    if (sizeof(P) == setup.particle_bytes) simulation = make(type);
+  };
+  (try_size(std::type_identity<BasicParticle<Sizes>>{}), ...);
+  return simulation;
+}
+
+}  // namespace particlebench::bench

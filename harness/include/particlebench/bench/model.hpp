@@ -1,0 +1,119 @@
+// Measures every container on your own particle, with one line at global scope:
+//
+//   PARTICLEBENCH_MODEL(SparkModel, "spark");
+//
+// docs/models.md says what a model has.
+#pragma once
+
+#include <concepts>
+#include <memory>
+#include <string_view>
+#include <type_traits>
+
+#include "particlebench/bench/builtin_containers.hpp"
+#include "particlebench/bench/model_rules.hpp"
+#include "particlebench/bench/references.hpp"
+#include "particlebench/bench/register.hpp"
+
+namespace particlebench::bench {
+
+template <class S>
+std::unique_ptr<Simulation> simulate(const SimulationSetup& setup) {
+  return std::make_unique<S>(setup);
+}
+
+// Collects one model's containers, in the place of a Catalog.
+template <class M>
+struct ModelContainers {
+  ModelEntry& model;
+};
+
+template <template <class...> class C, class M, class Construct = ConstructByDefault>
+void add_container(ModelContainers<M>& to, const StrategyInfo& info, Construct /*construct*/ = {}) {
+  using P = typename M::Particle;
+  if (info.most_alignment != 0 && alignof(P) > info.most_alignment) return;
+  to.model.containers[info.name] = simulate<ContainerSimulation<C<P>, Construct, ModelRules<M>>>;
+}
+
+template <class M>
+void add_missing(ModelContainers<M>& /*to*/, const StrategyInfo& /*info*/,
+                 std::string_view /*package*/) {}
+
+// One assertion for each requirement, so that the error names what is missing.
+template <class M>
+constexpr bool check_model() {
+  if constexpr (!requires { typename M::Particle; }) {
+    static_assert(sizeof(M) == 0, "a model needs: using Particle = YourStruct;");
+    return false;
+  } else {
+    using P = typename M::Particle;
+    constexpr bool plain = std::is_trivially_copyable_v<P>;
+    static_assert(plain, "a model's Particle must be trivially copyable");
+    constexpr bool spawns = requires(Birth& birth) {
+      { M::spawn(birth) } -> std::same_as<P>;
+    };
+    static_assert(spawns,
+                  "a model needs: static Particle spawn(particlebench::bench::Birth& birth)");
+    constexpr bool updates = requires(P& p) {
+      { M::update(p, 1.0F) } -> std::convertible_to<bool>;
+    };
+    static_assert(
+        updates,
+        "a model needs: static auto update(auto& p, float dt), which returns whether p lives");
+    constexpr bool draws_if_meant =
+        ModelDraws<M> || !(requires { typename M::Vertex; } || requires { &M::draw; });
+    static_assert(draws_if_meant,
+                  "a model that draws needs both: using Vertex = YourVertex; and static void "
+                  "draw(const auto& p, auto& vertex)");
+    constexpr bool hears_if_meant = ModelRules<M>::has_children || !requires { &M::on_death; };
+    static_assert(hears_if_meant,
+                  "on_death must be: static void on_death(const Particle& dead, auto emit)");
+    return plain && spawns && updates && draws_if_meant && hears_if_meant;
+  }
+}
+
+// With the references, and no container yet.
+template <class M>
+ModelEntry describe_model(std::string_view name, std::string_view summary) {
+  using P = typename M::Particle;
+  using Rules = ModelRules<M>;
+  return {
+      .name = name,
+      .summary = summary,
+      .particle_bytes = sizeof(P),
+      .draws = Rules::draws,
+      .simd_advice = Rules::simd_advice,
+      .make_reference = simulate<ContainerSimulation<PlainVector<P>, ConstructPlainVector, Rules>>,
+      .containers = {
+          {fastest_pass, simulate<UpdateOnlySimulation<P, Rules>>},
+          {harness_alone,
+           simulate<ContainerSimulation<EmptyContainer<P>, ConstructByDefault, Rules>>}}};
+}
+
+template <class M>
+bool register_model(Catalog& catalog, std::string_view name, std::string_view summary) {
+  if constexpr (check_model<M>()) {
+    ModelContainers<M> to{catalog.models.emplace_back(describe_model<M>(name, summary))};
+    [&]<int... Number>(std::integer_sequence<int, Number...>) {
+      (builtin::add_part(builtin::Part<Number>{}, to), ...);
+    }(builtin::Parts{});
+  }
+  return true;
+}
+
+template <class M, template <class...> class C>
+bool register_pair(std::string_view container_name) {
+  ModelContainers<M> to{user_catalog().models.back()};
+  add_container<C>(to, {.name = container_name}, ConstructUserContainer{});
+  return true;
+}
+
+}  // namespace particlebench::bench
+
+#define PARTICLEBENCH_MODEL(TYPE, NAME)                                         \
+  PARTICLEBENCH_FLAG_(__LINE__) = ::particlebench::bench::register_model<TYPE>( \
+      ::particlebench::bench::user_catalog(), NAME, "Yours, in " __FILE__)
+
+// Right after PARTICLEBENCH_MODEL: also runs it in the container that is registered as NAME.
+#define PARTICLEBENCH_MODEL_IN(TYPE, CONTAINER, NAME) \
+  PARTICLEBENCH_FLAG_(__LINE__) = ::particlebench::bench::register_pair<TYPE, CONTAINER>(NAME)

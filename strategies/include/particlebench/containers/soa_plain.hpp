@@ -1,0 +1,129 @@
+// What an expert writes by hand, and what cocos2d does: a std::vector for each field, a loop with
+// no branch for the compiler to vectorise, and a separate pass in which the last particle fills
+// each hole. It is SoaSimd's honest rival. Costs: it is only as fast as the compiler's vectoriser,
+// which gives up on many kernels. Keeps: neither order nor addresses.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "particlebench/container_base.hpp"
+#include "particlebench/detail/scalar_pass.hpp"
+#include "particlebench/detail/storage.hpp"
+
+namespace particlebench {
+
+template <class P>
+class SoaPlain : public ContainerBase<SoaPlain<P>, P> {
+  static_assert(std::is_trivially_copyable_v<P>, "SoaPlain splits a particle into bytes");
+
+ public:
+  static constexpr Traits traits{};
+
+  bool spawn(const P& particle) {
+    if (size_ == lives_.size()) [[unlikely]] {
+      reserve(size_ + 1);
+    }
+    slot(size_++).store(particle);
+    return true;
+  }
+
+  template <class OnDeath = detail::IgnoreDeaths>
+  [[gnu::flatten]] void update(auto kernel, OnDeath on_death = {}) {
+    if (size_ == 0) return;
+    [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+      advance<Index...>(kernel, size_, lives_.data(), rows_.data(), columns_[Index].data()...);
+    }(std::make_index_sequence<words>{});
+
+    auto report = detail::reporter_for(*this, on_death);
+    for (std::size_t i = next_dead(0); i != size_; i = next_dead(i)) {
+      if constexpr (!std::is_same_v<OnDeath, detail::IgnoreDeaths>) visit_at(i, report);
+      lives_[i] = lives_[--size_];
+      slot(i).copy_from(slot(size_));
+    }
+    report.finish();
+  }
+
+  template <class OnDeath = detail::IgnoreDeaths>
+  [[gnu::flatten]] std::size_t update_and_draw(auto kernel, auto draw, auto&& vertices,
+                                               OnDeath on_death = {}) {
+    update(kernel, on_death);
+    auto* const out = std::data(vertices);
+    const std::size_t count = std::min<std::size_t>(size_, std::size(vertices));
+    PARTICLEBENCH_INDEPENDENT_ITERATIONS
+    for (std::size_t i = 0; i < count; ++i) {
+      std::remove_pointer_t<decltype(out)> vertex{};
+      visit_at(i, [&](const P& particle) { draw(particle, vertex); });
+      out[i] = vertex;
+    }
+    return count;
+  }
+
+  std::size_t size() const { return size_; }
+
+  void for_each(auto visit) const {
+    for (std::size_t i = 0; i < size_; ++i) visit_at(i, visit);
+  }
+
+  [[gnu::noinline]] void reserve(std::size_t particles) {
+    if (particles <= lives_.size()) return;
+    const std::size_t room = std::max({particles, 2 * lives_.size(), std::size_t{16}});
+    for (std::vector<detail::Bits>& column : columns_) column.resize(room);
+    rows_.resize(room * detail::row_bytes<P> + 1);  // never null
+    lives_.resize(room);  // last, since its size says that the others have room
+  }
+
+  void clear() { size_ = 0; }
+
+ private:
+  static constexpr std::size_t words = detail::listed_words<P>;
+
+  struct Words {
+    PARTICLEBENCH_INLINE detail::Bits* operator()(std::size_t i) const { return at[i]; }
+    detail::Bits* at[words == 0 ? 1 : words];
+  };
+
+  // Only a function's parameters can promise not to overlap, and only if it is not inlined.
+  template <std::size_t... Index>
+  [[gnu::noinline, gnu::flatten]] static void advance(
+      auto kernel, std::size_t count, std::int32_t* __restrict lives, std::byte* __restrict rows,
+      std::conditional_t<Index != words, detail::Bits, void>* __restrict... columns) {
+    detail::DrawNothing nothing;
+    for (std::size_t i = 0; i < count; ++i) {
+      const detail::SoaSlot<P, Words> one{{{columns + i...}}, rows + i * detail::row_bytes<P>};
+      lives[i] = detail::update_slot(one, kernel, nothing) ? -1 : 0;
+    }
+  }
+
+  std::size_t next_dead(std::size_t from) const {
+    const void* const zero =
+        std::memchr(lives_.data() + from, 0, (size_ - from) * sizeof(lives_[0]));
+    if (zero == nullptr) return size_;
+    return static_cast<std::size_t>(static_cast<const std::int32_t*>(zero) - lives_.data());
+  }
+
+  auto slot(std::size_t index) const {
+    const auto word = [this, index](std::size_t i) { return columns_[i].data() + index; };
+    return detail::SoaSlot<P, decltype(word)>{word, rows_.data() + index * detail::row_bytes<P>};
+  }
+
+  void visit_at(std::size_t index, auto&& visit) const {
+    detail::Blank<P> particle;
+    slot(index).load(particle);
+    visit(static_cast<const P&>(particle.value));
+  }
+
+  // Mutable, since one kind of slot serves reading and writing.
+  mutable std::array<std::vector<detail::Bits>, words> columns_;
+  mutable std::vector<std::byte> rows_;
+  std::vector<std::int32_t> lives_;  // all ones, or zero for a particle that has just died
+  detail::Count size_;
+};
+
+}  // namespace particlebench

@@ -1,0 +1,120 @@
+// Models that are unusual or wrong. Each is built for a few containers, since all of them take
+// long.
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <random>
+
+#include "particlebench/bench/model.hpp"
+
+namespace awkward {
+
+using particlebench::bench::Birth;
+
+// 19 bytes of fields in 24, with no field list.
+struct Padded {
+  bool bounced;
+  float left;
+  const char* texture;
+  std::uint16_t generation;
+  float y;
+};
+
+struct Counted {
+  std::int32_t frames_left;
+  float y;
+};
+
+}  // namespace awkward
+
+PARTICLEBENCH_FIELDS(awkward::Counted, frames_left, y);
+
+namespace awkward {
+
+struct PlainIf {
+  using Particle = Padded;
+
+  static Padded spawn(Birth& birth) {
+    static std::random_device noise;
+    Padded p;
+    std::memset(&p, static_cast<int>(noise()), sizeof p);
+    p.bounced = false, p.left = birth.lifespan, p.texture = "at an address of its own";
+    p.generation = 0, p.y = birth.uniform();
+    return p;
+  }
+
+  static bool update(Padded& p, float dt) {
+    if (p.y < 0.5F) p.bounced = true;
+    return (p.left -= dt) > 0;
+  }
+};
+
+enum class Way : std::uint8_t {
+  outlives,
+  has_children,
+  never_dies,
+  multiplies,
+  crashes,
+  counts_its_calls,
+  seeds_itself,
+  draws_by_container
+};
+
+// Whatever it was offered, it gets 100 updates.
+template <Way How>
+struct Model {
+  using Particle = Counted;
+  using Vertex = Counted;
+
+  static Counted spawn(Birth& /*birth*/) {
+    return {100, How == Way::seeds_itself ? static_cast<float>(std::random_device()()) : 0};
+  }
+
+  static auto update(auto& p, float /*dt*/) {
+    if constexpr (How == Way::crashes) std::abort();
+    if constexpr (How == Way::counts_its_calls) p.y += static_cast<float>(calls++);
+    if constexpr (How != Way::never_dies) --p.frames_left;
+    return p.frames_left > 0;
+  }
+
+  static void draw(const auto& p, auto& vertex) {
+    vertex.y = How == Way::draws_by_container ? p.y + sizeof(p.y) : p.y;
+  }
+
+  static void on_death(const Counted& dead, auto emit) {
+    const int children =
+        How == Way::multiplies || (How == Way::has_children && dead.y == 0) ? 3 : 0;
+    for (int i = 0; i < children; ++i) emit({10, 1});
+  }
+
+  static inline int calls = 0;
+};
+
+template <class M>
+bool add(std::string_view name) {
+  using namespace particlebench;
+  bench::ModelContainers<M> to{
+      bench::user_catalog().models.emplace_back(bench::describe_model<M>(name, ""))};
+  bench::add_container<SwapVector>(to, {.name = "swap-vector"});
+  return true;
+}
+
+}  // namespace awkward
+
+using awkward::Way;
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define AWKWARD(TYPE, NAME) PARTICLEBENCH_FLAG_(__LINE__) = awkward::add<TYPE>(NAME)
+
+AWKWARD(awkward::PlainIf, "plain-if");
+PARTICLEBENCH_MODEL_IN(awkward::PlainIf, particlebench::SoaSimd, "soa-simd");
+AWKWARD(awkward::Model<Way::outlives>, "outlives");
+AWKWARD(awkward::Model<Way::has_children>, "has-children");
+PARTICLEBENCH_MODEL_IN(awkward::Model<Way::has_children>, particlebench::SoaSimd, "soa-simd");
+AWKWARD(awkward::Model<Way::draws_by_container>, "draws-by-container");
+PARTICLEBENCH_MODEL_IN(awkward::Model<Way::draws_by_container>, particlebench::SoaSimd, "soa-simd");
+AWKWARD(awkward::Model<Way::never_dies>, "never-dies");
+AWKWARD(awkward::Model<Way::multiplies>, "multiplies");
+AWKWARD(awkward::Model<Way::crashes>, "crashes");
+AWKWARD(awkward::Model<Way::counts_its_calls>, "counts-its-calls");
+AWKWARD(awkward::Model<Way::seeds_itself>, "seeds-itself");

@@ -1,0 +1,96 @@
+import os
+import subprocess
+import time
+
+import pytest
+from conftest import BUILD, Program
+
+from particlebench import cases
+from particlebench.results import read_results
+
+BOTH = "--strategy swap-vector,soa-simd --rounds 1"
+# Ten particles in the first frame, each offered three frames; then it starts again every 1,000.
+ONE_SHOT = """{"starts_empty": true, "emitters": [
+  {"duration": 0.01, "life": 0.05, "bursts": [{"time": 0, "count": 10}]},
+  {"delay": 1000, "duration": 1, "rate": 1, "life": 1}]}"""
+
+
+@pytest.fixture
+def awkward(tmp_path):
+    return Program(BUILD / "particlebench-awkward", tmp_path)
+
+
+def test_every_container_does_the_sprites_work(bench):
+    report = bench("verify --model sprite").stdout
+    assert "soa-plain" in report and "No strategy failed" in report
+    assert report.count("agrees with the reference in 5 cells") >= 32
+
+
+def test_the_model_is_an_axis_and_basic_keeps_its_own(bench):
+    bench(f"run --model basic,sprite --size 36,64 --live 50 --loops 20 {BOTH}")
+    rows = [row for row in bench.rows() if row["strategy"] == "soa-simd"]
+    assert [(row["model"], row["particle_bytes"], row["kernel"]) for row in rows] == [
+        ("basic", "36", "euler"), ("basic", "64", "euler"), ("sprite", "64", "")]
+    assert rows[2]["title"] == "steady, 50 live, sprite model, 60 Hz, 20 loops"
+    assert cases.prepare(read_results([bench.out]))["cell_id"].nunique() == 3
+    assert "only to the model basic" in bench.refuses("run --model sprite --size 64")
+    assert "did you mean 'sprite'" in bench.refuses("run --model sprit")
+    assert "sprite" in bench("list").stdout
+    assert "/model:sprite/" in bench("gbench --model sprite --benchmark_list_tests").stdout
+
+
+def test_older_results_are_of_the_basic_model(root):
+    assert set(read_results([root / "tests/released/files/run-results.csv"])["model"]) == {"basic"}
+
+
+def test_with_no_flags_a_users_model_gets_a_game_like_frame(awkward):
+    plan = awkward("run --dry-run").stdout
+    assert "100 live, 100 instances, outlives model, cold cache, rendered" in plan
+    assert "plain-if model, cold cache, 60 Hz" in plan and "classic" not in plan
+
+
+def test_a_plain_kernel_with_padding_and_a_pointer_runs_and_gets_advice(awkward):
+    report = awkward(f"run --model plain-if --live 100 --loops 50 {BOTH}").stdout
+    assert [(row["status"], row["particle_bytes"], row["note"]) for row in awkward.rows()] == [
+        ("ok", "24", ""), ("ok", "24", "not all in SIMD")]
+    assert "SIMD was not used" in report and "add PARTICLEBENCH_FIELDS" in report
+
+
+@pytest.mark.parametrize("model, updates, peak",
+                         [("outlives", 1000, 10), ("has-children", 1300, 30)])
+def test_a_one_shot_container_lives_until_it_is_empty(awkward, model, updates, peak):
+    awkward(f"run --model {model} --loops 200 --render {BOTH} --workload",
+            awkward.write("once.json", ONE_SHOT))
+    rows = [row for row in awkward.rows() if row["status"] != "skipped"]
+    assert {(row["status"], int(row["updates"]), int(row["peak_live"]), row["objects_at_end"])
+            for row in rows} == {("ok", updates, peak, "0")}
+    assert {row["end_bytes"] for row in rows} <= {"0", ""}
+
+
+def test_the_vertices_are_part_of_the_proof(awkward):
+    sweep = f"run --model draws-by-container --live 50 --loops 20 --force {BOTH}"
+    awkward(sweep)
+    awkward(sweep + " --render", status=1)
+    assert "vertices differ" in awkward.by_strategy()["soa-simd"]["note"]
+
+
+@pytest.mark.parametrize("model, cause", [
+    ("never-dies", "never dies out"), ("multiplies", "multiplies without bound"),
+    ("crashes", "Aborted"), ("counts-its-calls", "not deterministic"),
+    ("seeds-itself", "not deterministic"),
+])
+def test_a_faulty_model_is_blamed(awkward, model, cause):
+    start = time.monotonic()
+    report = awkward(f"run --model {model} --live 50 --strategy swap-vector", status=1).stdout
+    assert f"the model '{model}'" in report and cause in report
+    assert time.monotonic() - start < 30
+
+
+def test_a_model_that_lacks_a_part_gets_a_short_error(root):
+    source = (root / "examples/own_model/spark.cpp").read_text()
+    includes = [f"-I{root}/{part}/include" for part in ("strategies", "harness")]
+    result = subprocess.run(
+        [os.environ.get("CXX", "c++"), "-std=c++20", "-fsyntax-only", *includes, "-xc++", "-"],
+        input=source.replace("Spark spawn(", "Spark make("), capture_output=True, text=True)
+    assert "a model needs: static Particle spawn" in result.stderr
+    assert result.stderr.count("error:") == 1
