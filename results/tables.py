@@ -16,7 +16,7 @@ Table = list[list[str]]
 def figure(value: float) -> str:
     if value >= 20:
         return f"{value:.0f}"
-    return f"{value:.2f}" if value >= 0.1 else f"{value:.3f}"
+    return f"{value:.{1 if value >= 10 else 2 if value >= 0.1 else 3}f}"
 
 
 class Runs:

@@ -26,11 +26,16 @@ void update(C& container, Kernel kernel, OnDeath on_death) {
   }
 }
 
-// container.update_and_draw(...), for any container. One without that member makes two passes.
+// container.update_and_draw(...), for any container. One without that member makes two passes. So
+// does one that derives from ours and hides update, since the inherited member would bypass its
+// own.
 template <Container C, class OnDeath = detail::IgnoreDeaths>
 std::size_t update_and_draw(C& container, auto kernel, auto draw, auto&& vertices,
                             OnDeath on_death = {}) {
-  if constexpr (requires { container.update_and_draw(kernel, draw, vertices, on_death); }) {
+  constexpr bool hides_update = requires { typename C::MadeFromFourMembers; } &&
+                                !requires { container.update(kernel, on_death); };
+  if constexpr (!hides_update &&
+                requires { container.update_and_draw(kernel, draw, vertices, on_death); }) {
     return container.update_and_draw(kernel, draw, vertices, on_death);
   } else {
     if constexpr (std::is_same_v<OnDeath, detail::IgnoreDeaths>) {
@@ -50,6 +55,7 @@ template <class Derived, class P>
 class ContainerBase {
  public:
   using value_type = P;
+  using MadeFromFourMembers = void;
 
   // Calls on_death(const P&) for each particle that the kernel kills, as the kernel left it. It
   // must not change the container. If it throws, the update still finishes before that is passed

@@ -336,5 +336,21 @@ TEST(FreeFunctions, ReportAndDrawForAContainerWithFourMembers) {
   EXPECT_EQ(container.size(), 2U);
 }
 
+struct CountsItsUpdates : SwapVector<Numbered> {
+  void update(auto kernel) {
+    ++updates;
+    SwapVector::update(kernel);
+  }
+  int updates = 0;
+};
+
+TEST(FreeFunctions, UseTheUpdateThatADerivedContainerBrings) {
+  CountsItsUpdates container;
+  container.spawn({1, 0});
+  std::array<Numbered, 1> vertices{};
+  EXPECT_EQ(update_and_draw(container, kill_none, CopyAll{}, vertices), 1U);
+  EXPECT_EQ(container.updates, 1);
+}
+
 }  // namespace
 }  // namespace particlebench::test
