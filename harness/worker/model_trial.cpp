@@ -47,7 +47,8 @@ void try_model(const Cell& cell) {
     if (live > births * most_descendants)
       throw CaseEnded{Status::out_of_memory,
                       "multiplies without bound: " + story() + ". Limit what on_death emits"};
-    if ((updates += live) > most_updates ||
+    updates += live;
+    if (updates > most_updates ||
         seconds > std::max(least_patience_seconds, most_lifespans * lifespan))
       throw CaseEnded{Status::timeout,
                       "never dies out: " + story() +

@@ -30,7 +30,7 @@
   , ::particlebench::detail::FieldAt<decltype(Type::name), offsetof(Type, name)>
 
 #define PARTICLEBENCH_CHECK_FIELD_(Type, name) \
-  static_assert(sizeof(::particlebench::detail::ListedField<#name, decltype(Type::name)>) > 0);
+  static_assert(::particlebench::detail::ListedField<#name, decltype(Type::name)>::checked);
 
 // Written where the game's operators are visible, so that a pack calls just what a particle would.
 #define PARTICLEBENCH_CALL_OPERATOR_(Type, op, name)                                      \

@@ -70,6 +70,7 @@ AnyContainer* adapt(Arguments... arguments) {
 
 // Type names the particle type `P`, and the constructor's arguments may use `capacity`. A macro,
 // since Clang 14 takes no template with defaulted parameters as a template argument.
+// NOLINTBEGIN(bugprone-macro-parentheses): Type is a type
 #define SUBJECT(name, Type, arguments)                                                          \
   Subject {                                                                                     \
     name,                                                                                       \
@@ -81,3 +82,4 @@ AnyContainer* adapt(Arguments... arguments) {
               workload, [&]<class P>(std::type_identity<P>) { return adapt<Type> arguments; }); \
         }                                                                                       \
   }
+// NOLINTEND(bugprone-macro-parentheses)

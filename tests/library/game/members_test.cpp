@@ -78,8 +78,8 @@ class Members : public testing::Test {
     return container;
   }
 };
-using Makers = testing::Types<SIMD_MAKERS, PLAIN_MAKERS>;
-TYPED_TEST_SUITE(Members, Makers, MakerNames);
+using EveryMaker = testing::Types<SIMD_MAKERS, PLAIN_MAKERS>;
+TYPED_TEST_SUITE(Members, EveryMaker, MakerNames);
 
 // No field list, no default constructor, no assignment, and a size that is no multiple of 4.
 struct Odd {

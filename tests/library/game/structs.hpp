@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -141,7 +142,7 @@ std::uint64_t bits_of(T field) {
   if constexpr (std::is_pointer_v<T>) {
     return reinterpret_cast<std::uintptr_t>(field);
   } else if constexpr (std::is_floating_point_v<T>) {
-    return field != field ? 1 : std::bit_cast<std::uint64_t>(static_cast<double>(field));
+    return std::isnan(field) ? 1 : std::bit_cast<std::uint64_t>(static_cast<double>(field));
   } else {
     return static_cast<std::uint64_t>(field);
   }

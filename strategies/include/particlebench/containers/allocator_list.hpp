@@ -37,8 +37,8 @@ class AllocatorList : public ContainerBase<AllocatorList<P, A>, P> {
       : allocator_(std::make_shared<A>(arguments...)) {}
 
   // The moved-from list shares the allocator, which cannot move, and so it can still be used.
-  // NOLINTNEXTLINE(performance-move-constructor-init)
   AllocatorList(AllocatorList&& other) noexcept
+      // NOLINTNEXTLINE(performance-move-constructor-init)
       : allocator_(other.allocator_), list_(std::move(other.list_)) {}
   AllocatorList& operator=(AllocatorList&& other) noexcept {
     list_ = std::move(other.list_);  // first, while the old nodes' allocator still exists

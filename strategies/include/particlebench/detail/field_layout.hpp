@@ -77,6 +77,7 @@ struct FieldName {
 // The compiler names this with its arguments. In the macro, it would list every expansion instead.
 template <FieldName Name, class T>
 struct ListedField {
+  static constexpr bool checked = true;
   static_assert(can_list<T>,
                 "this field cannot be listed: it is no float, int32_t, uint32_t, listed struct or "
                 "array of those. Leave it out (it is still stored), or give its struct a "

@@ -22,7 +22,7 @@ class PayloadView {
 
   PayloadView() {}  // NOLINT(modernize-use-equals-default): the words stay unset until needed
   PayloadView(const PayloadView& other) {
-    std::memcpy(static_cast<void*>(words_), other.data(), sizeof words_);
+    std::memcpy(static_cast<void*>(words_), static_cast<const void*>(other.data()), sizeof words_);
   }
 
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): a value over itself is harmless
