@@ -58,8 +58,10 @@ std::optional<std::uint64_t> memory_of(const Cell& cell, const StrategyInfo& inf
   if (info.is_malloc) return proof.peak_resident_bytes;
   if (!proof.peak_bytes || info.reference) return std::nullopt;
   const std::uint64_t seen = *proof.peak_bytes + proof.container_bytes.value_or(0);
-  // Less than it held means that it has memory which the heap meter cannot see.
-  const std::uint64_t held = proof.peak_live_bytes.value_or(proof.peak_live * cell.particle_bytes);
+  // Less than it held means that it has memory which the heap meter cannot see. The threads of a
+  // pattern need not all be at their peak together.
+  const std::uint64_t held = proof.peak_live_bytes ? *proof.peak_live_bytes / cell.threads
+                                                   : proof.peak_live * cell.particle_bytes;
   return seen >= held ? std::optional(seen) : std::nullopt;
 }
 

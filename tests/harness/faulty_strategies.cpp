@@ -63,6 +63,14 @@ class Unseen {
   particlebench::SwapVector<Particle> inner_{&memory_};
 };
 
+struct OnMalloc {
+  static constexpr bool thread_safe = true;
+  void* allocate(std::size_t bytes, std::size_t /*alignment*/) { return std::malloc(bytes); }
+  void deallocate(void* block, std::size_t /*bytes*/, std::size_t /*alignment*/) {
+    std::free(block);
+  }
+};
+
 struct Overlapping {
   void* allocate(std::size_t /*bytes*/, std::size_t /*alignment*/) { return block.data(); }
   void deallocate(void* /*block*/, std::size_t /*bytes*/, std::size_t /*alignment*/) {}
@@ -79,4 +87,5 @@ PARTICLEBENCH_CONTAINER(Faulty<Fault::hangs>, "hangs", "");
 PARTICLEBENCH_CONTAINER(Faulty<Fault::exhausts_memory>, "exhausts-memory", "");
 PARTICLEBENCH_CONTAINER(Faulty<Fault::spikes>, "spikes", "");
 PARTICLEBENCH_CONTAINER(Unseen, "unseen", "");
+PARTICLEBENCH_ALLOCATOR(OnMalloc, "on-malloc", "");
 PARTICLEBENCH_ALLOCATOR(Overlapping, "overlapping", "");

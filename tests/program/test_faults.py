@@ -40,6 +40,12 @@ def test_memory_that_the_meter_cannot_see_fits_no_budget(faulty):
     assert "memory unknown" in row["note"] and "None qualifies" in report
 
 
+@pytest.mark.heap_meter
+def test_an_allocator_with_no_waste_has_known_memory_on_two_threads(faulty):
+    faulty("alloc --threads 2 --loops 50 --rounds 1 --allocator on-malloc")
+    assert [row["memory_bytes"] == row["peak_bytes"] != "" for row in faulty.rows()] == [True, True]
+
+
 def test_a_strategys_own_spike_is_its_worst_frame(faulty):
     faulty(f"run {SHORT} --strategy spikes")
     row = faulty.rows()[0]
