@@ -57,6 +57,9 @@ target_link_libraries(particlebench_os PRIVATE particlebench_libuv)
 target_link_libraries(particlebench_catalog PRIVATE particlebench_highway particlebench_optional)
 target_link_libraries(particlebench_options PRIVATE CLI11::CLI11)
 
+# In a debug build too, the probe must keep its values in registers.
+set_source_files_properties(runner/probe.cpp PROPERTIES COMPILE_OPTIONS "-O2;-falign-loops=64")
+
 # Preloaded by proof workers, and embedded in the program. It takes no sanitiser.
 add_library(particlebench_heap_meter MODULE os/linux/heap_meter_library.cpp)
 target_include_directories(particlebench_heap_meter PRIVATE .)

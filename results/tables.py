@@ -7,7 +7,9 @@ import csv
 import re
 import sys
 from collections.abc import Callable, Sequence
+from itertools import product
 from pathlib import Path
+from statistics import median
 
 RESULTS = Path(__file__).parent
 Table = list[list[str]]
@@ -33,7 +35,7 @@ class Runs:
         if not row.get("ratio_low"):
             return figure(float(row["ratio"]))
         ratio, low, high = (figure(float(row[f"ratio{end}"])) for end in ("", "_low", "_high"))
-        return f"{ratio} ({low}–{high})"
+        return f"{ratio} ({'~' * (row.get('settled') == '0')}{low}–{high})"
 
 
 def classic(runs: Runs) -> Table:
@@ -116,20 +118,36 @@ def allocators(runs: Runs) -> Table:
 
 
 def repeatability(runs: Runs) -> Table:
-    table = [["Twenty runs of", "Ratios", "Intervals that hold the median of the twenty"]]
-    for title, run, name in [("`swap-vector` against itself", "repeat-same", "swap-vector#2"),
-                             ("The same, the other CPU busy", "repeat-busy", "swap-vector#2"),
-                             ("`list-of-objects`", "repeat-list", "list-of-objects")]:
-        rows = runs.rows(run, strategy=name)
-        ratios = sorted(float(row["ratio"]) for row in rows)
-        middle = (ratios[(len(ratios) - 1) // 2] + ratios[len(ratios) // 2]) / 2
+    table = [["Twenty runs of", "Other CPU", "Settled", "Their ratios", "Spread",
+              "Median half-width", "Intervals that hold their median"]]
+    for name, (load, run) in product(["list-of-objects", "soa-simd"],
+                                     [("Idle", "repeat"), ("Busy", "repeat-busy")]):
+        rows = runs.rows(run, strategy=name, settled=1)
+        ratios = [float(row["ratio"]) for row in rows]
+        middle = median(ratios)
         held = sum(float(row["ratio_low"]) <= middle <= float(row["ratio_high"]) for row in rows)
-        table.append([f"{title} (`{run}`)", f"{ratios[0]:.3f} to {ratios[-1]:.3f}", str(held)])
+        half_width = median(float(row["ratio_high"]) / float(row["ratio"]) - 1 for row in rows)
+        table.append([f"`{name}`", load, str(len(rows)), f"{min(ratios):.3f} to {max(ratios):.3f}",
+                      f"{(max(ratios) - min(ratios)) / middle:.1%}", f"{half_width:.1%}",
+                      str(held)])
     return table
 
 
+def crowding(runs: Runs) -> Table:
+    names = ["swap-vector", "list-of-objects", "soa-simd"]
+
+    def slowdown(name: str, band: str) -> str:
+        (busy,), (quiet,) = (runs.rows("crowding", strategy=name, crowding=one)
+                             for one in (band, "up to 1.05"))
+        return figure(float(busy["slice_ns"]) / float(quiet["slice_ns"]))
+
+    return [["Crowding over its floor", *(f"`{name}`" for name in names)]] + [
+        [band, *(slowdown(name, band) for name in names)] for band in ("1.2 to 1.6", "over 1.8")]
+
+
 TABLES: Sequence[Callable[[Runs], Table]] = [
-    classic, sizes, pools, settings, containers, sprite, game, allocators, repeatability]
+    classic, sizes, pools, settings, containers, sprite, game, allocators, repeatability,
+    crowding]
 
 
 def rewritten(page: str, folder: Path) -> str:

@@ -1,56 +1,17 @@
 #include "analysis/standings.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "catalog/lookup.hpp"
 
 namespace particlebench::bench {
 namespace {
 
-// What `other` would have taken in the subject's turns. Groups are joined through the anchor.
-Samples beside(const CaseOutcome& subject, const CaseOutcome& other) {
-  Samples samples = other.samples;
-  if (subject.anchor_samples.empty() || other.anchor_samples.empty()) return samples;
-  for (std::size_t round = 0; round < samples.size(); ++round) {
-    for (std::size_t slice = 0; slice < samples[round].size(); ++slice)
-      samples[round][slice] *=
-          subject.anchor_samples[round][slice] / other.anchor_samples[round][slice];
-  }
-  return samples;
-}
-
-std::optional<Ratio> ratio_of(const CaseOutcome* subject, const CaseOutcome* other) {
-  if (subject == nullptr || other == nullptr) return std::nullopt;
-  return estimate_ratio(subject->samples, beside(*subject, *other));
-}
-
-Standing compare(const Sweep& sweep, const std::vector<Case>& cases,
-                 const std::vector<CaseOutcome>& outcomes, std::size_t index) {
-  // The first case of that name, if it was timed.
-  const auto named = [&](std::string_view label, std::size_t build) -> const CaseOutcome* {
-    for (std::size_t i = 0; i < cases.size(); ++i) {
-      if (cases[i].strategy.label == label && cases[i].build == build)
-        return outcomes[i].running() ? &outcomes[i] : nullptr;
-    }
-    return nullptr;
-  };
-  const Case& one = cases[index];
-  const CaseOutcome& own = outcomes[index];
-  const CaseOutcome* const anchor = named(sweep.baseline.label, 0);
-  const CaseOutcome* const baseline = named(sweep.baseline.label, one.build);
-  const CaseOutcome& twin = outcomes.back();
-  // A paired ratio is far steadier than a time, so every time is the anchor's times its ratio.
-  return {.total_ns = anchor == nullptr ? typical_total(own.samples)
-                                        : typical_total(anchor->samples) *
-                                              estimate_ratio(own.samples, own.anchor_samples).value,
-          .to_baseline = ratio_of(&own, baseline),
-          .to_swap_vector = ratio_of(&own, named(usual_baseline(Command::run), one.build)),
-          .to_update_only = ratio_of(&own, named(fastest_pass, one.build)),
-          .to_first_build = ratio_of(&own, named(one.strategy.label, 0)),
-          .noise_floor = ratio_of(twin.running() ? &twin : nullptr, anchor),
-          .speed_shift = speed_shift((anchor != nullptr ? *anchor : own).samples),
-          .baseline_samples = baseline != nullptr ? beside(own, *baseline) : Samples()};
-}
+// The margin at which a case that cannot win has had enough rounds.
+constexpr double close_enough = 1.015;
+// A wider one is worth as much time as settling is.
+constexpr double rough = 1.03;
 
 // malloc's own share shows only in the resident size.
 std::optional<std::uint64_t> memory_of(const Cell& cell, const StrategyInfo& info,
@@ -72,64 +33,194 @@ bool qualifies(const Sweep& sweep, const Case& one, std::optional<std::uint64_t>
   return fits && std::all_of(sweep.needs.begin(), sweep.needs.end(), kept);
 }
 
-struct Contender {
-  Standing* standing;
-  bool uses_threads;
+Doubt doubt_about(const Ratio& ratio, std::size_t rounds_played) {
+  if (ratio.settled()) return Doubt::none;
+  if (ratio.quiet_rounds >= rounds_to_settle) return Doubt::scattered_rounds;
+  return ratio.quiet_rounds < rounds_played ? Doubt::busy_host : Doubt::few_rounds;
+}
+
+double typical_multiply_ns(const CaseOutcome& outcome) {
+  std::vector<double> readings;
+  for (const Round& round : outcome.rounds) {
+    for (const Slice& slice : round.own) readings.push_back(slice.multiply_ns);
+  }
+  return median(readings);
+}
+
+class CellAnalysis {
+ public:
+  CellAnalysis(const Sweep& sweep, const PlannedCell& planned,
+               const std::vector<CaseOutcome>& outcomes, double quiet_limit)
+      : sweep_(&sweep),
+        planned_(&planned),
+        outcomes_(&outcomes),
+        limit_(quiet_limit),
+        standings_(outcomes.size()),
+        anchor_(named(sweep.baseline.label, 0)) {
+    if (anchor_ != nullptr) anchor_time_ = estimate_ratio(unpaired(*anchor_), limit_);
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      if (outcomes[i].running()) time(i);
+      if (!outcomes[i].proof) continue;
+      Standing& standing = standings_[i];
+      standing.memory_bytes = memory_of(planned.cell, case_at(i).entry->info, *outcomes[i].proof);
+      standing.qualifies = qualifies(sweep, case_at(i), standing.memory_bytes);
+    }
+    for (std::size_t build = 0; build < sweep.builds.size(); ++build) find_winner(build);
+  }
+
+  std::vector<Standing> finish() && {
+    for (std::size_t build = 0; build < sweep_->builds.size(); ++build) {
+      const std::vector<std::size_t> rows = fastest_first(build);
+      const std::vector<Place> places = rank(contenders(rows), limit_);
+      for (std::size_t i = 0; i < rows.size(); ++i) standings_[rows[i]].place = places[i];
+    }
+    const CaseOutcome& twin = outcomes_->back();
+    const std::optional<Ratio> noise = ratio_of(twin.running() ? &twin : nullptr, anchor_);
+    for (std::size_t i = 0; i < standings_.size(); ++i) {
+      const CaseOutcome& own = (*outcomes_)[i];
+      if (!own.running()) continue;
+      const std::size_t build = case_at(i).build;
+      Standing& standing = standings_[i];
+      standing.to_swap_vector = ratio_of(&own, named(usual_baseline(Command::run), build));
+      standing.to_update_only = ratio_of(&own, named(fastest_pass, build));
+      standing.noise_floor = noise;
+      standing.multiply_ns = typical_multiply_ns(anchor_ != nullptr ? *anchor_ : own);
+    }
+    return std::move(standings_);
+  }
+
+  std::vector<Need> needs() const {
+    std::vector<Need> needs(standings_.size());
+    for (std::size_t i = 0; i < standings_.size(); ++i) {
+      if (!(*outcomes_)[i].running()) continue;
+      const Need need = own_need(i);
+      const auto raise = [&](const CaseOutcome* outcome, Need to) {
+        if (outcome == nullptr) return;
+        Need& its = needs[static_cast<std::size_t>(outcome - outcomes_->data())];
+        its = std::max(its, to);
+      };
+      // A round tells only if the other side of each comparison plays it too.
+      raise(&(*outcomes_)[i], need);
+      raise(named(sweep_->baseline.label, case_at(i).build), need);
+      raise(named(case_at(i).strategy.label, 0), need);
+      if (standings_[i].to_winner == Gap::unresolved) raise(winners_[case_at(i).build], need);
+    }
+    // The baseline's time depends a little on whether its twin runs too, so that must not vary.
+    needs.back() = std::ranges::max(needs);
+    return needs;
+  }
+
+ private:
+  const Case& case_at(std::size_t i) const { return planned_->cases[i]; }
+
+  // The first case of that name, if it was timed.
+  const CaseOutcome* named(std::string_view label, std::size_t build) const {
+    for (std::size_t i = 0; i < outcomes_->size(); ++i) {
+      if (case_at(i).strategy.label == label && case_at(i).build == build)
+        return (*outcomes_)[i].running() ? &(*outcomes_)[i] : nullptr;
+    }
+    return nullptr;
+  }
+
+  std::optional<Ratio> ratio_of(const CaseOutcome* subject, const CaseOutcome* other) const {
+    if (subject == nullptr || other == nullptr) return std::nullopt;
+    return estimate_ratio(pair_up(*subject, *other), limit_);
+  }
+
+  // A paired ratio is far steadier than a time, so every time is the anchor's times its ratio.
+  void time(std::size_t index) {
+    const CaseOutcome& own = (*outcomes_)[index];
+    const CaseOutcome* const baseline = named(sweep_->baseline.label, case_at(index).build);
+    Standing& standing = standings_[index];
+    const Ratio to_anchor =
+        estimate_ratio(anchor_ != nullptr ? pair_up(own, *anchor_) : unpaired(own), limit_);
+    std::vector<double> slice_ns = to_anchor.by_slice;
+    const auto slices = static_cast<double>(slice_ns.size());
+    standing.total_ns = to_anchor.value * slices * (anchor_time_ ? anchor_time_->value : 1);
+    for (std::size_t s = 0; anchor_time_ && s < slice_ns.size(); ++s)
+      slice_ns[s] *= anchor_time_->by_slice[s];
+    const double scale = standing.total_ns / std::accumulate(slice_ns.begin(), slice_ns.end(), 0.0);
+    for (double& ns : slice_ns) ns *= scale;
+    if (!own.frames.empty()) standing.frames = frame_percentiles(own.frames, slice_ns);
+
+    standing.samples = baseline != nullptr ? pair_up(own, *baseline) : unpaired(own);
+    standing.to_baseline = ratio_of(&own, baseline);
+    standing.to_first_build = ratio_of(&own, named(case_at(index).strategy.label, 0));
+    standing.speed_shift = anchor_time_.value_or(to_anchor).swing;
+    const Ratio main = standing.to_baseline.value_or(to_anchor);
+    standing.quiet_share = main.quiet_share;
+    standing.doubt = doubt_about(main, standing.samples.size());
+    if (standing.doubt == Doubt::none && standing.to_first_build)
+      standing.doubt = doubt_about(*standing.to_first_build, standing.samples.size());
+  }
+
+  std::vector<std::size_t> fastest_first(std::size_t build) const {
+    std::vector<std::size_t> rows;
+    for (std::size_t i = 0; i < standings_.size(); ++i) {
+      if (case_at(i).role == Role::row && case_at(i).build == build &&
+          (*outcomes_)[i].status == Status::ok)
+        rows.push_back(i);
+    }
+    std::ranges::stable_sort(rows, {}, [&](std::size_t i) {
+      const Standing& standing = standings_[i];
+      return standing.to_baseline ? standing.to_baseline->value : standing.total_ns;
+    });
+    return rows;
+  }
+
+  std::vector<Contender> contenders(const std::vector<std::size_t>& rows) const {
+    std::vector<Contender> all;
+    all.reserve(rows.size());
+    for (const std::size_t i : rows) {
+      all.push_back({&(*outcomes_)[i], standings_[i].qualifies,
+                     sweep_->command == Command::run && case_at(i).entry->info.threaded});
+    }
+    return all;
+  }
+
+  void find_winner(std::size_t build) {
+    const std::vector<std::size_t> rows = fastest_first(build);
+    const Contest contest = choose_winner(contenders(rows), limit_);
+    winners_.push_back(contest.winner ? &(*outcomes_)[rows[*contest.winner]] : nullptr);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      standings_[rows[i]].winner = contest.winner == i;
+      standings_[rows[i]].to_winner = contest.to_winner[i];
+    }
+  }
+
+  Need own_need(std::size_t index) const {
+    const Standing& standing = standings_[index];
+    const bool is_row = case_at(index).role == Role::row;
+    if (standing.doubt != Doubt::none) return is_row ? Need::to_settle : Need::to_sharpen;
+    double margin = 1;
+    for (const std::optional<Ratio>* ratio : {&standing.to_baseline, &standing.to_first_build}) {
+      if (is_row && *ratio) margin = std::max(margin, (*ratio)->margin().value_or(1));
+    }
+    if (margin > rough) return Need::to_settle;
+    return margin > close_enough || standing.to_winner == Gap::unresolved ? Need::to_sharpen
+                                                                          : Need::none;
+  }
+
+  const Sweep* sweep_;
+  const PlannedCell* planned_;
+  const std::vector<CaseOutcome>* outcomes_;
+  double limit_;
+  std::vector<Standing> standings_;
+  const CaseOutcome* anchor_;
+  std::optional<Ratio> anchor_time_;
+  std::vector<const CaseOutcome*> winners_;  // of each build
 };
-
-// A strategy that ties with the leader of a rank shares it.
-void rank(const std::vector<Contender>& fastest_first) {
-  const Standing* leader = nullptr;
-  std::uint64_t place = 0;
-  for (const Contender& one : fastest_first) {
-    one.standing->rank = ++place;
-    if (leader == nullptr || !tied(leader->speed(), one.standing->speed())) leader = one.standing;
-    one.standing->rank = leader->rank;
-  }
-}
-
-void choose_winner(std::vector<Contender> able) {
-  std::erase_if(able, [](const Contender& one) { return !one.standing->qualifies; });
-  if (able.empty()) return;
-  // Threads are a cost to a game, so a container that uses them must win outright.
-  const bool yields = able.size() > 1 && able[0].uses_threads &&
-                      tied(able[0].standing->speed(), able[1].standing->speed());
-  Standing& best = *able[yields ? 1 : 0].standing;
-  best.winner = true;
-  // As in the ranking, a tie ends at the first strategy that is clearly slower.
-  for (const Contender& other : able) {
-    if (!tied(best.speed(), other.standing->speed())) break;
-    other.standing->tied_with_winner = other.standing != &best;
-  }
-}
 
 }  // namespace
 
 std::vector<Standing> analyse(const Sweep& sweep, const PlannedCell& planned,
-                              const std::vector<CaseOutcome>& outcomes) {
-  std::vector<Standing> standings(outcomes.size());
-  std::vector<std::vector<Contender>> builds(sweep.builds.size());
-  for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    const Case& one = planned.cases[i];
-    if (one.role != Role::row) continue;
-    Standing& standing = standings[i];
-    if (outcomes[i].running()) standing = compare(sweep, planned.cases, outcomes, i);
-    if (outcomes[i].proof)
-      standing.memory_bytes = memory_of(planned.cell, one.entry->info, *outcomes[i].proof);
-    if (outcomes[i].status != Status::ok) continue;
-    standing.qualifies = qualifies(sweep, one, standing.memory_bytes);
-    builds[one.build].push_back(
-        {&standing, sweep.command == Command::run && one.entry->info.threaded});
-  }
-  for (std::vector<Contender>& contenders : builds) {
-    std::stable_sort(contenders.begin(), contenders.end(),
-                     [](const Contender& a, const Contender& b) {
-                       return a.standing->speed().value < b.standing->speed().value;
-                     });
-    rank(contenders);
-    choose_winner(contenders);
-  }
-  return standings;
+                              const std::vector<CaseOutcome>& outcomes, double quiet_limit) {
+  return CellAnalysis(sweep, planned, outcomes, quiet_limit).finish();
+}
+
+std::vector<Need> find_needs(const Sweep& sweep, const PlannedCell& planned,
+                             const std::vector<CaseOutcome>& outcomes, double quiet_limit) {
+  return CellAnalysis(sweep, planned, outcomes, quiet_limit).needs();
 }
 
 }  // namespace particlebench::bench

@@ -5,32 +5,40 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/ratio.hpp"
+#include "analysis/frame_percentiles.hpp"
+#include "analysis/ranking.hpp"
+#include "plan/plan.hpp"
 
 namespace particlebench::bench {
+
+// Why a case is not settled.
+enum class Doubt : std::uint8_t { none, few_rounds, busy_host, scattered_rounds };
 
 struct Standing {
   // For a case that was timed. A ratio is missing if the other case was not.
   double total_ns = 0;
   std::optional<Ratio> to_baseline, to_swap_vector, to_update_only, to_first_build, noise_floor;
+  Doubt doubt = Doubt::none;
+  double quiet_share = 0;
   double speed_shift = 0;
-  Samples baseline_samples;
+  double multiply_ns = 0;  // the probe's, beside the baseline
+  std::optional<FrameTimes> frames;
+  Pairs samples;
 
   // What a memory budget has to cover.
   std::optional<std::uint64_t> memory_bytes;
 
   // For a row that did all of the work, among those of its build.
-  std::uint64_t rank = 0;
+  Place place;
   bool qualifies = false;
   bool winner = false;
-  bool tied_with_winner = false;
-
-  // The ratio, or the plain time if the baseline failed.
-  Ratio speed() const { return to_baseline.value_or(Ratio{.value = total_ns}); }
+  Gap to_winner = Gap::clear;
 };
 
-// One for each of the cell's cases.
+// Both give one answer for each of the cell's cases.
 std::vector<Standing> analyse(const Sweep& sweep, const PlannedCell& planned,
-                              const std::vector<CaseOutcome>& outcomes);
+                              const std::vector<CaseOutcome>& outcomes, double quiet_limit);
+std::vector<Need> find_needs(const Sweep& sweep, const PlannedCell& planned,
+                             const std::vector<CaseOutcome>& outcomes, double quiet_limit);
 
 }  // namespace particlebench::bench

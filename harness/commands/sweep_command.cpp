@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "analysis/standings.hpp"
 #include "commands/commands.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -22,9 +23,11 @@ std::string title_of(const RunContext& context, const PlannedCell& planned) {
 void print_dry_run(const RunContext& context, const Plan& plan) {
   for (const PlannedCell& planned : plan.cells)
     std::cout << "  " << title_of(context, planned) << '\n';
+  const RoundBudget& budget = context.sweep->budget;
   std::cout << counted(plan.rows(), "case") << " in " << counted(plan.cells.size(), "cell") << ", "
-            << counted(context.sweep->rounds, "round") << " each: roughly "
-            << human_time(std::max(1.0, plan.estimated_seconds())) << '\n';
+            << (budget.exact ? counted(budget.most_rounds, "round") + " each"
+                             : "each until it settles")
+            << ": roughly " << human_time(std::max(1.0, plan.estimated_seconds())) << '\n';
   if (!context.sweep->out.empty())
     std::cout << "Results would go to " << printable(context.sweep->out) << '\n';
 }
@@ -38,20 +41,41 @@ void print_heading(const RunContext& context) {
   }
 }
 
-void measure_missing_cells(RunContext context, const Plan& plan, ResultStore& store) {
+void measure_cells(RunContext context, const Plan& plan, Host& host, ResultStore& store) {
+  Progress progress(plan.cells.size(), plan.estimated_seconds());
+  context.on_progress = [&](double share) { progress.advance(share); };
+  for (const PlannedCell& planned : plan.cells) {
+    progress.begin_cell(title_of(context, planned), planned.estimated_seconds);
+    const std::vector<CaseOutcome> outcomes = measure_cell(
+        context, planned, host, [&](const std::vector<CaseOutcome>& so_far, double limit) {
+          return find_needs(*context.sweep, planned, so_far, limit);
+        });
+    store.add(summarise(context, planned, outcomes, host.floor()));
+  }
+}
+
+void measure_missing_cells(const RunContext& context, const Plan& plan, ResultStore& store) {
   Plan missing = plan;
   std::erase_if(missing.cells, [&](const PlannedCell& planned) { return store.has(planned); });
   if (missing.cells.size() != plan.cells.size()) {
     std::cerr << "resuming: " << plan.cells.size() - missing.cells.size() << " of "
               << plan.cells.size() << " cells are done\n";
   }
-  Progress progress(missing.cells.size(), missing.estimated_seconds());
-  context.on_progress = [&](double share) { progress.advance(share); };
-  for (const PlannedCell& planned : missing.cells) {
-    progress.begin_cell(title_of(context, planned), planned.estimated_seconds);
-    context.cpus = os::cpus_idlest_first();
-    store.add(summarise(context, planned, measure_cell(context, planned)));
-  }
+  Host host(context.cpus);
+  measure_cells(context, missing, host, store);
+
+  // A cell that was busy throughout took that for quiet, which only a later one can show.
+  Plan misled = plan;
+  std::erase_if(misled.cells, [&](const PlannedCell& planned) {
+    return std::ranges::none_of(store.records(), [&](const Record& record) {
+      const double limit = quiet_limit(host.floor());
+      return record.cell == planned.index + 1 && limit > 0 && record.probe_floor > limit;
+    });
+  });
+  if (misled.cells.empty()) return;
+  std::cerr << "the host has become quieter, so " << counted(misled.cells.size(), "cell")
+            << " will be measured again\n";
+  measure_cells(context, misled, host, store);
 }
 
 bool failed(const Record& record) {
@@ -64,10 +88,11 @@ bool failed(const Record& record) {
 int sweep_command(Command command, const CommandLine& line) {
   const Sweep sweep = make_sweep(command, line.sweep);
   const Plan plan = make_plan(sweep);
-  const RunContext context{.sweep = &sweep,
-                           .builds = describe_builds(sweep),
-                           .cpus = os::cpus_idlest_first(),
-                           .system = os::capabilities()};
+  const RunContext context{
+      .sweep = &sweep,
+      .builds = describe_builds(sweep),
+      .cpus = choose_kind(os::describe_cpus(os::allowed_cpus()), os::cpu_quota()),
+      .system = os::capabilities()};
   if (line.switches.dry_run) {
     print_dry_run(context, plan);
     return exit_ok;

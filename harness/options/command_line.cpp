@@ -137,8 +137,9 @@ std::optional<CommandLine> parse_command_line(int argc, char** argv) {
   CLI::App& gbench = *app.add_subcommand("gbench", "Offer the cases as ordinary Google benchmarks");
   gbench.footer(
       "Also takes every --benchmark_* flag, such as --benchmark_filter=soa --benchmark_out=a.json");
-  add_settings(gbench, Command::run, line.sweep,
-               {"baseline", "needs", "memory_budget", "rounds", "timeout", "label", "out"});
+  add_settings(
+      gbench, Command::run, line.sweep,
+      {"baseline", "needs", "memory_budget", "rounds", "max_time", "timeout", "label", "out"});
   app.footer(main_examples);
 
   try {

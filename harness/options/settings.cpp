@@ -51,7 +51,9 @@ constexpr auto infos = std::to_array<SettingInfo>({
      "What the verdict's container must keep: order, address, handle"},
     {"memory_budget", true, true, "BYTES",
      "The most memory that the verdict may use, such as 4MiB"},
-    {"rounds", true, true, "N", "Replays of each cell, which give the intervals"},
+    {"rounds", true, true, "N", "Replay each cell exactly N times; default: until it settles"},
+    {"max_time", true, true, "SECONDS",
+     "The most time for a cell's rounds, without --rounds; default: 20, or 7 rounds if longer"},
     {"seed", true, true, "N", "Of the workload's random numbers; default: 2004"},
     {"timeout", true, true, "SECONDS",
      "The longest that a worker may take over one turn; default: 60"},
@@ -202,6 +204,8 @@ Settings gather_settings(Command command, const SweepFlags& flags) {
     settings.values[key] =
         info_for(key).value == "LIST" ? split_list(text, "--" + key) : std::vector{text};
   }
+  if (flags.settings.contains("max_time") && !flags.settings.contains("rounds"))
+    settings.values.erase("rounds");
   if (flags.settings.contains("strategy")) settings.skips.clear();
   return settings;
 }

@@ -203,6 +203,20 @@ std::vector<BuildChoice> read_builds(const Texts& builds) {
   return choices;
 }
 
+RoundBudget read_budget(const Settings& settings) {
+  const double seconds =
+      parse_seconds("max-time", text(settings, "max_time", "20"), 0.001, limits::run_seconds);
+  if (settings.values.contains("rounds")) {
+    const std::uint64_t rounds = counts(settings, "rounds", limits::rounds).front();
+    return {.exact = true, .least_rounds = rounds, .most_rounds = rounds};
+  }
+  // The default leaves a slow cell enough rounds to settle. A user's limit yields only to the two
+  // rounds that an interval takes.
+  return {.least_rounds = settings.values.contains("max_time") ? 2U : 7U,
+          .most_rounds = limits::rounds,
+          .seconds = seconds};
+}
+
 Sweep read_sweep(Command command, const Settings& settings, const SweepFlags& flags) {
   Sweep sweep{.command = command, .builds = read_builds(flags.builds)};
   read_strategies(settings, sweep);
@@ -212,7 +226,7 @@ Sweep read_sweep(Command command, const Settings& settings, const SweepFlags& fl
   sweep.threads = counts(settings, "threads", limits::threads);
   if (settings.values.contains("memory_budget"))
     sweep.memory_budget = parse_bytes("memory-budget", text(settings, "memory_budget", ""));
-  sweep.rounds = counts(settings, "rounds", limits::rounds, {"9"}).front();
+  sweep.budget = read_budget(settings);
   sweep.seed = parse_count("seed", text(settings, "seed", std::to_string(default_seed)), 0,
                            std::numeric_limits<std::uint64_t>::max());
   sweep.timeout_seconds =

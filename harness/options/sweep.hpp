@@ -1,6 +1,7 @@
 // What the user asked for, checked: a preset or config file with the flags laid over it.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -19,6 +20,19 @@ struct SkipRule {
 struct BuildChoice {
   std::string name;  // empty when there is only this program
   std::string program;
+};
+
+// How long the timed rounds of one cell may go on.
+struct RoundBudget {
+  bool exact = false;              // every case plays every round, whatever they show
+  std::uint64_t least_rounds = 0;  // that the time cannot cut short
+  std::uint64_t most_rounds = 0;
+  double seconds = 0;
+
+  double share_spent(double rounds, double elapsed_seconds) const {
+    const double of_rounds = rounds / static_cast<double>(least_rounds);
+    return exact ? of_rounds : std::min(of_rounds, elapsed_seconds / seconds);
+  }
 };
 
 // An axis that is empty takes each workload's or pattern's own default.
@@ -50,7 +64,7 @@ struct Sweep {
   std::vector<std::string> needs;
   std::uint64_t memory_budget = 0;
 
-  std::uint64_t rounds = 0;
+  RoundBudget budget;
   std::uint64_t seed = 0;
   double timeout_seconds = 0;
   std::string label;

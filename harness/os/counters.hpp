@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
+#include <system_error>
 #include <vector>
 
 #include "os/files.hpp"
@@ -21,6 +23,8 @@ class Counters {
   explicit Counters(std::span<const Event> events);
 
   bool any_available() const;
+  // Why none is, and what would help.
+  std::string refusal() const;
 
   // They count only between these two.
   static void start();
@@ -31,6 +35,10 @@ class Counters {
 
  private:
   std::vector<Handle> counters_;
+  std::errc error_{};
 };
+
+// `paranoia` is the kernel's setting of who may count.
+std::string explain_refusal(std::errc error, int paranoia);
 
 }  // namespace particlebench::bench::os

@@ -3,9 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
-#include <vector>
 
 namespace particlebench::bench::os {
 
@@ -24,11 +22,6 @@ struct Machine {
 };
 
 const Machine& machine();
-
-// Those that this process may use. Takes a twentieth of a second, to see which are busy.
-std::vector<int> cpus_idlest_first();
-
-void pin_thread(std::span<const int> cpus);
 
 // The time-stamp counter's rate, where there is one.
 std::optional<double> ticks_per_second();

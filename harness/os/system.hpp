@@ -11,6 +11,7 @@ struct Capabilities {
   bool counters = false;
   bool preloading = false;
   bool heap_meter = false;
+  std::string why_no_counters;
 };
 
 Capabilities capabilities();

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <string>
 
 namespace particlebench::bench::os {
@@ -23,7 +24,7 @@ class AnonymousMemory {
 };
 
 // The least of what is free on the machine and what the control group allows.
-std::uint64_t available_memory();
+std::uint64_t available_memory(const std::filesystem::path& root = "/");
 
 // This process's resident memory, less mapped files.
 std::uint64_t resident_bytes();

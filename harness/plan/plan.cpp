@@ -66,6 +66,8 @@ std::vector<Case> cases_of(const Sweep& sweep, const PlannedCell& planned) {
 
 // Up to 2 ms each, and shorter if that would leave too few to pair.
 std::uint64_t frames_per_slice(const PlannedCell& planned) {
+  // Every cold frame starts alike, so each can be paired and probed by itself.
+  if (planned.cell.displaced_bytes != 0) return 1;
   const double frame_ns = planned.cost.frame_ns + planned.cost.between_ns / 4;
   const double frames =
       std::clamp(static_cast<double>(planned.cell.loops) / 16, 0.5e6 / frame_ns, 2e6 / frame_ns);
@@ -109,16 +111,25 @@ double estimate_seconds(const Sweep& sweep, const PlannedCell& planned) {
   const auto frames = static_cast<double>(planned.cell.warmup + planned.cell.loops);
   const double pass_ns = process_start_ns + frames * planned.cost.frame_ns * slowdown +
                          static_cast<double>(planned.cell.loops) * planned.cost.between_ns;
-  double passes = 1;
+  double round_seconds = 0;
+  double other_seconds = pass_ns / 1e9;
   for (const Case& one : planned.cases) {
-    if (one.skip_reason.empty())
-      passes +=
-          static_cast<double>(sweep.rounds + (one.role == Role::row ? 1 + frame_pass_replicas : 0));
+    if (!one.skip_reason.empty()) continue;
+    round_seconds += pass_ns / 1e9;
+    if (one.role == Role::row) other_seconds += (1 + frame_pass_replicas) * pass_ns / 1e9;
   }
-  return passes * pass_ns / 1e9;
+  const RoundBudget& budget = sweep.budget;
+  constexpr double usual_rounds = 20;
+  return other_seconds + std::max(static_cast<double>(budget.least_rounds) * round_seconds,
+                                  std::min(budget.seconds, usual_rounds * round_seconds));
 }
 
 }  // namespace
+
+std::size_t PlannedCell::anchor() const {
+  return static_cast<std::size_t>(std::ranges::find(cases, true, &Case::is_baseline) -
+                                  cases.begin());
+}
 
 std::size_t Plan::rows() const {
   std::size_t rows = 0;

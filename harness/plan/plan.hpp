@@ -44,6 +44,9 @@ struct PlannedCell {
   std::uint64_t slice_frames = 1;
   std::size_t most_workers = 0;  // that fit in memory together
   double estimated_seconds = 0;
+
+  // The first build's baseline, which plays in every round.
+  std::size_t anchor() const;
 };
 
 struct Plan {

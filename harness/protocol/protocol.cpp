@@ -52,7 +52,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseEnded, status, note)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildInfo, version, compiler, flags, simd, optimised, sanitised,
                                    fast_math)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Turn, frames, warming_up)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, ended, build, times_ns, report)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, ended, build, times_ns, stretch, report)
 
 template <class T>
 Message encode(const T& value) {

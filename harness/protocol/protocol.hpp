@@ -21,6 +21,7 @@ struct Answer {
   std::optional<CaseEnded> ended;
   std::optional<BuildInfo> build;
   std::vector<float> times_ns;  // of the slice, or of each frame
+  double stretch = 1;           // a slice's elapsed time over the time that it had a CPU
   std::optional<Report> report;
 };
 

@@ -1,7 +1,9 @@
 #include "report/cell_view.hpp"
 
 #include <cmath>
+#include <set>
 
+#include "core/cell.hpp"
 #include "core/text.hpp"
 
 namespace particlebench::bench {
@@ -41,6 +43,13 @@ std::string setting_title(const Record& record) {
   if (record.render == 1U) parts.emplace_back("rendered");
   add(record.threads, 1, " threads");
   return build_prefix(record) + join(parts, ", ");
+}
+
+std::string doubts_about(const CellView& rows) {
+  std::set<std::string> doubts;
+  for (const Record* record : rows) doubts.insert(record->why_unsettled);
+  doubts.erase("");
+  return join({doubts.begin(), doubts.end()}, "; ");
 }
 
 std::string cell_title(const Record& record) {

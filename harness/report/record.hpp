@@ -5,8 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-
-#include "analysis/ratio.hpp"
+#include <vector>
 
 namespace particlebench::bench {
 
@@ -36,7 +35,11 @@ inline constexpr std::uint64_t results_schema = 1;
   X(Text, header) X(Text, malloc) X(Text, note) X(Count, seed) X(Count, rounds) X(Text, version)   \
   X(Text, host) X(Text, os) X(Count, l1d_bytes) X(Count, l2_bytes) X(Count, l3_bytes)             \
   X(Text, title) X(Count, memory_bytes) X(Count, winner) X(Count, tied_with_winner)                \
-  X(Count, tied_with_baseline) X(Count, tied_with_first_build) X(Text, model)
+  X(Count, tied_with_baseline) X(Count, tied_with_first_build) X(Text, model)                     \
+  X(Count, settled) X(Real, quiet_share) X(Text, why_unsettled) X(Count, best_rank)                \
+  X(Count, unresolved_with_winner) X(Count, unresolved_with_baseline)                              \
+  X(Count, unresolved_with_first_build) X(Text, cpus) X(Text, core_kind) X(Real, probe_floor)      \
+  X(Real, probe_multiply_ns)
 // clang-format on
 
 // A value that does not apply is empty.
@@ -44,6 +47,7 @@ struct Record {
   using Text = std::string;
   using Count = std::optional<std::uint64_t>;
   using Real = std::optional<double>;
+  using Samples = std::vector<std::vector<double>>;  // by round and slice
 
 #define PARTICLEBENCH_MEMBER(Type, name) Type name;
   PARTICLEBENCH_COLUMNS(PARTICLEBENCH_MEMBER)
@@ -52,13 +56,12 @@ struct Record {
   // Only in the JSON.
   Samples samples_ns;
   Samples baseline_samples_ns;
+  Samples crowding_percent;
 
   bool timed() const { return seconds.has_value(); }
 
   // For ranking: the ratio, or the plain time if the baseline failed.
-  Ratio speed() const {
-    return ratio ? Ratio{*ratio, ratio_low, ratio_high} : Ratio{.value = seconds.value_or(0)};
-  }
+  double speed() const { return ratio.value_or(seconds.value_or(0)); }
 };
 
 void for_each_column(auto& record, auto visit) {

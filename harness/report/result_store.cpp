@@ -56,6 +56,8 @@ std::string fingerprint(const Plan& plan) {
 Json describe_run(const RunContext& context, const Plan& plan) {
   const Sweep& sweep = *context.sweep;
   const os::Machine& machine = os::machine();
+  Json cpus = Json::array();
+  for (const os::Cpu& cpu : context.cpus.cpus) cpus.push_back(cpu.id);
   Json builds = Json::array();
   for (const Build& build : context.builds) {
     const os::MappedFile program(build.choice.program);
@@ -87,7 +89,10 @@ Json describe_run(const RunContext& context, const Plan& plan) {
           {"conditions",
            {{"load", machine.load},
             {"frequency_scaling", machine.frequency_scaling},
-            {"counters", context.system.counters}}},
+            {"counters", context.system.counters},
+            {"cpus", cpus},
+            {"core_kind", context.cpus.kind},
+            {"cpu_quota", context.cpus.quota ? Json(*context.cpus.quota) : Json()}}},
           {"builds", builds}};
 }
 
@@ -97,7 +102,7 @@ Json json_of(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
-Json json_of(const Samples& samples) {
+Json json_of(const Record::Samples& samples) {
   Json rounds = Json::array();
   for (const std::vector<double>& round : samples) {
     rounds.push_back(Json::array());
@@ -119,6 +124,7 @@ Record record_from(const Json& row) {
   });
   row.at("samples_ns").get_to(record.samples_ns);
   row.at("baseline_samples_ns").get_to(record.baseline_samples_ns);
+  row.at("crowding_percent").get_to(record.crowding_percent);
   return record;
 }
 
@@ -223,10 +229,11 @@ void ResultStore::remember(const Record& record) {
   for_each_column(record, [&](const char* name, const auto& value) { row[name] = json_of(value); });
   row["samples_ns"] = json_of(record.samples_ns);
   row["baseline_samples_ns"] = json_of(record.baseline_samples_ns);
+  row["crowding_percent"] = json_of(record.crowding_percent);
   rows_json_.push_back("\n    " + dump(row));
   Record& kept = records_.emplace_back(record);
-  kept.samples_ns = Samples();
-  kept.baseline_samples_ns = Samples();
+  for (auto* samples : {&kept.samples_ns, &kept.baseline_samples_ns, &kept.crowding_percent})
+    *samples = Record::Samples();
 }
 
 void ResultStore::forget_cell(Record::Count cell) {

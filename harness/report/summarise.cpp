@@ -83,8 +83,9 @@ void add_proof(const Report& proof, const Case& one, const Cell& cell, Record& r
   }
 }
 
-void add_times(const CaseOutcome& outcome, const Report& proof, const Cell& cell, double total_ns,
-               Record& record) {
+void add_times(const CaseOutcome& outcome, const Report& proof, const Cell& cell,
+               const Standing& standing, Record& record) {
+  const double total_ns = standing.total_ns;
   record.seconds = rounded(total_ns / 1e9);
   (cell.command == Command::run ? record.ns_per_update : record.ns_per_op) =
       per(total_ns, proof.work);
@@ -93,16 +94,15 @@ void add_times(const CaseOutcome& outcome, const Report& proof, const Cell& cell
     record.ticks_per_allocation =
         per(total_ns / 1e9 * *rate * static_cast<double>(cell.threads), proof.requests);
   }
-  if (outcome.frames) {
-    record.frame_p50_ns = std::round(outcome.frames->p50_ns);
-    record.frame_p99_ns = std::round(outcome.frames->p99_ns);
-    record.frame_max_ns = std::round(outcome.frames->max_ns);
+  if (standing.frames) {
+    record.frame_p50_ns = std::round(standing.frames->p50_ns);
+    record.frame_p99_ns = std::round(standing.frames->p99_ns);
+    record.frame_max_ns = std::ceil(standing.frames->max_ns);
   }
   const std::array counters{&record.cycles_per_update, &record.instructions_per_update,
                             &record.cache_misses_per_update, &record.branch_misses_per_update};
   for (std::size_t i = 0; i < outcome.counters.size(); ++i)
     *counters.at(i) = per(outcome.counters[i], proof.work);
-  record.samples_ns = outcome.samples;
 }
 
 void add_remarks(const Case& one, const Cell& cell, Record& record) {
@@ -115,26 +115,54 @@ void add_remarks(const Case& one, const Cell& cell, Record& record) {
     remark("not all in SIMD");
 }
 
-void add_ratios(const Standing& standing, Record& record) {
+void add_ratios(const Standing& standing, const Case& one, Record& record) {
   const auto value = [](const std::optional<Ratio>& ratio) {
     return ratio ? rounded(ratio->value) : std::nullopt;
   };
-  const auto put = [&](const std::optional<Ratio>& ratio, auto columns) {
-    if (ratio)
-      columns =
-          std::tuple(value(ratio), rounded(ratio->low), rounded(ratio->high), tied(*ratio, {1}));
+  const auto put = [&](const std::optional<Ratio>& ratio, bool with_itself, auto columns) {
+    if (!ratio) return;
+    const Gap gap = with_itself ? Gap::tied : judge_gap(*ratio);
+    columns = std::tuple(value(ratio), rounded(ratio->low()), rounded(ratio->high()),
+                         gap == Gap::tied, gap == Gap::unresolved);
   };
-  put(standing.to_baseline,
-      std::tie(record.ratio, record.ratio_low, record.ratio_high, record.tied_with_baseline));
+  put(standing.to_baseline, one.is_baseline,
+      std::tie(record.ratio, record.ratio_low, record.ratio_high, record.tied_with_baseline,
+               record.unresolved_with_baseline));
   if (!record.build.empty()) {
-    put(standing.to_first_build, std::tie(record.build_ratio, record.build_ratio_low,
-                                          record.build_ratio_high, record.tied_with_first_build));
+    put(standing.to_first_build, one.build == 0,
+        std::tie(record.build_ratio, record.build_ratio_low, record.build_ratio_high,
+                 record.tied_with_first_build, record.unresolved_with_first_build));
   }
   record.swap_vector_ratio = value(standing.to_swap_vector);
   record.update_only_ratio = value(standing.to_update_only);
   record.noise_floor = value(standing.noise_floor);
   record.speed_shift = rounded(standing.speed_shift);
-  record.baseline_samples_ns = standing.baseline_samples;
+}
+
+void add_conditions(const CaseOutcome& outcome, const Standing& standing,
+                    std::optional<double> floor, Record& record) {
+  // In the order of Doubt.
+  constexpr std::array doubts{"", "too few rounds to rule out a busy host", "the host was busy",
+                              "the rounds disagree, as when the host's memory is busy"};
+  record.settled = standing.doubt == Doubt::none;
+  record.why_unsettled = doubts.at(static_cast<std::size_t>(standing.doubt));
+  record.quiet_share = rounded(standing.quiet_share);
+  record.rounds = standing.samples.size();
+  record.probe_floor = rounded(floor);
+  record.probe_multiply_ns = rounded(standing.multiply_ns);
+  for (const int cpu : outcome.cpus)
+    record.cpus += (record.cpus.empty() ? "" : " ") + std::to_string(cpu);
+  const auto column = [&](double Pair::* member, double scale) {
+    Record::Samples rounds;
+    for (const std::vector<Pair>& round : standing.samples) {
+      rounds.emplace_back();
+      for (const Pair& pair : round) rounds.back().push_back(pair.*member * scale);
+    }
+    return rounds;
+  };
+  record.samples_ns = column(&Pair::subject_ns, 1);
+  if (standing.to_baseline) record.baseline_samples_ns = column(&Pair::baseline_ns, 1);
+  if (floor) record.crowding_percent = column(&Pair::crowding, 100 / *floor);
 }
 
 }  // namespace
@@ -157,13 +185,14 @@ Record describe_case(const RunContext& context, const PlannedCell& planned, cons
                 .needs = join(sweep.needs, " "),
                 .memory_budget = unless_zero(sweep.memory_budget),
                 .header = std::string(one.entry->info.header),
-                .rounds = sweep.rounds,
+                .rounds = sweep.budget.exact ? sweep.budget.most_rounds : 0,
                 .version = build.info.version,
                 .host = machine.host,
                 .os = machine.system,
                 .l1d_bytes = unless_zero(machine.cache_bytes[0]),
                 .l2_bytes = unless_zero(machine.cache_bytes[1]),
-                .l3_bytes = unless_zero(machine.cache_bytes[2])};
+                .l3_bytes = unless_zero(machine.cache_bytes[2]),
+                .core_kind = context.cpus.kind};
   describe_cell(planned.cell, record);
   record.title = cell_title(record);
   record.build = build.choice.name;  // which is no part of that title
@@ -171,8 +200,9 @@ Record describe_case(const RunContext& context, const PlannedCell& planned, cons
 }
 
 std::vector<Record> summarise(const RunContext& context, const PlannedCell& planned,
-                              const std::vector<CaseOutcome>& outcomes) {
-  const std::vector<Standing> standings = analyse(*context.sweep, planned, outcomes);
+                              const std::vector<CaseOutcome>& outcomes, const ProbeFloor& floor) {
+  const std::vector<Standing> standings =
+      analyse(*context.sweep, planned, outcomes, quiet_limit(floor));
   std::vector<Record> records;
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
     const Case& one = planned.cases[i];
@@ -186,13 +216,16 @@ std::vector<Record> summarise(const RunContext& context, const PlannedCell& plan
     if (outcome.proof) add_proof(*outcome.proof, one, planned.cell, record);
     if (!outcome.running()) continue;
     add_remarks(one, planned.cell, record);
-    add_times(outcome, *outcome.proof, planned.cell, standing.total_ns, record);
-    add_ratios(standing, record);
+    add_times(outcome, *outcome.proof, planned.cell, standing, record);
+    add_ratios(standing, one, record);
+    add_conditions(outcome, standing, floor.value(), record);
     if (outcome.status != Status::ok) continue;
-    record.rank = standing.rank;
+    record.rank = standing.place.rank;
+    record.best_rank = standing.place.best_rank;
     record.qualifies = standing.qualifies;
     record.winner = standing.winner;
-    record.tied_with_winner = standing.tied_with_winner;
+    record.tied_with_winner = standing.to_winner == Gap::tied;
+    record.unresolved_with_winner = standing.to_winner == Gap::unresolved;
   }
   return records;
 }

@@ -12,6 +12,6 @@ Record describe_case(const RunContext& context, const PlannedCell& planned, cons
 
 // One record for each case that the user asked for.
 std::vector<Record> summarise(const RunContext& context, const PlannedCell& planned,
-                              const std::vector<CaseOutcome>& outcomes);
+                              const std::vector<CaseOutcome>& outcomes, const ProbeFloor& floor);
 
 }  // namespace particlebench::bench

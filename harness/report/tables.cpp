@@ -18,15 +18,20 @@ std::string bytes(const Record::Count& value) {
 std::string time(const Record::Real& ns) { return ns ? human_time(*ns / 1e9) : ""; }
 
 std::string interval(const Record& record) {
-  if (!record.ratio_low || record.strategy == record.baseline) return "";
-  return number(record.ratio_low) + "-" + number(record.ratio_high);
+  const std::string mark = record.settled == 1U ? "" : "~";
+  if (!record.ratio_low || record.strategy == record.baseline) return mark;
+  return mark + number(record.ratio_low) + "-" + number(record.ratio_high);
+}
+
+std::string interval_heading(const CellView& cell) {
+  return doubts_about(cell).empty() ? "95% interval" : "interval";
 }
 
 std::string rank(const CellView& cell, const Record& record) {
   if (!record.rank) return "";
   const auto sharing = std::count_if(
       cell.begin(), cell.end(), [&](const Record* other) { return other->rank == record.rank; });
-  return count(record.rank) + (sharing > 1 ? "=" : " ");
+  return count(record.rank) + (record.best_rank < record.rank ? "?" : sharing > 1 ? "=" : " ");
 }
 
 std::string remark(const Record& record) {
@@ -38,7 +43,7 @@ std::string remark(const Record& record) {
 CellView in_ranking_order(CellView cell) {
   std::erase_if(cell, [](const Record* record) { return !record->timed(); });
   const auto key = [](const Record* record) {
-    return std::tuple(record->status != "ok", record->status, record->speed().value);
+    return std::tuple(record->status != "ok", record->status, record->rank, record->speed());
   };
   std::stable_sort(cell.begin(), cell.end(),
                    [&](const Record* a, const Record* b) { return key(a) < key(b); });
@@ -46,8 +51,8 @@ CellView in_ranking_order(CellView cell) {
 }
 
 void print_container_ranking(std::ostream& out, const CellView& cell) {
-  std::vector<TextRow> rows{{"rank", "strategy", "ns/update", "ratio", "95% interval", "p50", "p99",
-                             "worst", "memory", "allocs", ""}};
+  std::vector<TextRow> rows{{"rank", "strategy", "ns/update", "ratio", interval_heading(cell),
+                             "p50", "p99", "worst", "memory", "allocs", ""}};
   for (const Record* r : cell) {
     rows.push_back({rank(cell, *r), r->strategy, number(r->ns_per_update), number(r->ratio),
                     interval(*r), time(r->frame_p50_ns), time(r->frame_p99_ns),
@@ -65,7 +70,7 @@ std::string held_after_unloads(const Record& record) {
 }
 
 void print_allocator_ranking(std::ostream& out, const CellView& cell) {
-  std::vector<TextRow> rows{{"rank", "allocator", "ns/op", "ratio", "95% interval", "ticks",
+  std::vector<TextRow> rows{{"rank", "allocator", "ns/op", "ratio", interval_heading(cell), "ticks",
                              "worst frame", "memory", "rounding", "unused", "upstream",
                              "held after each unload", ""}};
   for (const Record* r : cell) {
@@ -108,6 +113,10 @@ void print_ranking(std::ostream& out, const CellView& cell) {
                                     : print_allocator_ranking(out, timed);
   print_untimed(out, cell);
   if (timed.empty()) return;
+  if (std::ranges::any_of(timed, [](const Record* r) { return r->best_rank < r->rank; }))
+    out << "? Unresolved: neither shown to be slower than the rank above, nor to be within 2%.\n";
+  if (const std::string doubts = doubts_about(timed); !doubts.empty())
+    out << "~ Not settled: " << doubts << ". The true ratio may lie outside the interval.\n";
   if (const Record::Real noise = timed.front()->noise_floor) {
     out << "Noise floor: " << timed.front()->baseline << " against itself gave "
         << significant(*noise, *noise < 1 ? 3 : 4) << ".\n";
@@ -123,12 +132,14 @@ void print_article_block(std::ostream& out, const std::vector<CellView>& block) 
   for (const Record* record : block.front()) rows.push_back({record->strategy});
   rows.push_back({"Objects At End"});
   bool any_lossy = false;
+  CellView all;
   for (const CellView& cell : block) {
     rows.front().push_back(shortest(cell.front()->dt.value_or(0)));
     rows.back().emplace_back("-");
     for (std::size_t i = 0; i < cell.size(); ++i) {
       const bool lossy = cell[i]->status == "lossy";
       any_lossy = any_lossy || lossy;
+      all.push_back(cell[i]);
       rows[i + 1].push_back(cell[i]->timed() ? (lossy ? "*" : "") + number(cell[i]->seconds)
                                              : cell[i]->status);
       if (cell[i]->status == "ok")
@@ -138,6 +149,8 @@ void print_article_block(std::ostream& out, const std::vector<CellView>& block) 
   out << '\n' << setting_title(first) << ". All times are in seconds, with a column for each dt.\n";
   print_table(out, rows, "l" + std::string(block.size(), 'r'), ", ");
   if (any_lossy) out << "* lossy: it lost particles, so its time is for less work\n";
+  if (const std::string doubts = doubts_about(all); !doubts.empty())
+    out << "Not all of these are settled: " << doubts << ".\n";
 }
 
 }  // namespace

@@ -24,26 +24,31 @@ std::string margin(const CellView& cell, const Record& best) {
   if (!ratio || best.strategy == rival) return "";
   const auto row = std::find_if(cell.begin(), cell.end(),
                                 [&](const Record* record) { return record->strategy == rival; });
-  if (tied({*ratio}, {1})) return ", level with " + rival;
-  const bool unsure = row != cell.end() && tied(best.speed(), (*row)->speed());
+  if (row != cell.end() && (*row)->tied_with_winner == 1U) return ", level with " + rival;
+  const bool unsure = row != cell.end() && (*row)->unresolved_with_winner == 1U;
   return (*ratio < 1 ? ", " + significant(1 / *ratio, 3) + "x as fast as " + rival
                      : ", taking " + significant(*ratio, 3) + "x the time of " + rival) +
-         (unsure ? ", which is within the noise; more --rounds would tell" : "");
+         (unsure ? ", which is within the noise" : "");
 }
 
-std::string ties_in(CellView cell) {
+std::string names_marked(CellView cell, Record::Count Record::* column) {
   constexpr std::size_t most_named = 5;
-  std::erase_if(cell, [](const Record* record) { return record->tied_with_winner != 1U; });
-  std::stable_sort(cell.begin(), cell.end(), [](const Record* a, const Record* b) {
-    return a->speed().value < b->speed().value;
-  });
-  std::vector<std::string> ties;
-  for (const Record* other : cell) ties.push_back(other->strategy);
-  if (ties.empty()) return "";
-  const std::size_t more = ties.size() - std::min(ties.size(), most_named);
-  ties.resize(ties.size() - more);
-  return " (tied with " + join(ties, ", ") +
-         (more != 0 ? " and " + std::to_string(more) + " more)" : ")");
+  std::erase_if(cell, [&](const Record* record) { return record->*column != 1U; });
+  std::ranges::stable_sort(cell, {}, &Record::speed);
+  std::vector<std::string> names;
+  for (const Record* other : cell) names.push_back(other->strategy);
+  const std::size_t more = names.size() - std::min(names.size(), most_named);
+  names.resize(names.size() - more);
+  return join(names, ", ") + (more != 0 ? " and " + std::to_string(more) + " more" : "");
+}
+
+std::string close_rivals(const CellView& cell) {
+  std::vector<std::string> parts;
+  if (const std::string names = names_marked(cell, &Record::tied_with_winner); !names.empty())
+    parts.push_back("tied with " + names);
+  if (const std::string names = names_marked(cell, &Record::unresolved_with_winner); !names.empty())
+    parts.push_back("unresolved against " + names);
+  return parts.empty() ? "" : " (" + join(parts, "; ") + ")";
 }
 
 std::string costs(const Record& best) {
@@ -76,8 +81,12 @@ void print_cell_verdict(std::ostream& out, const CellView& cell) {
     return;
   }
   const Record& best = **winner;
-  out << "    Fastest" << conditions(best) << ": " << best.strategy << ties_in(cell);
+  out << "    Fastest" << conditions(best) << ": " << best.strategy << close_rivals(cell);
   out << margin(cell, best) << ".\n    " << costs(best) << ".\n";
+  if (const std::string doubts = doubts_about(cell); !doubts.empty()) {
+    out << (best.settled == 1U ? "    Some of its rivals are not" : "    Not")
+        << " settled: " << doubts << ".\n";
+  }
   out << "    "
       << (best.family == users_family ? "In " + printable(best.header)
                                       : "#include <" + best.header + ">")

@@ -5,11 +5,11 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "report/cell_view.hpp"
 
 namespace particlebench::bench {
 namespace {
 
-constexpr double notable_shift = 0.10;
 constexpr double notable_noise = 0.02;
 
 struct Excess {
@@ -26,6 +26,28 @@ struct Excess {
     return "by up to " + significant(100 * worst, 2) + "% in " + counted(cells.size(), "cell");
   }
 };
+
+void warn_about_cpus(std::ostream& out, const RunContext& context) {
+  const CpuChoice& choice = context.cpus;
+  if (!choice.kind.empty()) {
+    out << "note: this machine has unlike cores, and the run keeps to the " << choice.kind
+        << " ones; taskset chooses others\n";
+  }
+  if (choice.quota.value_or(1) < 1) {
+    out << "warning: the control group allows " << significant(choice.quota.value_or(1), 2)
+        << " of a CPU, and the slices that it interrupts are lost\n";
+  }
+  const std::vector<std::uint64_t>& threads = context.sweep->threads;
+  const std::uint64_t most = threads.empty() ? 0 : std::ranges::max(threads);
+  if (most > choice.width()) {
+    out << "warning: --threads is more than the " << counted(choice.width(), "CPU")
+        << (choice.width() < choice.cpus.size() ? " that the control group allows" : " here")
+        << ", so threads will share them\n";
+  } else if (most > choice.cores()) {
+    out << "note: --threads is more than the " << counted(choice.cores(), "physical core")
+        << " here, so some threads will share one\n";
+  }
+}
 
 }  // namespace
 
@@ -49,15 +71,13 @@ void warn_before_run(std::ostream& out, const RunContext& context, const os::Mac
     out << "warning: the machine is busy (load " << significant(machine.load, 2) << " on "
         << machine.cpus << " CPUs), so times will be noisier\n";
   }
-  const std::vector<std::uint64_t>& threads = context.sweep->threads;
-  if (!threads.empty() && *std::max_element(threads.begin(), threads.end()) > context.cpus.size()) {
-    out << "warning: --threads is more than the " << context.cpus.size()
-        << " CPUs here, so threads will share them\n";
-  }
-  if (context.sweep->rounds < 2) out << "note: one round gives no intervals\n";
+  warn_about_cpus(out, context);
+  if (context.sweep->budget.most_rounds < 2) out << "note: one round gives no intervals\n";
   if (!context.system.pinning) out << "note: this system cannot pin a worker to a CPU\n";
-  if (!context.system.counters)
-    out << "note: the OS offers no hardware counters here, so those columns are empty\n";
+  if (!context.system.counters) {
+    out << "note: the columns of hardware counters are empty, since "
+        << context.system.why_no_counters << '\n';
+  }
 }
 
 void warn_about_workloads(std::ostream& out, const Plan& plan) {
@@ -73,18 +93,18 @@ void warn_about_workloads(std::ostream& out, const Plan& plan) {
 }
 
 void warn_after_run(std::ostream& out, const std::vector<Record>& records) {
-  Excess shift;
+  CellView unsettled;
   Excess noise;
   bool unmetered = false;
   for (const Record& record : records) {
-    shift.note(record, record.speed_shift.value_or(0), notable_shift);
+    if (record.settled == 0U) unsettled.push_back(&record);
     noise.note(record, std::abs(record.noise_floor.value_or(1) - 1), notable_noise);
     unmetered = unmetered || (record.status == "ok" && !record.peak_bytes);
   }
-  if (!shift.cells.empty()) {
-    out << "warning: the machine's speed shifted during the run, " << shift.describe()
-        << ". A busy host slows strategies unequally, so ratios may move more than their intervals "
-           "say\n";
+  if (!unsettled.empty()) {
+    out << "warning: " << counted(unsettled.size(), "case")
+        << " did not settle: " << doubts_about(unsettled)
+        << ". Run again later, or with a longer --max-time in place of any --rounds\n";
   }
   if (!noise.cells.empty()) {
     out << "warning: the baseline differed from itself " << noise.describe()

@@ -16,21 +16,13 @@ void FrameMedians::add(std::size_t replay, const std::vector<float>& times_ns) {
     }
     std::sort(frame.begin(), frame.end());
     const float time = frame[frame.size() / 2];
-    ++histogram_[std::bit_cast<float>(std::bit_cast<std::uint32_t>(time) & 0xffff0000)];
-    worst_ = std::max(worst_, time);
+    if (slices_.empty() || frames_ == slice_ends_[slices_.size() - 1]) slices_.emplace_back();
+    SliceFrames& slice = slices_.back();
+    ++slice.histogram[std::bit_cast<float>(std::bit_cast<std::uint32_t>(time) & 0xffff0000)];
+    slice.total_ns += time;
+    slice.worst_ns = std::max(slice.worst_ns, time);
     ++frames_;
   }
-}
-
-FrameTimes FrameMedians::summary() const { return {percentile(50), percentile(99), worst_}; }
-
-double FrameMedians::percentile(std::uint64_t percent) const {
-  std::uint64_t seen = 0;
-  for (const auto& [time, count] : histogram_) {
-    seen += count;
-    if (seen * 100 >= frames_ * percent) return time;
-  }
-  return 0;
 }
 
 }  // namespace particlebench::bench

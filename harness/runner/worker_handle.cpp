@@ -62,12 +62,12 @@ WorkerHandle::WorkerHandle(const Build& build, const Job& job, double timeout_se
 
 Answer WorkerHandle::await_start() { return await_answer(); }
 
-std::vector<float> WorkerHandle::play(const Turn& turn) {
+Answer WorkerHandle::play(const Turn& turn) {
   worker_.send(encode(turn));
   Answer answer = await_answer();
   // A thread pool spins for a while after its last task, which would slow the next worker's turn.
   if (threaded_ && !turn.warming_up) std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  return std::move(answer.times_ns);
+  return answer;
 }
 
 void WorkerHandle::play_through(std::uint64_t frames, std::uint64_t turn_frames, bool warming_up) {

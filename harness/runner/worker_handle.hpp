@@ -24,7 +24,7 @@ class WorkerHandle {
   WorkerHandle(const Build& build, const Job& job, double timeout_seconds);
 
   Answer await_start();
-  std::vector<float> play(const Turn& turn);
+  Answer play(const Turn& turn);
   // Plays that many frames in turns, and drops their times.
   void play_through(std::uint64_t frames, std::uint64_t turn_frames, bool warming_up);
   Report finish();

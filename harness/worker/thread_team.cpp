@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "os/machine.hpp"
+#include "os/cpus.hpp"
 
 namespace particlebench::bench {
 

@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "os/counters.hpp"
+#include "os/cpus.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -28,6 +29,22 @@ float clock_cost_ns() {
   }();
   return cost;
 }
+
+// Sees the time that goes to another process, to the hypervisor or to a CPU quota.
+class StretchMeter {
+ public:
+  double stretch() const {
+    const std::chrono::duration<double> elapsed = Clock::now() - start_;
+    const os::ThreadUsage now = os::thread_usage();
+    // A strategy that waits for something has only itself to blame.
+    if (now.sleeps != usage_.sleeps || now.cpu_seconds <= usage_.cpu_seconds) return 1;
+    return std::max(1.0, elapsed.count() / (now.cpu_seconds - usage_.cpu_seconds));
+  }
+
+ private:
+  os::ThreadUsage usage_ = os::thread_usage();
+  Clock::time_point start_ = Clock::now();
+};
 
 // One benchmark of one iteration, run again for every slice. Letting Google Benchmark choose the
 // iterations would give each container a different history.
@@ -88,10 +105,12 @@ std::vector<float> time_each_frame(Subject& subject, const Cell& cell, std::uint
   return times;
 }
 
-double time_slice(Subject& subject, const Cell& cell, std::uint64_t frames) {
+Answer time_slice(Subject& subject, const Cell& cell, std::uint64_t frames) {
   static SliceTimer timer(cell.disturbed());
-  return timer.run([&](benchmark::State& state) {
+  double stretch = 1;
+  const double ns = timer.run([&](benchmark::State& state) {
     // Here, because Google Benchmark's own set-up would undo it.
+    const StretchMeter meter;
     subject.begin_turn();
     for ([[maybe_unused]] const auto iteration : state) {
       if (cell.disturbed()) {
@@ -101,7 +120,10 @@ double time_slice(Subject& subject, const Cell& cell, std::uint64_t frames) {
         subject.play(0, frames);
       }
     }
+    // Threads that share CPUs take them from each other by design.
+    if (cell.threads == 1) stretch = meter.stretch();
   });
+  return {.times_ns = {static_cast<float>(ns)}, .stretch = stretch};
 }
 
 void count_events(Subject& subject, const Cell& cell, std::uint64_t frames) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "protocol/protocol.hpp"
 #include "worker/subject.hpp"
 
 namespace particlebench::bench {
@@ -14,7 +15,7 @@ void warm_up(Subject& subject, const Cell& cell, std::uint64_t frames);
 std::vector<float> time_each_frame(Subject& subject, const Cell& cell, std::uint64_t frames);
 
 // Nanoseconds for them all, from Google Benchmark. It begins the subject's turn itself.
-double time_slice(Subject& subject, const Cell& cell, std::uint64_t frames);
+Answer time_slice(Subject& subject, const Cell& cell, std::uint64_t frames);
 
 void count_events(Subject& subject, const Cell& cell, std::uint64_t frames);
 

@@ -7,6 +7,7 @@
 #include "catalog/mallocs.hpp"
 #include "core/errors.hpp"
 #include "os/counters.hpp"
+#include "os/cpus.hpp"
 #include "os/heap_meter.hpp"
 #include "os/machine.hpp"
 #include "os/process.hpp"
@@ -31,16 +32,16 @@ void confirm_malloc(const std::string& wanted) {
                                        std::string(find_malloc(wanted)->package)};
 }
 
-std::vector<float> take_turn(Subject& subject, const Job& job, const Turn& turn) {
+Answer take_turn(Subject& subject, const Job& job, const Turn& turn) {
   if (job.pass == Pass::timed && !turn.warming_up)
-    return {static_cast<float>(time_slice(subject, job.cell, turn.frames))};
+    return time_slice(subject, job.cell, turn.frames);
   subject.begin_turn();
   if (job.pass == Pass::reference || job.pass == Pass::proof) {
     for (std::size_t frame = 0; frame < turn.frames; ++frame) subject.prove(frame);
   } else if (turn.warming_up) {
     warm_up(subject, job.cell, turn.frames);
   } else if (job.pass == Pass::frames) {
-    return time_each_frame(subject, job.cell, turn.frames);
+    return {.times_ns = time_each_frame(subject, job.cell, turn.frames)};
   } else {
     count_events(subject, job.cell, turn.frames);
   }
@@ -74,7 +75,7 @@ std::vector<float> take_turn(Subject& subject, const Job& job, const Turn& turn)
 
   for (Turn turn = receive<Turn>(runner); turn.frames != 0; turn = receive<Turn>(runner)) {
     subject->prepare(turn.frames);
-    const Answer answer{.times_ns = take_turn(*subject, job, turn)};
+    const Answer answer = take_turn(*subject, job, turn);
     subject->end_turn();
     runner.send(encode(answer));
   }

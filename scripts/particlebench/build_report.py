@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
+from particlebench.work import is_fast_math
+
 Row = dict[str, Any]
 
 
 def _beats(one: Row, other: Row) -> bool:
-    return bool(one["ratio_high"] < other["ratio_low"])
+    return bool(one["rank"] < other["best_rank"])
 
 
 def _group(rows: Sequence[Row], key: str) -> dict[Any, list[Row]]:
@@ -30,8 +32,10 @@ def _percentage(row: Row) -> str:
     ratio = row["build_ratio"]
     if ratio != ratio:
         return "- " if row["seconds"] == row["seconds"] else f"{row['status']} "
-    tie = row["tied_with_first_build"] == 1
-    return f"{'*' if row['status'] == 'lossy' else ''}{100 * ratio:.0f}%{'=' if tie else ' '}"
+    before = "*" * (row["status"] == "lossy") + "~" * (row["settled"] == 0)
+    tied, unresolved = (row[f"{gap}_with_first_build"] == 1 for gap in ("tied", "unresolved"))
+    after = "=" if tied else "?" if unresolved else ""
+    return f"{before}{100 * ratio:.0f}%{after:1}"
 
 
 def percentage_tables(rows: Sequence[Row]) -> Iterator[str]:
@@ -47,7 +51,9 @@ def percentage_tables(rows: Sequence[Row]) -> Iterator[str]:
             padded = (value.rjust(width) for value, width in zip(values, widths[1:]))
             yield "  ".join([name.ljust(widths[0]), *padded]).rstrip()
     if others:
-        yield "\nUnder 100% is faster. = marks a tie, and * a lossy case."
+        yield "\nUnder 100% is faster. = marks a tie, ? an unresolved gap, and * a lossy case."
+        if doubts := sorted({row["why_unsettled"] for row in rows} - {""}):
+            yield f"~ Not settled: {'; '.join(doubts)}."
 
 
 def ranking_changes(rows: Sequence[Row]) -> Iterator[str]:
@@ -72,11 +78,7 @@ def ranking_changes(rows: Sequence[Row]) -> Iterator[str]:
                     f"and loses under {'; '.join(behind)}"
                 )
     if not found:
-        yield "\nThe ranking does not change between the builds, ties aside."
-
-
-def is_fast_math(row: Row) -> bool:
-    return bool({"-ffast-math", "-Ofast"} & set(row["flags"].split()))
+        yield "\nThe ranking does not change between the builds, ties and unresolved gaps aside."
 
 
 def checksum_disagreements(rows: Sequence[Row]) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas
 
 from particlebench import columns, older_files
-from particlebench.labels import Row, printable
+from particlebench.labels import Row, counted, printable
 
 SOURCE = ["machine", "compiler", "build", "label", "flags"]
 CELL = ["source", *columns.AXES, "seed", "baseline", "needs", "memory_budget"]
@@ -52,7 +52,7 @@ def prepare(results: pandas.DataFrame) -> pandas.DataFrame:
     rows = results.assign(source=_source_names(results))
     rows["cell_id"] = group_ids(rows, CELL)
     rows = rows.drop_duplicates(["cell_id", "strategy"], keep="last").copy()
-    times = without(columns.REALS, "dt", "bytes_per_live", "upstream_share")
+    times = without(columns.REALS, "dt", "bytes_per_live", "upstream_share", "quiet_share")
     # A time of 0 is below the timer's resolution, and says nothing about speed.
     sound = rows["status"].isin(columns.TIMED_STATUSES) & (rows["seconds"] > 0)
     for name in times:
@@ -76,6 +76,14 @@ def longest_runs(rows: pandas.DataFrame, keys: Sequence[str] = tuple(CELL)) -> p
     """Of cells that differ only in their loops, the longest speaks for all."""
     loops = rows["loops"].fillna(0)
     return rows[loops == loops.groupby(group_ids(rows, without(keys, "loops"))).transform("max")]
+
+
+def doubts(rows: pandas.DataFrame) -> str:
+    """A sentence for any table or chart of rows that have not all settled."""
+    unsettled = rows[rows["timed"] & (rows["settled"] == 0)]
+    reasons = "; ".join(sorted(set(unsettled["why_unsettled"].replace("", "the host was busy"))))
+    share = f"{len(unsettled):,} of {counted(int(rows['timed'].sum()), 'case')}"
+    return printable(f"Not settled ({share}): {reasons}.") if reasons else ""
 
 
 def leaders(rows: pandas.DataFrame) -> pandas.DataFrame:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas
 
 from particlebench.cases import prepare
+from particlebench.change import NOT_COMPARABLE, NOT_COMPARED
 from particlebench.cli import InputError, run
 from particlebench.comparison import compare, pair_sources
 from particlebench.comparison_text import Markdown, PlainText, blocks, regression_line
@@ -28,7 +29,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--markdown", dest="format", action="store_const", const="markdown",
                         help="the same as --format markdown")
     parser.add_argument("--by", choices=["time", "ratio"],
-                        help="default: time within one machine, ratio across machines")
+                        help="default: time where both runs settled on one machine, else ratio")
     parser.add_argument("--fail-above", metavar="PERCENT",
                         help="exit 1 if a case newly fails, or is slower by more than this (such "
                              "as 5%%) and by more than the noise")
@@ -71,8 +72,7 @@ def main(argv: Sequence[str]) -> int:
     comparisons = [compare(old[old["source"] == before], new[new["source"] == after], options.by)
                    for before, after in pairs]
     changes = [(one, change) for one in comparisons for change in one.changes]
-    if allowed is not None and all(change.verdict == "not compared" for _, change in changes):
-        raise InputError("the files have no comparable case, so --fail-above has nothing to check")
+    checked = any(change.verdict not in (NOT_COMPARED, NOT_COMPARABLE) for _, change in changes)
 
     form = FORMS[options.format]
     output = [block for one in comparisons for block in blocks(one, form)]
@@ -82,7 +82,7 @@ def main(argv: Sequence[str]) -> int:
             output += [form.heading(f"Sources only in the {side} file", 2), form.items(
                 [f"{source}: {counted(count, 'case')}" for source, count in unpaired.items()])]
     regressions = []
-    if allowed is not None:
+    if allowed is not None and checked:
         regressions = [regression_line(one, change) for one, change in changes
                        if change.regressed(allowed)]
         output.append(form.heading(
@@ -91,6 +91,8 @@ def main(argv: Sequence[str]) -> int:
     # A label may have letters that the terminal's encoding lacks.
     encoding = sys.stdout.encoding
     print("\n\n".join(output).encode(encoding, "backslashreplace").decode(encoding))
+    if allowed is not None and not checked:
+        raise InputError("the files have no comparable case, so --fail-above has nothing to check")
     return 1 if regressions else 0
 
 

@@ -21,6 +21,7 @@ from particlebench.builds import (
 )
 from particlebench.cli import EXIT_USAGE, InputError, run
 from particlebench.results import read_results
+from particlebench.work import is_fast_math
 
 SCRIPTS = Path(__file__).resolve().parent.parent
 ALL_SIZES = "36,64,128,256,1024"
@@ -116,7 +117,7 @@ def _report(results: Path) -> bool:
         print("\nChecksums DIFFER between builds for", ", ".join(disagreements))
     else:
         print("\nChecksums agree across the builds.")
-    for name in sorted({row["build"] for row in rows if build_report.is_fast_math(row)}):
+    for name in sorted({row["build"] for row in rows if is_fast_math(row)}):
         print(f"Excepted: {name} is fast-math, and was checked by its counts alone.")
     return not disagreements
 

@@ -5,8 +5,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from particlebench.change import NOT_COMPARABLE, Change
 from particlebench.columns import TIMED_STATUSES
-from particlebench.comparison import Change, Comparison
+from particlebench.comparison import Comparison
 from particlebench.labels import Row, cell_title, counted, figure, human_time, printable
 
 HEADER = ["strategy", "old", "new", "change", "verdict"]
@@ -48,13 +49,14 @@ class Markdown(PlainText):
         return "\n".join(f"| {' | '.join(line)} |" for line in cells)
 
 
-def _value(row: Row, value: float, by: str) -> str:
+def _value(row: Row, column: str) -> str:
     if row["status"] not in TIMED_STATUSES:
         return str(row["status"])
     text = "-"
-    if not math.isnan(value):
-        text = human_time(value * 1e9) if by == "time" else f"{figure(value)}x"
-    return text.replace("µ", "u") + (" (lossy)" if row["status"] == "lossy" else "")
+    if not math.isnan(value := row[column]):
+        text = human_time(value * 1e9) if column == "seconds" else f"{figure(value)}x"
+    text = ("~" if row["settled"] == 0 else "") + text.replace("µ", "u")
+    return text + (" (lossy)" if row["status"] == "lossy" else "")
 
 
 def _percentage(change: Change) -> str:
@@ -68,11 +70,24 @@ def regression_line(comparison: Comparison, change: Change) -> str:
 
 def _method(comparison: Comparison) -> str:
     where = "one machine" if comparison.same_machine else "different machines"
-    if comparison.by == "time":
+    ratios = [change for change in comparison.changes if change.column != "seconds"]
+    if comparison.changes and not ratios:
         return f"Comparing times, from {where}."
-    baselines = {(change.old["baseline"], change.new["baseline"]) for change in comparison.changes}
-    names = sorted({old if old == new else "swap-vector" for old, new in baselines} - {""})
-    return f"Comparing ratios to {' or '.join(names) or 'the baseline'}, from {where}."
+    names = {change.old["baseline"] if change.column == "ratio" else "swap-vector"
+             for change in ratios} - {""}
+    what = f"ratios to {' or '.join(sorted(names)) or 'the baseline'}"
+    if len(ratios) < len(comparison.changes):
+        what = f"times where both runs settled, and otherwise {what}"
+    return f"Comparing {what}, from {where}."
+
+
+def _caveats(comparison: Comparison) -> Iterator[str]:
+    doubts = {row["why_unsettled"] or "the host was busy" for change in comparison.changes
+              for row in (change.old, change.new) if row["settled"] == 0}
+    if doubts:
+        yield f"~ Not settled: {'; '.join(sorted(doubts))}."
+    if any(change.verdict == NOT_COMPARABLE for change in comparison.changes):
+        yield "Not comparable: the work differs, as it does after a workload or model is edited."
 
 
 def blocks(comparison: Comparison, form: PlainText) -> Iterator[str]:
@@ -81,12 +96,12 @@ def blocks(comparison: Comparison, form: PlainText) -> Iterator[str]:
     tables = defaultdict(list)
     for change in comparison.changes:
         tables[cell_title(change.new)].append([
-            change.new["strategy"], _value(change.old, change.old_value, comparison.by),
-            _value(change.new, change.new_value, comparison.by), _percentage(change),
-            change.verdict])
+            change.new["strategy"], _value(change.old, change.column),
+            _value(change.new, change.column), _percentage(change), change.verdict])
     for title, lines in tables.items():
         yield form.heading(title, 3)
         yield form.table([HEADER, *lines])
+    yield from map(form.paragraph, _caveats(comparison))
     for side, rows in (("old", comparison.only_old), ("new", comparison.only_new)):
         strategies = defaultdict(list)
         for row in rows:

@@ -58,4 +58,7 @@ def choose_missing_winners(rows: pandas.DataFrame) -> None:
     wins = ~able["cell_id"].duplicated()
     ties = _ties_first(able).groupby(able["cell_id"]).cummin().astype(bool) & ~wins
     rows.loc[able.index, "winner"] = wins.astype(float)
-    rows.loc[able.index, "tied_with_winner"] = ties.astype(float)
+    # Since 1.2 a tie must be shown by a paired comparison, which the rows alone cannot give.
+    unshown = able["settled"].notna()
+    rows.loc[able.index, "tied_with_winner"] = (ties & ~unshown).astype(float)
+    rows.loc[able.index, "unresolved_with_winner"] = (ties & unshown).astype(float)

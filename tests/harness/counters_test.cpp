@@ -26,5 +26,13 @@ TEST(Counters, CountOnlyBetweenStartAndStop) {
   EXPECT_LT(counters.totals().front(), 400);
 }
 
+TEST(Counters, ARefusalSaysHowToAllowThem) {
+  EXPECT_NE(explain_refusal(std::errc::permission_denied, 3).find("perf_event_paranoid=2"),
+            std::string::npos);
+  EXPECT_NE(explain_refusal(std::errc::operation_not_permitted, 2).find("sandbox"),
+            std::string::npos);
+  EXPECT_EQ(explain_refusal(std::errc::no_such_file_or_directory, 3), "the OS offers none here");
+}
+
 }  // namespace
 }  // namespace particlebench::bench::os

@@ -1,12 +1,12 @@
-#include "runner/frame_times.hpp"
-
 #include <gtest/gtest.h>
+
+#include "analysis/frame_percentiles.hpp"
 
 namespace particlebench::bench {
 namespace {
 
-TEST(FrameMedians, KeepsTheStrategysWorstFrameAndDropsTheSystems) {
-  FrameMedians medians(3);
+TEST(FrameTimes, KeepTheStrategysWorstFrameAndDropTheSystems) {
+  FrameMedians medians(3, {1000});
   for (std::size_t replay = 0; replay < 3; ++replay) {
     std::vector<float> times(1000, 100);
     for (std::size_t frame = 0; frame < times.size(); frame += 50) times[frame] = 1000;
@@ -16,9 +16,18 @@ TEST(FrameMedians, KeepsTheStrategysWorstFrameAndDropsTheSystems) {
     medians.add(replay, {times.begin(), middle});
     medians.add(replay, {middle, times.end()});
   }
-  EXPECT_NEAR(medians.summary().p50_ns, 100, 1);
-  EXPECT_NEAR(medians.summary().p99_ns, 1000, 10);
-  EXPECT_EQ(medians.summary().max_ns, 5000);
+  const FrameTimes times = frame_percentiles(medians.slices(), {979 * 100 + 20 * 1000 + 5000});
+  EXPECT_NEAR(times.p50_ns, 100, 1);
+  EXPECT_NEAR(times.p99_ns, 1000, 10);
+  EXPECT_EQ(times.max_ns, 5000);
+}
+
+TEST(FrameTimes, FollowThePairedTimesHoweverTheHostDrifted) {
+  FrameMedians medians(1, {2, 4});
+  medians.add(0, {64, 64, 512, 1536});
+  const FrameTimes times = frame_percentiles(medians.slices(), {200, 400});
+  EXPECT_DOUBLE_EQ(times.p50_ns, 100);
+  EXPECT_DOUBLE_EQ(times.max_ns, 300);
 }
 
 }  // namespace

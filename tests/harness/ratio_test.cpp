@@ -2,86 +2,92 @@
 
 #include <gtest/gtest.h>
 
-#include <cmath>
-
-#include "workload/random.hpp"
+#include "simulated_host.hpp"
 
 namespace particlebench::bench {
 namespace {
 
-double normal(Random& random) {
-  double sum = -6;
-  for (int i = 0; i < 12; ++i) sum += random.unit();
-  return sum;
+// A neighbour slows the baseline more, so the ratio falls from 2.5 to 1.7 beside one.
+const std::vector<SimulatedCase> vector_and_list{{1, 1.75}, {2.5, 1.2}};
+
+Ratio ratio_in(const std::vector<CaseOutcome>& outcomes, double limit = simulated_limit) {
+  return estimate_ratio(pair_up(outcomes[1], outcomes[0]), limit);
 }
 
-struct Noise {
-  double of_process = 0;
-  double of_slice = 0;
-  double spike_chance = 0;
-};
-
-Samples synthetic(Random& random, std::size_t rounds, double slice_ns, const Noise& noise) {
-  Samples samples(rounds, std::vector<double>(20));
-  for (std::vector<double>& round : samples) {
-    const double layout = std::exp(noise.of_process * normal(random));
-    for (double& time : round) {
-      time = slice_ns * layout * std::exp(noise.of_slice * normal(random));
-      if (random.unit() < noise.spike_chance) time *= 10;
-    }
-  }
-  return samples;
+bool holds(const Ratio& ratio, double truth) {
+  return ratio.low() <= truth && ratio.high() >= truth;
 }
 
-// At a true ratio of 1 there is no allowance for drift, so the spread alone must cover it.
-TEST(Ratio, IntervalsCoverTheTruthAndStayUseful) {
-  Random random(1);
-  for (const std::size_t rounds : {5, 9}) {
-    for (const Noise& noise : {Noise{0.03, 0.01, 0}, Noise{0, 0.05, 0}, Noise{0.02, 0.03, 0.03}}) {
-      constexpr int trials = 500;
-      int covered = 0;
-      double width = 0;
-      for (int trial = 0; trial < trials; ++trial) {
-        const Samples subject = synthetic(random, rounds, 1e6, noise);
-        const Ratio ratio = estimate_ratio(subject, synthetic(random, rounds, 1e6, noise));
-        covered += ratio.low <= 1 && ratio.high >= 1 ? 1 : 0;
-        width += (ratio.high.value_or(0) - ratio.low.value_or(0)) / ratio.value / trials;
+TEST(Ratio, SettledIntervalsCoverTheTruthWhenRoundsStopAsSoonAsTheyAreNarrow) {
+  for (const double busy_share : {0.0, 0.3, 0.7}) {
+    SimulatedHost host{.busy_share = busy_share};
+    constexpr int trials = 200;
+    int settled = 0;
+    int covered = 0;
+    for (int trial = 0; trial < trials; ++trial) {
+      std::vector<CaseOutcome> outcomes = host.play(vector_and_list, 5);
+      Ratio ratio = ratio_in(outcomes);
+      while (outcomes[0].rounds.size() < 40 && !(ratio.settled() && ratio.margin() <= 1.02)) {
+        host.play_round(vector_and_list, outcomes);
+        ratio = ratio_in(outcomes);
       }
-      EXPECT_GE(covered, trials * 93 / 100)
-          << rounds << " rounds, process noise " << noise.of_process;
-      EXPECT_LT(width, 0.15);
+      settled += ratio.settled() ? 1 : 0;
+      covered += ratio.settled() && holds(ratio, 2.5) ? 1 : 0;
     }
+    EXPECT_GE(settled, trials * 2 / 3) << busy_share;
+    EXPECT_GE(covered, settled * 93 / 100) << busy_share;
   }
+}
+
+TEST(Ratio, WithoutTheProbeTheSameRoundsMiss) {
+  SimulatedHost host{.busy_share = 0.7};
+  int covered = 0;
+  for (int trial = 0; trial < 100; ++trial)
+    covered += holds(ratio_in(host.play(vector_and_list, 20), 99), 2.5) ? 1 : 0;
+  EXPECT_LT(covered, 30);
+}
+
+TEST(Ratio, AQuietHostSettlesInFiveRoundsWithANarrowInterval) {
+  SimulatedHost host{.process_noise = 0.003};
+  EXPECT_FALSE(ratio_in(host.play(vector_and_list, 4)).settled());
+  const Ratio ratio = ratio_in(host.play(vector_and_list, 5));
+  EXPECT_TRUE(ratio.settled());
+  EXPECT_EQ(ratio.quiet_share, 1);
+  EXPECT_LT(ratio.margin(), 1.03);
+}
+
+TEST(Ratio, AHostThatStaysBusyGivesARatioThatIsNotSettled) {
+  const Ratio ratio = ratio_in(SimulatedHost{.busy_share = 1}.play(vector_and_list, 30));
+  EXPECT_FALSE(ratio.settled());
+  EXPECT_EQ(ratio.quiet_share, 0);
+  EXPECT_NEAR(ratio.value, 2.5 * 1.2 / 1.75, 0.1);
+  EXPECT_LT(ratio.low(), ratio.high());
+}
+
+TEST(Ratio, QuietRoundsThatDisagreeAreNotSettled) {
+  EXPECT_FALSE(ratio_in(SimulatedHost{.process_noise = 0.3}.play(vector_and_list, 6)).settled());
 }
 
 TEST(Ratio, KeepsSpikesThatRecurAndDropsThoseThatDoNot) {
-  Random random(2);
-  const Noise noise{0, 0.01, 0.03};
-  Samples subject = synthetic(random, 9, 1e6, noise);
-  const Samples baseline = synthetic(random, 9, 1e6, noise);
-  EXPECT_NEAR(estimate_ratio(subject, baseline).value, 1, 0.01);
-  for (std::vector<double>& round : subject) {
-    for (std::size_t slice = 0; slice < round.size(); slice += 5) round[slice] *= 6;
+  std::vector<CaseOutcome> outcomes =
+      SimulatedHost{.process_noise = 0, .spike_chance = 0.03}.play({{1}, {1}}, 9);
+  EXPECT_NEAR(ratio_in(outcomes).value, 1, 0.015);
+  for (Round& round : outcomes[1].rounds) {
+    for (std::size_t slice = 0; slice < round.own.size(); slice += 4) round.own[slice].ns *= 5;
   }
-  EXPECT_NEAR(estimate_ratio(subject, baseline).value, 2, 0.03);
+  EXPECT_NEAR(ratio_in(outcomes).value, 2, 0.04);
 }
 
 TEST(Ratio, WeighsSlicesByTheBaselinesTime) {
-  const Ratio ratio = estimate_ratio({{400, 900}}, {{100, 900}});
+  const Ratio ratio = estimate_ratio({{{400, 100, 1}, {900, 900, 1}}}, 1);
   EXPECT_DOUBLE_EQ(ratio.value, 1.3);
-  EXPECT_FALSE(ratio.low.has_value());
+  EXPECT_FALSE(ratio.low().has_value());
 }
 
-TEST(Ratio, ADriftThatBothShareCancelsAndIsReported) {
-  const Samples baseline{{100, 100}, {150, 150}, {100, 100}};
-  EXPECT_DOUBLE_EQ(estimate_ratio({{200, 200}, {300, 300}, {200, 200}}, baseline).value, 2);
-  EXPECT_DOUBLE_EQ(speed_shift(baseline), 0.5);
-}
-
-TEST(Ratio, TiesAreUnderTwoPercentOrInsideTheIntervals) {
-  EXPECT_TRUE(tied({1, 1, 1}, {1.019, 1.018, 1.02}));
-  EXPECT_TRUE(tied({1.1, 0.99, 1.2}, {1, 1, 1}));
-  EXPECT_FALSE(tied({1, 1, 1}, {1.05, 1.01, 1.09}));
+TEST(Ratio, CasesOfDifferentGroupsMeetAtTheAnchor) {
+  const CaseOutcome one{.rounds = {{{{300, 1}}, {{100, 1}}}, {}}};
+  const CaseOutcome other{.rounds = {{{{300, 1}}, {{200, 1}}}, {{{1, 1}}, {{1, 1}}}}};
+  EXPECT_DOUBLE_EQ(estimate_ratio(pair_up(one, other), 1).value, 2);
 }
 
 }  // namespace

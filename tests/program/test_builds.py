@@ -27,8 +27,12 @@ def test_builds_take_turns_in_one_run(two_builds):
 def test_changed_rankings_and_checksums_are_named(two_builds):
     for row in two_builds:
         if row["strategy"] == "ring":
-            ratio = 0.5 if row["build"] == "b" else 2
-            row.update(ratio=ratio, ratio_low=ratio, ratio_high=ratio)
+            row.update(rank=1 if row["build"] == "b" else 2, best_rank=1)
+        else:
+            row.update(rank=2 if row["build"] == "b" else 1, best_rank=1)
+    assert "does not change" in "\n".join(build_report.ranking_changes(two_builds))
+    for row in two_builds:
+        row["best_rank"] = row["rank"]
     changes = "\n".join(build_report.ranking_changes(two_builds))
     assert "swap-vector beats ring under a -march=x, and loses under b" in changes
     two_builds[-1]["checksum"] = "0x1"

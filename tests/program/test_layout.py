@@ -28,7 +28,8 @@ def test_the_help_of_bench_builds_nothing(root, tmp_path):
 
 
 def test_the_program_tells_a_script_the_folder_that_a_config_names(bench):
-    config = bench.write("c.json", '{"live": 25, "loops": 9, "strategy": "ring", "out": "a b"}')
+    config = bench.write("c.json", '{"live": 25, "loops": 9, "strategy": "ring", "rounds": 1,'
+                         '"out": "a b"}')
     subprocess.run([bench.path, "run", "--config", config, "--write-folder-to", "note"],
                    cwd=bench.folder, capture_output=True, check=True)
     assert (bench.folder / (bench.folder / "note").read_text() / "results.csv").exists()

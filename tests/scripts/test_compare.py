@@ -2,7 +2,19 @@ import pytest
 
 from particlebench import compare
 from particlebench.cli import InputError
-from sample_results import RESULTS_2004, cell, row, write
+import sample_results
+from sample_results import RESULTS_2004, write
+
+SETTLED = {"settled": 1, "probe_floor": 0.9, "probe_multiply_ns": 1, "speed_shift": 0.01,
+           "updates": 2500000, "checksum": "0x01", "seed": 2004}
+
+
+def row(*case, **changes):
+    return sample_results.row(*case, **{**SETTLED, **changes})
+
+
+def cell():
+    return sample_results.cell(**SETTLED)
 
 
 @pytest.fixture
@@ -18,8 +30,8 @@ def run(tmp_path, capsys):
     (row("ring", 1.2), 1, "5 ms 6 ms +20.0% slower"),
     (row("ring", 1.04), 0, "+4.0% slower"),
     (row("ring", 0.5), 0, "-50.0% faster"),
-    (row("ring", 1.2, ratio_low=0.9, ratio_high=1.6), 0, "+20.0% tied"),
-    (row("ring", 1.2, noise_floor=0.8), 0, "+20.0% tied"),
+    (row("ring", 1.2, ratio_low=0.9, ratio_high=1.6), 0, "+20.0% unresolved"),
+    (row("ring", 1.2, noise_floor=0.8), 0, "+20.0% unresolved"),
     (row("ring", 0.5, status="crashed"), 1, "5 ms crashed newly fails"),
     (row("ring", 0.5, status="lossy"), 1, "newly lossy"),
 ])
@@ -43,6 +55,41 @@ def test_times_on_one_machine_and_ratios_across_two(run):
     status, output = run([row()], elsewhere, "--fail-above", "5%")
     assert status == 0 and "Comparing ratios to swap-vector, from different machines" in output
     assert run([row()], elsewhere, "--fail-above", "5%", "--by", "time")[0] == 1
+
+
+@pytest.mark.parametrize("doubt", [{"settled": 0}, {"settled": ""}, {"probe_floor": 1.7}])
+def test_a_time_is_evidence_only_when_both_runs_settled(run, doubt):
+    slower = [row(seconds=0.008, **doubt)]
+    status, output = run([row()], slower, "--fail-above", "5%")
+    assert status == 0 and "Comparing ratios" in output
+    assert ("Not settled: the host was busy" in output) == (doubt == {"settled": 0})
+    assert run([row()], slower, "--fail-above", "5%", "--by", "time")[0] == 1
+    assert run([row("ring")], [row("ring", 1.15, **doubt)], "--fail-above", "5%")[0] == 1
+
+
+def test_a_slower_clock_is_no_regression(run):
+    assert run([row()], [row(seconds=0.0055, probe_multiply_ns=1.1)], "--fail-above", "5%")[0] == 0
+    assert run([row()], [row(seconds=0.0065, probe_multiply_ns=1.1)], "--fail-above", "5%")[0] == 1
+
+
+def test_a_ratio_confirms_what_a_noisy_time_suggests(run):
+    old = [row("ring", speed_shift=0.4)]
+    assert run(old, [row("ring", 1.15)], "--fail-above", "5%")[0] == 1
+    assert run(old, [row("ring", seconds=0.00575)], "--fail-above", "5%")[0] == 0
+    assert run(old, [row("ring", 1.15, seconds=0.005)], "--fail-above", "5%")[0] == 0
+
+
+@pytest.mark.parametrize("edit, comparable", [
+    ({"updates": 9e7}, False), ({"checksum": "0x02"}, False),
+    ({"checksum": "0x02", "flags": "'-Ofast"}, True),
+    ({"checksum": "0x02", "seed": 1, "updates": 2510000}, True),
+])
+def test_other_work_is_not_comparable(run, edit, comparable):
+    old = [row(), row("ring"), row(live=7)]
+    new = [row(seconds=1, **edit), row("ring", status="lossy", **edit),
+           row(live=7, flags=edit.get("flags", "'-O3"))]
+    status, output = run(old, new, "--fail-above", "5%")
+    assert status == comparable and ("2 not comparable" in output) != comparable
 
 
 def test_different_baselines_meet_at_swap_vector(run):

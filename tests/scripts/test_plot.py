@@ -133,3 +133,12 @@ def test_out_must_be_a_folder(tmp_path):
     path = write(tmp_path / "a.csv", cell())
     with pytest.raises(InputError, match="cannot make the folder"):
         plot.main([path, "--out", path])
+
+
+def test_every_chart_and_the_report_say_when_the_host_was_busy(draw, tmp_path):
+    settled = draw([{**one, "settled": 1} for one in size_sweep()])
+    assert "95% intervals" in settled["ranking"] and "busy" not in "".join(settled.values())
+    busy = draw([{**one, "settled": 0} for one in size_sweep()])
+    assert len(busy) == 6
+    for text in [*busy.values(), (tmp_path / "plots/report.html").read_text()]:
+        assert "the host was busy" in text and "95% interval" not in text

@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
+#include <fstream>
 
 #include "os/linux/descriptor.hpp"
 
@@ -33,7 +35,26 @@ Handle open_counter(Event event) {
 }  // namespace
 
 Counters::Counters(std::span<const Event> events) {
-  for (const Event event : events) counters_.push_back(open_counter(event));
+  for (const Event event : events) {
+    counters_.push_back(open_counter(event));
+    if (counters_.back()->fd < 0) error_ = static_cast<std::errc>(errno);
+  }
+}
+
+std::string Counters::refusal() const {
+  int paranoia = 0;
+  std::ifstream("/proc/sys/kernel/perf_event_paranoid") >> paranoia;
+  return explain_refusal(error_, paranoia);
+}
+
+std::string explain_refusal(std::errc error, int paranoia) {
+  if (error != std::errc::permission_denied && error != std::errc::operation_not_permitted)
+    return "the OS offers none here";
+  // Up to 2, anyone may count their own process in user mode.
+  if (paranoia <= 2)
+    return "a sandbox forbids perf_event_open; in Docker, --cap-add PERFMON allows it";
+  return "kernel.perf_event_paranoid is " + std::to_string(paranoia) +
+         ", which forbids them; `sudo sysctl kernel.perf_event_paranoid=2` allows them";
 }
 
 bool Counters::any_available() const {

@@ -14,8 +14,15 @@ namespace particlebench::bench::os {
 const char* const preload_variable = "LD_PRELOAD";
 
 Capabilities capabilities() {
-  static const bool counters = Counters(hardware_events).any_available();
-  return {.pinning = true, .counters = counters, .preloading = true, .heap_meter = true};
+  static const Capabilities found = [] {
+    const Counters counters(hardware_events);
+    return Capabilities{.pinning = true,
+                        .counters = counters.any_available(),
+                        .preloading = true,
+                        .heap_meter = true,
+                        .why_no_counters = counters.refusal()};
+  }();
+  return found;
 }
 
 std::string own_program() { return "/proc/self/exe"; }

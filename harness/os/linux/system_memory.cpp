@@ -15,6 +15,7 @@
 #include <new>
 #include <span>
 
+#include "os/linux/control_groups.hpp"
 #include "os/linux/descriptor.hpp"
 
 namespace particlebench::bench::os {
@@ -23,7 +24,8 @@ namespace {
 constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
 
 // For files of "key number" lines.
-std::uint64_t number_after(const char* path, const std::string& key, std::uint64_t fallback) {
+std::uint64_t number_after(const std::filesystem::path& path, const std::string& key,
+                           std::uint64_t fallback) {
   std::ifstream file(path);
   for (std::string word; file >> word;) {
     if (std::uint64_t number = 0; word == key && file >> number) return number;
@@ -34,20 +36,6 @@ std::uint64_t number_after(const char* path, const std::string& key, std::uint64
 std::uint64_t number_in(const std::filesystem::path& path) {
   std::uint64_t number = 0;
   return std::ifstream(path) >> number ? number : unlimited;
-}
-
-std::uint64_t control_group_limit() {
-  std::uint64_t limit = std::min(number_in("/sys/fs/cgroup/memory.max"),
-                                 number_in("/sys/fs/cgroup/memory/memory.limit_in_bytes"));
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::/")) continue;
-    for (std::filesystem::path group = line.substr(4); !group.empty();
-         group = group.parent_path()) {
-      limit = std::min(limit, number_in("/sys/fs/cgroup" / group / "memory.max"));
-    }
-  }
-  return limit;
 }
 
 // The first object is the program itself.
@@ -74,9 +62,13 @@ AnonymousMemory::AnonymousMemory(std::size_t bytes)
 
 AnonymousMemory::~AnonymousMemory() { munmap(data_, size_); }
 
-std::uint64_t available_memory() {
-  return std::min(number_after("/proc/meminfo", "MemAvailable:", unlimited / 1024) * 1024,
-                  control_group_limit());
+std::uint64_t available_memory(const std::filesystem::path& root) {
+  std::uint64_t bytes =
+      number_after(root / "proc/meminfo", "MemAvailable:", unlimited / 1024) * 1024;
+  for (const std::filesystem::path& group : control_groups("memory", root))
+    bytes = std::min(
+        {bytes, number_in(group / "memory.max"), number_in(group / "memory.limit_in_bytes")});
+  return bytes;
 }
 
 // With no heap use of its own, which would change the answer.

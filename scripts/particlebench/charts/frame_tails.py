@@ -21,7 +21,7 @@ def plan(rows: pandas.DataFrame) -> Plan:
 def draw(cell: pandas.DataFrame, title: str) -> Figure:
     rows = cell[cell["frame_p99_ns"].notna()].sort_values("frame_p99_ns", kind="stable")
     height = max(1.0, 0.22 * len(rows))
-    note = "Sorted by the 99th percentile, coloured by family. Each frame is a median of 3 replays."
+    note = "Sorted by the 99th percentile, coloured by family. Each frame is a median of replays."
     page = style.Page("Frame tails", title, note + style.untimed_note(cell), height + 0.85)
     axes = page.axes(3.0, 0.35, 7.6, height)
     times = rows[list(MARKS)]

@@ -8,6 +8,7 @@ from pathlib import Path
 import matplotlib.style
 import pandas
 
+from particlebench.cases import doubts
 from particlebench.charts import frame_tails, heat_map, live_count, memory, particle_size, \
     ranking, style, winners
 from particlebench.charts.chart import Plan
@@ -73,7 +74,7 @@ def write_charts(rows: pandas.DataFrame, folder: Path, formats: Sequence[str], l
             section = Section(kind, possible)
             for group in groups:
                 title = plan.title(group)
-                figure = plan.draw(group, title)
+                figure = plan.draw(group, f"{title}\n{doubts(group)}")
                 subject = title if several_sources else title.split("\n")[0]
                 stem = _unique(slug(f"{kind.name} {subject}"), taken)
                 for extension in formats:

@@ -35,13 +35,14 @@ def plan_machines(rows: pandas.DataFrame) -> Plan:
 
 
 def _percentage(row: Row) -> str:
-    return f"{'≈' if row['tied'] else ''}{row['build_ratio']:.0%}"
+    tied, unresolved = (row[f"{gap}_with_first_build"] == 1 for gap in ("tied", "unresolved"))
+    mark = "≈" if tied else "?" if unresolved else ""
+    return f"{mark}{row['build_ratio']:.0%}"
 
 
 def draw_builds(rows: pandas.DataFrame, title: str) -> Figure:
     note = (f"Time as a percentage of the same strategy's in {shortened(first_row(rows)['build'])}"
-            ". Blue is faster and red is slower. ≈: tied.")
-    rows = rows.assign(tied=rows["tied_with_first_build"] == 1)
+            ". Blue is faster and red is slower. ≈: tied. ?: unresolved.")
     return _draw(rows, "build", "build_ratio", _percentage, ("Compilers", title, note))
 
 
@@ -76,8 +77,8 @@ def _draw(rows: pandas.DataFrame, across: str, value: str, spell: Callable[[Row]
         text = "no time" if row["status"] in ("ok", "lossy", "reference") else row["status"]
         if row[value] > 0:
             # Colour would make noise look like a finding.
-            shades[y, x] = 0 if row.get("tied") else numpy.log2(row[value])
             text = spell(row) + "*" * (row["status"] == "lossy")
+            shades[y, x] = 0 if text[0] in "≈?" else numpy.log2(row[value])
         axes.text(x, y, text, ha="center", va="center", size=8 if len(names) < 10 else 6.5,
                   color="white" if abs(shades[y, x]) > 0.6 * reach else "black")
     axes.pcolormesh(numpy.arange(len(names) + 1) - 0.5, numpy.arange(len(strategies) + 1) - 0.5,

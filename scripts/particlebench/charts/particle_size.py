@@ -21,10 +21,10 @@ def plan(rows: pandas.DataFrame) -> Plan:
 def crossovers(series: pandas.DataFrame) -> list[tuple[float, bool]]:
     """Each size at which one strategy crosses the baseline, and whether it is faster beyond.
 
-    Only sizes where the two are not tied count, so that noise makes no crossovers.
+    Only sizes where the gap is clear count, so that noise makes no crossovers.
     """
     clear = series[(series["tied_with_baseline"] == 0) & series["relative"]
-                   & (series["status"] == "ok")]
+                   & (series["unresolved_with_baseline"] != 1) & (series["status"] == "ok")]
     points = sorted(zip(numpy.log(clear["particle_bytes"]), numpy.log(clear["speed"])))
     return [(math.exp(x0 + (x1 - x0) * y0 / (y0 - y1)), bool(y1 < 0))
             for (x0, y0), (x1, y1) in zip(points, points[1:]) if y0 * y1 < 0]
@@ -35,7 +35,7 @@ def draw(sweep: pandas.DataFrame, title: str) -> Figure:
     first = first_row(rows)
     baseline = rows[rows["strategy"] == first["baseline"]]
     note = (f"Black line: {style.baseline_name(first)}. Rings: where a strategy crosses it, "
-            "interpolated between sizes at which the two are not tied. Grey lines: all the others.")
+            "interpolated between sizes at which the gap is clear. Grey lines: all the others.")
     page, panels = family_panels(rows, "Time against particle size", title,
                                  note + style.untimed_note(sweep),
                                  ("Particle size (bytes)", "ns per update"))

@@ -20,7 +20,10 @@ def draw(cell: pandas.DataFrame, title: str) -> Figure:
     height = max(1.0, 0.22 * len(rows))
     note = "Bold: the fastest, and those tied with it. Hatched: lossy, so it did less work."
     if rows["ratio_low"].notna().any():
-        note = "Whiskers: 95% intervals. " + note
+        trusted = (rows["settled"] == 1).all()
+        note = f"Whiskers: {'95% intervals' if trusted else 'intervals, which may miss'}. " + note
+    if (rows["unresolved_with_winner"] == 1).any():
+        note += " Italic: unresolved against the fastest."
     # One very slow strategy would flatten all the other bars.
     end = 1.04 * min(rows["speed_high"].max(), 1.3 * rows["speed"].max(),
                      5 * rows["speed"].median())
@@ -38,6 +41,7 @@ def draw(cell: pandas.DataFrame, title: str) -> Figure:
         if row["status"] == "lossy":
             bar.set(hatch="////", edgecolor=bar.get_facecolor(), facecolor="white")
         label.set_fontweight("bold" if row["strategy"] in best else "normal")
+        label.set_fontstyle("italic" if row["unresolved_with_winner"] == 1 else "normal")
         text = figure(row["speed"]) + ("×" if row["relative"] else " s")
         axes.text(end * 1.01, place, f"▶ {text}" if row["speed"] > end else text, va="center",
                   size=8)

@@ -45,6 +45,8 @@ def strategy_label(row: Row) -> str:
         remark = f" ({row['status']})"
     elif row["qualifies"] == 0:
         remark = " (ruled out)"
+    elif row["settled"] == 0:
+        remark = " (not settled)"
     return shortened(row["strategy"]) + remark
 
 

@@ -43,6 +43,8 @@ def draw(rows: pandas.DataFrame, title: str) -> Figure:
                                  facecolor=to_rgba(colour, 0.3)))
         details = [f"{figure(winner['ratio'])}×"] if winner["ratio"] > 0 else []
         details += [f"tied with {len(tied) - 1}"] if len(tied) > 1 else []
+        unresolved = int(rows.loc[rows["cell_id"] == cell, "unresolved_with_winner"].sum())
+        details += [f"{unresolved} unresolved"] if unresolved else []
         lines = textwrap.wrap(shortened(winner["strategy"]), max(8, 125 // len(sizes)))
         axes.text(x, y, "\n".join([*lines, ", ".join(details)]), ha="center", va="center", size=8.5)
     axes.set_xticks(range(len(sizes)), [figure(size) for size in sizes])

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas
 
+from particlebench.cases import doubts
 from particlebench.charts.gallery import Section
 from particlebench.labels import counted
 from particlebench.report import summary
@@ -81,7 +82,7 @@ def render_report(rows: pandas.DataFrame, sections: Sequence[Section], notes: Se
 <body>
 <h1>particlebench report</h1>
 <p>{counted(len(rows), "case")} from {escape("; ".join(rows["source"].unique()))}.</p>
-{"".join(map(_note, notes))}
+{"".join(map(_note, [doubts(rows).removesuffix("."), *notes]))}
 <nav>{links}</nav>
 {body}
 <script id="data" type="application/json">{data}</script>

@@ -4,20 +4,23 @@ from typing import Any
 
 import pandas
 
-from particlebench.cases import CELL, first_row, group_ids, leaders, longest_runs, records, without
+from particlebench.cases import CELL, doubts, first_row, group_ids, leaders, longest_runs, \
+    records, without
 from particlebench.columns import TIMED_STATUSES
 from particlebench.labels import Row, cell_title, conditions, figure, human_bytes, human_time
 
-VERDICT_HEADER = ["Case", "Fastest", "Time", "Peak memory", "Tied with", "Header"]
+VERDICT_HEADER = ["Case", "Fastest", "Time", "Peak memory", "Tied with", "Unresolved against",
+                  "Header"]
 UNTIMED_HEADER = ["Case", "Strategy", "Status", "Note"]
 MOST_ROWS = 200
 MACHINE_DETAILS = {"machine": "Machine", "host": "Host", "os": "OS", "compiler": "Compiler",
                    "flags": "Flags", "simd": "SIMD", "build": "Build", "label": "Label",
-                   "version": "particlebench"}
+                   "core_kind": "Cores used", "version": "particlebench"}
 CACHES = {"l1d_bytes": "L1 data cache", "l2_bytes": "L2 cache", "l3_bytes": "L3 cache"}
 TABLE_COLUMNS = {
     "source": "Source", "case": "Case", "strategy": "Strategy", "family": "Family",
     "status": "Status", "ratio": "Ratio", "ratio_low": "Low", "ratio_high": "High",
+    "why_unsettled": "Not settled",
     "ns_each": "ns per update or operation", "seconds": "Seconds",
     "frame_p99_ns": "p99 frame (ns)", "memory_bytes": "Peak bytes", "keeps": "Keeps",
 }
@@ -27,15 +30,17 @@ def _case(row: Row, with_source: bool) -> str:
     return cell_title(row) + (f"\n{row['source']}" if with_source else "")
 
 
-def _verdict(tied: pandas.DataFrame) -> list[str]:
+def _verdict(tied: pandas.DataFrame, cell: pandas.DataFrame) -> list[str]:
     best = first_row(tied)
     times = []
     if best["ratio"] > 0 and best["strategy"] != best["baseline"]:
         times.append(f"{figure(best['ratio'])}× {best['baseline']}")
     if best["loops"] > 0:
         times.append(f"{human_time(best['seconds'] * 1e9 / best['loops'])} a frame")
-    return [best["strategy"], "\n".join(times), human_bytes(best["memory_bytes"]),
-            ", ".join(tied["strategy"].iloc[1:]), best["header"]]
+    unresolved = cell[cell["unresolved_with_winner"] == 1].sort_values("speed")
+    return [best["strategy"], "\n".join(filter(None, [*times, doubts(cell)])),
+            human_bytes(best["memory_bytes"]), ", ".join(tied["strategy"].iloc[1:]),
+            ", ".join(unresolved["strategy"]), best["header"]]
 
 
 def verdicts(rows: pandas.DataFrame) -> tuple[list[list[str]], int]:
@@ -51,7 +56,8 @@ def verdicts(rows: pandas.DataFrame) -> tuple[list[list[str]], int]:
     for cell in records(shown):
         case = _case(cell, several) + (f"\nOnly what {conditions(cell)}" * bool(conditions(cell)))
         tied = winners.get(cell["cell_id"])
-        lines.append([case, *(["None qualifies"] + [""] * 4 if tied is None else _verdict(tied))])
+        lines.append([case, *(["None qualifies"] + [""] * 5 if tied is None
+                              else _verdict(tied, rows[rows["cell_id"] == cell["cell_id"]]))])
     return lines, len(cells)
 
 

@@ -1,0 +1,98 @@
+"""Judges the change in one case between two runs against their noise."""
+
+import math
+from dataclasses import dataclass
+
+from particlebench import columns
+from particlebench.labels import Row
+
+SMALLEST_CHANGE = 1.02
+# Runs whose probes found other floors did not mean the same by quiet.
+FLOOR_TOLERANCE = 0.05
+NOT_COMPARED = "not compared"
+NOT_COMPARABLE = "not comparable"
+
+
+@dataclass(frozen=True)
+class Change:
+    """One case in both files."""
+
+    old: Row
+    new: Row
+    column: str
+    verdict: str
+    least: float = math.nan  # New over old, less what the machine's own speed may explain.
+
+    @property
+    def factor(self) -> float:
+        if math.isnan(self.least):
+            return math.nan
+        return float(self.new[self.column] / self.old[self.column])
+
+    def regressed(self, allowed: float) -> bool:
+        if self.verdict == "slower":
+            return self.least > 1 + allowed
+        return self.verdict in ("newly fails", "newly lossy")
+
+
+def _noise(row: Row, column: str) -> float:
+    """The logarithm of the factor by which the row's figure may be off."""
+    def largest(*factors: float) -> float:
+        return max([0, *(abs(math.log(factor)) for factor in factors if factor > 0)])
+
+    noise = largest(row["ratio_high"] / row["ratio"], row["noise_floor"])
+    if column == "seconds":
+        # A ratio cancels the machine's drift, but a time does not. The shift is a whole range.
+        noise = max(noise, largest(1 + row["speed_shift"]) / 2)
+    # An unsettled interval misses far more often than it should.
+    return 2 * noise if row["settled"] == 0 else noise
+
+
+def _status_verdict(old: str, new: str) -> str:
+    if new in columns.FAILED_STATUSES:
+        return "still fails" if old in columns.FAILED_STATUSES else "newly fails"
+    if "skipped" in (old, new):
+        return NOT_COMPARED
+    if old == new:
+        return ""
+    return "newly lossy" if (old, new) == ("ok", "lossy") else f"now {new}"
+
+
+def _judge_column(old: Row, new: Row, column: str) -> Change:
+    least = new[column] / old[column]
+    if math.isnan(least):
+        return Change(old, new, column, NOT_COMPARED)
+    clock = new["probe_multiply_ns"] / old["probe_multiply_ns"]
+    if column == "seconds" and clock > 0:
+        # Any part of a time, from none to all, may follow the clock's speed.
+        least = sorted([least, least / clock, 1])[1]
+    gap, margin = abs(math.log(least)), math.log(SMALLEST_CHANGE)
+    noises = [_noise(row, column) for row in (old, new)]
+    if gap > max(margin, sum(noises)):
+        verdict = "slower" if least > 1 else "faster"
+    else:
+        whole_gap = abs(math.log(new[column] / old[column]))
+        verdict = "tied" if whole_gap + math.hypot(*noises) <= margin else "unresolved"
+    return Change(old, new, column, verdict, least)
+
+
+def _times_are_evidence(old: Row, new: Row) -> bool:
+    return bool(old["settled"] == new["settled"] == 1
+                and all(old[name] == new[name] for name in ("machine", "host", "core_kind"))
+                and not abs(new["probe_floor"] / old["probe_floor"] - 1) > FLOOR_TOLERANCE)
+
+
+def judge(old: Row, new: Row, by: str | None, same_work: bool) -> Change:
+    """`by` is "time" or "ratio", or None to go by the better evidence."""
+    ratio = "ratio" if old["baseline"] == new["baseline"] else "swap_vector_ratio"
+    column = "seconds" if by == "time" or (not by and _times_are_evidence(old, new)) else ratio
+    if verdict := _status_verdict(old["status"], new["status"]) if same_work else NOT_COMPARABLE:
+        return Change(old, new, column, verdict)
+    change = _judge_column(old, new, column)
+    if by or column == ratio or change.verdict != "unresolved":
+        return change
+    # A ratio is far steadier, so it can confirm a change that the time only suggests.
+    steadier = _judge_column(old, new, ratio)
+    if steadier.verdict not in ("slower", "faster") or (steadier.least > 1) != (change.factor > 1):
+        return change
+    return Change(old, new, column, steadier.verdict, sorted([change.factor, steadier.least, 1])[1])

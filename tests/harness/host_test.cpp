@@ -1,0 +1,95 @@
+#include "runner/host.hpp"
+
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "os/system_memory.hpp"
+#include "workload/random.hpp"
+
+namespace particlebench::bench {
+namespace {
+
+// Readings pile up at `level` for that share of the time, and are otherwise smeared from 1.2
+// to 2.2.
+std::optional<double> floor_of(double level, double share) {
+  Random random(1);
+  ProbeFloor floor;
+  for (int i = 0; i < 20000; ++i)
+    floor.add(random.unit() < share ? level * (1 + 0.004 * random.unit()) : 1.2 + random.unit());
+  floor.add(0.5);
+  return floor.value();
+}
+
+TEST(ProbeFloor, IsFoundOnAHostThatIsEverQuiet) {
+  for (const double share : {1.0, 0.5, 0.005})
+    EXPECT_NEAR(floor_of(0.9, share).value_or(0), 0.9, 0.01);
+}
+
+TEST(ProbeFloor, IsNotFoundBesideANeighbourHoweverSteady) {
+  EXPECT_EQ(floor_of(0.9, 0), std::nullopt);
+  EXPECT_EQ(floor_of(1.75, 0.9), std::nullopt);
+}
+
+class MadeUpMachine : public testing::Test {
+ protected:
+  ~MadeUpMachine() override { std::filesystem::remove_all(root); }
+
+  void write(const std::string& path, const std::string& text) const {
+    std::filesystem::create_directories((root / path).parent_path());
+    std::ofstream(root / path) << text << '\n';
+  }
+
+  void write_each(const std::string& file, const std::vector<std::string>& texts) const {
+    for (std::size_t cpu = 0; cpu < texts.size(); ++cpu)
+      write("sys/devices/system/cpu/cpu" + std::to_string(cpu) + "/" + file, texts[cpu]);
+  }
+
+  std::vector<int> order(const std::vector<int>& allowed) const {
+    return separate_cores_first(choose_kind(os::describe_cpus(allowed, root), {}).cpus);
+  }
+
+  std::filesystem::path root = testing::TempDir() + "machine-" + std::to_string(getpid());
+};
+
+TEST_F(MadeUpMachine, HybridCoresAreOfOneKindAndSeparate) {
+  write("sys/devices/cpu_atom/cpus", "4-5");
+  write_each("topology/thread_siblings_list", {"0-1", "0-1", "2,3", "2,3", "4", "5"});
+  write_each("cpufreq/cpuinfo_max_freq", {"5200", "5200", "4900", "4900", "4600", "4600"});
+  EXPECT_EQ(order({0, 1, 2, 3, 4, 5}), (std::vector{0, 2, 1, 3}));
+  EXPECT_EQ(order({4, 5}), (std::vector{4, 5}));
+}
+
+TEST_F(MadeUpMachine, BigCoresAndLargeCachesArePreferred) {
+  EXPECT_EQ(order({0, 1, 2, 3}), (std::vector{0, 1, 2, 3}));
+  write_each("cpu_capacity", {"400", "1024", "1024", "1024"});
+  EXPECT_EQ(order({0, 1, 2, 3}), (std::vector{1, 2, 3}));
+  write_each("cache/index3/size", {"32768K", "32768K", "98304K", "98304K"});
+  EXPECT_EQ(order({0, 1, 2, 3}), (std::vector{2, 3}));
+}
+
+TEST_F(MadeUpMachine, TheTightestQuotaOfAnyAncestorLimitsTheThreads) {
+  write("proc/self/cgroup", "3:cpu,cpuacct:/a/b\n0::/c/d");
+  write("sys/fs/cgroup/c/d/cpu.max", "max 100000");
+  write("sys/fs/cgroup/cpu/a/b/cpu.cfs_quota_us", "-1");
+  write("sys/fs/cgroup/cpu/a/b/cpu.cfs_period_us", "100000");
+  EXPECT_EQ(os::cpu_quota(root), std::nullopt);
+  write("sys/fs/cgroup/c/cpu.max", "250000 100000");
+  EXPECT_EQ(
+      choose_kind(os::describe_cpus(std::vector{0, 1, 2, 3}, root), os::cpu_quota(root)).width(),
+      2U);
+  write("sys/fs/cgroup/cpu/a/b/cpu.cfs_quota_us", "50000");
+  EXPECT_EQ(os::cpu_quota(root), 0.5);
+}
+
+TEST_F(MadeUpMachine, AMemoryLimitInANestedGroupIsRead) {
+  write("proc/meminfo", "MemAvailable: 1000 kB");
+  write("proc/self/cgroup", "4:memory:/a/b");
+  EXPECT_EQ(os::available_memory(root), 1024000U);
+  write("sys/fs/cgroup/memory/a/memory.limit_in_bytes", "4096");
+  EXPECT_EQ(os::available_memory(root), 4096U);
+}
+
+}  // namespace
+}  // namespace particlebench::bench
