@@ -55,9 +55,8 @@ Contest choose_winner(const std::vector<Contender>& contenders, double quiet_lim
   const auto fastest = std::ranges::find(contenders, true, &Contender::qualifies);
   if (fastest == contenders.end()) return {.to_winner = std::vector(contenders.size(), Gap::clear)};
   Contest contest = led_by(static_cast<std::size_t>(fastest - contenders.begin()));
-  // Threads are a cost to a game, so a container that uses them must win outright.
-  for (std::size_t i = 0; fastest->uses_threads && i < contenders.size(); ++i) {
-    if (contest.to_winner[i] != Gap::clear && !contenders[i].uses_threads) return led_by(i);
+  for (std::size_t i = 0; fastest->must_win_outright && i < contenders.size(); ++i) {
+    if (contest.to_winner[i] != Gap::clear && !contenders[i].must_win_outright) return led_by(i);
   }
   return contest;
 }

@@ -12,7 +12,7 @@ namespace particlebench::bench {
 struct Contender {
   const CaseOutcome* outcome = nullptr;
   bool qualifies = true;
-  bool uses_threads = false;
+  bool must_win_outright = false;
 };
 
 struct Place {

@@ -172,8 +172,11 @@ class CellAnalysis {
     std::vector<Contender> all;
     all.reserve(rows.size());
     for (const std::size_t i : rows) {
-      all.push_back({&(*outcomes_)[i], standings_[i].qualifies,
-                     sweep_->command == Command::run && case_at(i).entry->info.threaded});
+      // Threads, or mixing the emitters' particles, are a cost to a game.
+      const CatalogEntry& entry = *case_at(i).entry;
+      const bool costly = entry.info.threaded || !entry.traits.keeps_grouping;
+      all.push_back(
+          {&(*outcomes_)[i], standings_[i].qualifies, sweep_->command == Command::run && costly});
     }
     return all;
   }

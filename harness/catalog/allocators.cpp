@@ -1,4 +1,5 @@
 #include "catalog/families.hpp"
+#include "particlebench/allocators/frame_arena.hpp"
 #include "particlebench/allocators/free_list_pool.hpp"
 #include "particlebench/bench/builtin_containers.hpp"
 #include "workload/allocation_patterns.hpp"
@@ -47,10 +48,13 @@ void add_pools(Catalog& catalog) {
   add_allocator(catalog,
                 allocator("pool", "bin-uncached", "bin_pool", "The same with no cached bin", bins),
                 with_bins<BinCache::none>);
-  add_allocator(catalog,
-                allocator("pool", "free-list-pool", "free_list_pool",
-                          "Free blocks linked through their own bytes", {.one_size = true}),
-                with_block_size<FreeListPool>);
+  add_allocator(
+      catalog,
+      allocator("pool", "free-list-pool", "free_list_pool",
+                "Free blocks linked through their own bytes",
+                {.one_size = true,
+                 .declaration = "particlebench::FreeListPool pool(sizeof(T), alignof(T));"}),
+      with_block_size<FreeListPool>);
 }
 
 void add_game_allocators(Catalog& catalog) {
@@ -81,30 +85,51 @@ void add_game_allocators(Catalog& catalog) {
                 object_pool);
   add_allocator(
       catalog,
-      allocator("game", "size-class", "size_class", "16 KB pages, each serving one size class"),
+      allocator("game", "size-class", "size_class", "16 KB pages, each serving one size class",
+                {.declaration = "particlebench::SizeClassAllocator allocator;"}),
       plain<SizeClassAllocator>);
-  add_allocator(catalog,
-                allocator("game", "size-class-tuned", "size_class",
-                          "The same with 16 classes fitted to the pattern or trace"),
-                tuned);
-  add_allocator(catalog,
-                allocator("game", "size-class-concurrent", "size_class_concurrent",
-                          "size-class behind lock-free thread caches", {.threaded = true}),
-                plain<ConcurrentSizeClassAllocator>);
+  add_allocator(
+      catalog,
+      allocator("game", "size-class-tuned", "size_class",
+                "The same with 16 classes fitted to the pattern or trace", {.fits_classes = true}),
+      tuned);
+  add_allocator(
+      catalog,
+      allocator("game", "size-class-concurrent", "size_class_concurrent",
+                "size-class behind lock-free thread caches",
+                {.threaded = true,
+                 .declaration = "particlebench::ConcurrentSizeClassAllocator allocator;"}),
+      plain<ConcurrentSizeClassAllocator>);
+  add_allocator(
+      catalog,
+      allocator(
+          "game", "frame-arena", "frame_arena", "Bumps a pointer, and is reset each frame",
+          {.per_frame = true,
+           .declaration = "particlebench::FrameArena arena;  // arena.reset() after each frame"}),
+      plain<FrameArena>);
 }
 
 void add_peers(Catalog& catalog) {
   add_allocator(
       catalog,
-      outside("peer", "pmr-pool", "memory_resource", "std::pmr::unsynchronized_pool_resource"),
+      outside("peer", "pmr-pool", "memory_resource", "std::pmr::unsynchronized_pool_resource",
+              {.declaration = "std::pmr::unsynchronized_pool_resource pool;"}),
       plain<std::pmr::unsynchronized_pool_resource>);
   add_allocator(catalog,
-                outside("peer", "boost-pool", "boost/pool/pool.hpp",
-                        "Boost.Pool, unordered and with no lock", {.one_size = true}),
-                with_block_size<BoostPool>);
+                outside("peer", "pmr-monotonic", "memory_resource",
+                        "std::pmr::monotonic_buffer_resource, on a buffer that holds a frame",
+                        {.per_frame = true,
+                         .declaration = "std::pmr::monotonic_buffer_resource arena(buffer, bytes); "
+                                        " // arena.release() after each frame"}),
+                [](const AllocatorSetup& setup) { return drive<Monotonic>(setup.peak_bytes); });
+  add_allocator(
+      catalog,
+      outside("peer", "boost-pool", "boost/pool/pool.hpp", "Boost.Pool, unordered and with no lock",
+              {.one_size = true, .declaration = "boost::pool<> pool(sizeof(T));"}),
+      with_block_size<BoostPool>);
   const StrategyInfo foonathan = outside(
       "peer", "foonathan-pool", "foonathan/memory/memory_pool.hpp", "foonathan/memory's node pool",
-      {.missing_package = foonathan_missing, .one_size = true});
+      {.missing_package = foonathan_missing, .one_size = true, .link = "-lfoonathan_memory"});
 #ifdef PARTICLEBENCH_HAS_FOONATHAN
   add_allocator(catalog, foonathan, with_block_size<FoonathanPool>);
 #else

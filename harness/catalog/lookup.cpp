@@ -112,6 +112,7 @@ std::string kept_traits(const Traits& traits) {
   if (traits.keeps_order) kept.emplace_back("order");
   if (traits.stable_addresses) kept.emplace_back("address");
   if (traits.handles) kept.emplace_back("handle");
+  if (traits.keeps_grouping) kept.emplace_back("grouping");
   return join(kept, " ");
 }
 

@@ -8,14 +8,15 @@ namespace particlebench::bench {
 
 struct MallocInfo {
   std::string_view name;
-  std::string_view libraries;  // the loader passes over those that are not there
+  std::string_view libraries;  // the first that loads is used, since two would fight
+  std::string_view link;
   std::string_view package;
 };
 
 inline constexpr auto mallocs = std::to_array<MallocInfo>({
-    {"mimalloc", "libmimalloc.so.2:libmimalloc.so.3", "libmimalloc-dev"},
-    {"jemalloc", "libjemalloc.so.2", "libjemalloc2"},
-    {"tcmalloc", "libtcmalloc_minimal.so.4", "libtcmalloc-minimal4"},
+    {"mimalloc", "libmimalloc.so.2:libmimalloc.so.3", "-lmimalloc", "libmimalloc-dev"},
+    {"jemalloc", "libjemalloc.so.2", "-ljemalloc", "libjemalloc-dev"},
+    {"tcmalloc", "libtcmalloc_minimal.so.4", "-ltcmalloc_minimal", "libgoogle-perftools-dev"},
 });
 
 constexpr const MallocInfo* find_malloc(std::string_view name) {

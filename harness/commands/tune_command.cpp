@@ -38,12 +38,16 @@ Classes evenly_spaced(std::size_t largest, std::size_t count) {
 std::uint64_t replayed_peak_bytes(const Cell& cell, const Classes& classes) {
   struct PageCounter final : std::pmr::memory_resource {
     void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-      if (alignment == detail::SizeClassPages::page_bytes) peak = std::max(peak, ++pages);
+      if (is_page(bytes, alignment)) peak = std::max(peak, ++pages);
       return std::pmr::new_delete_resource()->allocate(bytes, alignment);
     }
     void do_deallocate(void* page, std::size_t bytes, std::size_t alignment) override {
-      if (alignment == detail::SizeClassPages::page_bytes) --pages;
+      if (is_page(bytes, alignment)) --pages;
       std::pmr::new_delete_resource()->deallocate(page, bytes, alignment);
+    }
+    // The allocator's own tables are aligned for pointers.
+    static bool is_page(std::size_t bytes, std::size_t alignment) {
+      return bytes == detail::SizeClassPage::bytes && alignment == detail::SizeClassPage::alignment;
     }
     bool do_is_equal(const memory_resource& other) const noexcept override {
       return this == &other;

@@ -12,7 +12,7 @@
 namespace particlebench::bench {
 
 enum class Command : std::uint8_t { run, alloc };
-enum class Pattern : std::uint8_t { bulk, churn, mixed, levels, producer_consumer, trace };
+enum class Pattern : std::uint8_t { bulk, churn, mixed, levels, producer_consumer, frame, trace };
 
 // In the order of KernelKind.
 inline constexpr std::array<std::string_view, 4> kernel_names{"euler", "collide", "full", "fixed"};

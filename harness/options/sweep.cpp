@@ -149,7 +149,7 @@ void read_particle_axes(const Settings& settings, Sweep& sweep) {
   sweep.cold_cache = either(settings, "cache", {"warm", "cold"});
   sweep.render = either(settings, "render", {"false", "true"}).front();
   sweep.needs = axis(texts(settings, "needs"), [](const std::string& item) {
-    const Texts needs{"order", "address", "handle"};
+    const Texts needs{"order", "address", "handle", "grouping"};
     return needs[parse_choice("need", item, needs)];
   });
 }

@@ -168,8 +168,8 @@ std::vector<std::uint64_t> threads_for(const Sweep& sweep, const PatternInfo& in
 
 std::vector<Pattern> patterns_of(const Sweep& sweep) {
   if (sweep.threads.empty())
-    return given_or(sweep.patterns,
-                    {Pattern::bulk, Pattern::churn, Pattern::mixed, Pattern::levels});
+    return given_or(sweep.patterns, {Pattern::bulk, Pattern::churn, Pattern::mixed, Pattern::levels,
+                                     Pattern::frame});
   return given_or(sweep.patterns, {Pattern::mixed, Pattern::producer_consumer});
 }
 
@@ -190,10 +190,12 @@ PlannedCell plan_allocator_cell(Cell cell, const PatternShape& shape) {
   cell.warmup = shape.warmup_frames;
   if (cell.loops == 0) cell.loops = shape.default_frames;
   const double op_ns = shape.peak_bytes > 4 * mebibyte ? 40 : 6;
+  const bool outlives = cell.pattern != Pattern::frame && cell.pattern != Pattern::trace;
   return {.cell = std::move(cell),
           .cost = {.frame_ns = shape.ops_per_frame * op_ns,
                    .between_ns = shape.ops_per_frame * 3,
-                   .worker_bytes = 4 * process_bytes + 3 * shape.peak_bytes}};
+                   .worker_bytes = 4 * process_bytes + 3 * shape.peak_bytes},
+          .outlives_frames = outlives ? "this pattern's blocks live longer" : ""};
 }
 
 }  // namespace
@@ -224,8 +226,12 @@ std::vector<PlannedCell> allocator_cells(const Sweep& sweep, const CompiledTrace
     cell.compiled_trace = trace->file.path();
     const double ops_per_frame =
         static_cast<double>(trace->operations) / static_cast<double>(trace->frames);
-    return {plan_allocator_cell(
-        cell, {0, trace->frames, ops_per_frame, static_cast<double>(trace->peak_bytes)})};
+    PlannedCell planned = plan_allocator_cell(
+        cell, {0, trace->frames, ops_per_frame, static_cast<double>(trace->peak_bytes)});
+    if (const std::optional<std::uint64_t> frame = trace->first_outlived_frame)
+      planned.outlives_frames =
+          "a block outlives frame " + std::to_string(*frame) + " of the trace";
+    return {planned};
   }
   std::vector<PlannedCell> planned;
   for (const Pattern pattern : patterns_of(sweep)) {

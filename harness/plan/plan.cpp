@@ -27,6 +27,8 @@ std::string why_skipped(const Sweep& sweep, const PlannedCell& planned, const Ca
   }
   if (sweep.command == Command::alloc && planned.cell.threads > 1 && !entry.info.threaded)
     return "not thread-safe";
+  if (entry.info.per_frame && !planned.outlives_frames.empty())
+    return "frees only at a frame's end, and " + planned.outlives_frames;
   for (const SkipRule& rule : sweep.skips) {
     const bool named = std::find(rule.strategies.begin(), rule.strategies.end(), entry.info.name) !=
                        rule.strategies.end();

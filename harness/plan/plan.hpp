@@ -40,6 +40,7 @@ struct PlannedCell {
   std::size_t index = 0;  // in the whole sweep, across shards
   Cell cell;
   CellCost cost;
+  std::string outlives_frames;  // what does, among an allocator's blocks
   std::vector<Case> cases;
   std::uint64_t slice_frames = 1;
   std::size_t most_workers = 0;  // that fit in memory together

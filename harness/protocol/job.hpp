@@ -12,7 +12,7 @@
 namespace particlebench::bench {
 
 enum class Pass : std::uint8_t {
-  describe,   // only says how the program was built
+  describe,   // only says how the program was built, and checks its malloc
   trial,      // a few of a model's particles, played to their end
   reference,  // the proof pass of the reference model
   proof,      // checksums and memory, neither of which is timed
@@ -29,6 +29,7 @@ struct Demand {
   bool one_size = false;
   std::uint64_t largest_bytes = 0;
   std::vector<std::uint16_t> tuned_classes;
+  std::uint64_t peak_bytes = 0;
 };
 
 struct Job {
@@ -43,6 +44,7 @@ struct Report {
   std::uint64_t work = 0;  // updates or operations, in the timed frames
   std::uint64_t checksum = 0;
   std::uint64_t drawn = 0;  // a hash of every frame's vertices
+  std::uint64_t sizes = 0;  // a hash of each instance's live count in every frame
   std::uint64_t final_state = 0;
   std::uint64_t objects_at_end = 0;
   std::uint64_t peak_live = 0;
@@ -65,6 +67,7 @@ struct Report {
   std::optional<std::uint64_t> page_waste_bytes;
   std::optional<double> upstream_share;
   std::vector<std::uint64_t> held_after_unload;
+  std::optional<std::uint64_t> trimmed_bytes;
 
   std::vector<std::optional<double>> counters;  // totals, in the order of hardware_events
 };

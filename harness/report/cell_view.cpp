@@ -5,6 +5,7 @@
 
 #include "core/cell.hpp"
 #include "core/text.hpp"
+#include "particlebench/bench/catalog.hpp"
 
 namespace particlebench::bench {
 
@@ -43,6 +44,21 @@ std::string setting_title(const Record& record) {
   if (record.render == 1U) parts.emplace_back("rendered");
   add(record.threads, 1, " threads");
   return build_prefix(record) + join(parts, ", ");
+}
+
+std::vector<std::string> lines_to_paste(const Record& record) {
+  std::vector<std::string> lines;
+  if (record.family == users_family) {
+    lines.push_back("In " + printable(record.header));
+  } else if (record.family != "malloc") {
+    lines.push_back("#include <" + record.header + ">");
+  }
+  if (!record.declaration.empty()) lines.push_back(record.declaration);
+  if (!record.link.empty())
+    lines.push_back("Link with " + record.link +
+                    (record.family == "malloc" ? "; your code stays as it is." : "."));
+  if (lines.empty()) lines.emplace_back("Keep the malloc that you have.");
+  return lines;
 }
 
 std::string doubts_about(const CellView& rows) {

@@ -17,6 +17,9 @@ std::vector<CellView> by_cell(const std::vector<Record>& records);
 std::string setting_title(const Record& record);
 std::string cell_title(const Record& record);
 
+// What a game writes, or links, to use that strategy.
+std::vector<std::string> lines_to_paste(const Record& record);
+
 // Why those of the rows that are not settled are not; empty if all are.
 std::string doubts_about(const CellView& rows);
 

@@ -39,7 +39,8 @@ inline constexpr std::uint64_t results_schema = 1;
   X(Count, settled) X(Real, quiet_share) X(Text, why_unsettled) X(Count, best_rank)                \
   X(Count, unresolved_with_winner) X(Count, unresolved_with_baseline)                              \
   X(Count, unresolved_with_first_build) X(Text, cpus) X(Text, core_kind) X(Real, probe_floor)      \
-  X(Real, probe_multiply_ns)
+  X(Real, probe_multiply_ns) X(Count, trimmed_bytes) X(Text, declaration) X(Text, link)            \
+  X(Real, births_share) X(Real, draw_share)
 // clang-format on
 
 // A value that does not apply is empty.

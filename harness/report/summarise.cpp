@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "os/machine.hpp"
 #include "report/cell_view.hpp"
+#include "report/usage.hpp"
 #include "workload/allocation_patterns.hpp"
 
 namespace particlebench::bench {
@@ -72,6 +73,7 @@ void add_proof(const Report& proof, const Case& one, const Cell& cell, Record& r
   record.peak_resident_bytes = proof.peak_resident_bytes;
   record.rounding_waste_bytes = proof.rounding_waste_bytes;
   record.page_waste_bytes = proof.page_waste_bytes;
+  record.trimmed_bytes = proof.trimmed_bytes;
   record.upstream_share = rounded(proof.upstream_share);
   for (const std::uint64_t bytes : proof.held_after_unload) {
     record.held_after_unload +=
@@ -181,7 +183,7 @@ Record describe_case(const RunContext& context, const PlannedCell& planned, cons
                 .strategy = one.strategy.label,
                 .baseline = sweep.baseline.label,
                 .family = std::string(one.entry->info.family),
-                .keeps = kept_traits(one.entry->traits),
+                .keeps = sweep.command == Command::run ? kept_traits(one.entry->traits) : "",
                 .needs = join(sweep.needs, " "),
                 .memory_budget = unless_zero(sweep.memory_budget),
                 .header = std::string(one.entry->info.header),
@@ -213,6 +215,9 @@ std::vector<Record> summarise(const RunContext& context, const PlannedCell& plan
     record.note = outcome.note;
     const Standing& standing = standings[i];
     record.memory_bytes = standing.memory_bytes;
+    record.declaration = declaration_of(planned.cell.command, one.entry->info,
+                                        one.strategy.parameter, outcome.tuned_classes);
+    record.link = link_for(one.entry->info, one.strategy.malloc);
     if (outcome.proof) add_proof(*outcome.proof, one, planned.cell, record);
     if (!outcome.running()) continue;
     add_remarks(one, planned.cell, record);

@@ -1,6 +1,8 @@
 #include "report/verdict.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "catalog/lookup.hpp"
 #include "core/text.hpp"
@@ -59,6 +61,14 @@ std::string costs(const Record& best) {
                     "% of one at 60 Hz)");
   } else {
     parts.push_back(significant(best.ns_per_op.value_or(0), 3) + " ns an operation");
+    if (best.ratio && best.strategy != best.baseline) {
+      const auto frames = static_cast<double>(best.loops.value_or(1));
+      const double saved = best.seconds.value_or(0) * (1 / *best.ratio - 1) / frames;
+      parts.push_back(significant(std::abs(saved) * 1e6, 3) +
+                      (saved < 0 ? " us lost" : " us saved") + " in a frame of " +
+                      with_commas(best.operations.value_or(0) / best.loops.value_or(1)) +
+                      " operations");
+    }
   }
   if (best.frame_max_ns) parts.push_back("worst frame " + human_time(*best.frame_max_ns / 1e9));
   if (const Record::Count memory = best.memory_bytes)
@@ -66,6 +76,31 @@ std::string costs(const Record& best) {
   if (best.update_only_ratio)
     parts.push_back(significant(*best.update_only_ratio, 3) + "x the time of update-only");
   return join(parts, ", ");
+}
+
+std::string sacrifices(const CellView& cell, const Record& best) {
+  constexpr std::array<std::pair<const char*, const char*>, 4> traits{
+      {{"order", "spawn order"},
+       {"address", "stable addresses"},
+       {"handle", "handles to particles"},
+       {"grouping", "keeping each emitter's particles together"}}};
+  const auto keeps = [](const Record& record, const char* trait) {
+    return record.keeps.find(trait) != std::string::npos;
+  };
+  std::vector<std::string> lost;
+  for (const auto& [trait, words] : traits) {
+    if (!keeps(best, trait)) lost.emplace_back(words);
+  }
+  std::string text = lost.empty() ? "" : "    It gives up " + join(lost, ", ") + ".\n";
+  const Record* grouped = nullptr;
+  for (const Record* other : cell) {
+    if (other->qualifies == 1U && keeps(*other, "grouping") &&
+        (grouped == nullptr || other->speed() < grouped->speed()))
+      grouped = other;
+  }
+  if (keeps(best, "grouping") || grouped == nullptr) return text;
+  return text + "    With --needs grouping: " + grouped->strategy + ", in " +
+         significant(grouped->speed() / best.speed(), 3) + "x the time.\n";
 }
 
 void print_cell_verdict(std::ostream& out, const CellView& cell) {
@@ -87,10 +122,8 @@ void print_cell_verdict(std::ostream& out, const CellView& cell) {
     out << (best.settled == 1U ? "    Some of its rivals are not" : "    Not")
         << " settled: " << doubts << ".\n";
   }
-  out << "    "
-      << (best.family == users_family ? "In " + printable(best.header)
-                                      : "#include <" + best.header + ">")
-      << '\n';
+  if (best.command == "run") out << sacrifices(cell, best);
+  for (const std::string& line : lines_to_paste(best)) out << "    " << line << '\n';
   if (const ModelEntry* const model = find_model(best.model);
       model != nullptr && !model->simd_advice.empty())
     out << "    SIMD was not used for all of this model: " << model->simd_advice << ".\n";

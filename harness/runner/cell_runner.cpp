@@ -56,6 +56,8 @@ void prove(CellWorkers& cell) {
     const Case& one = cell.case_at(i);
     require_able(one, reference.demand, context.sweep->strategies_named);
     if (one.role != Role::row) return;
+    if (one.entry->info.fits_classes)
+      cell.outcomes[i].tuned_classes = reference.demand.tuned_classes;
     const Report& proof =
         cell.outcomes[i].proof.emplace(cell.play_alone(*cell.launch(i, Pass::proof, {})));
     cell.end(i, judge(one, proof, reference,

@@ -61,12 +61,13 @@ CaseEnded judge(const Case& one, const Report& proof, const Report& reference, b
   if (!agree(proof.objects_at_end, reference.objects_at_end))
     return differs("objects at the end", proof.objects_at_end, reference.objects_at_end);
   if (!agree(proof.work, reference.work)) return differs("updates", proof.work, reference.work);
-  if (proof.checksum == reference.checksum && proof.drawn == reference.drawn)
-    return {Status::ok, ""};
+  const std::string unlike = proof.checksum != reference.checksum ? "its checksum differs"
+                             : proof.sizes != reference.sizes ? "an instance's live count differs"
+                             : proof.drawn != reference.drawn ? "its vertices differ"
+                                                              : "";
+  if (unlike.empty()) return {Status::ok, ""};
   if (fast_math) return {Status::ok, "fast-math: counts agree within 1%, checksums need not"};
-  return {Status::mismatch, proof.checksum == reference.checksum
-                                ? "its vertices differ from the reference model's"
-                                : "its checksum differs from the reference model's"};
+  return {Status::mismatch, unlike + " from the reference model's"};
 }
 
 }  // namespace particlebench::bench

@@ -33,6 +33,7 @@ struct CaseOutcome {
   std::string note;
   std::optional<Report> proof;
   std::vector<Round> rounds;
+  std::vector<std::uint16_t> tuned_classes;
   std::set<int> cpus;  // all that it was timed on
   FramesBySlice frames;
   std::vector<std::optional<double>> counters;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <iostream>
+#include <map>
 #include <thread>
 
 #include "catalog/mallocs.hpp"
@@ -14,6 +15,23 @@
 namespace particlebench::bench {
 namespace {
 
+std::string library_for(const Build& build, const MallocInfo& malloc) {
+  static std::map<std::string_view, std::string> chosen;
+  std::string& library = chosen[malloc.name];
+  if (!library.empty()) return library;
+  const std::vector<std::string> candidates = split(malloc.libraries, ':');
+  for (std::size_t i = 0; i + 1 < candidates.size(); ++i) {
+    try {
+      WorkerHandle(build, {.strategy = {.malloc = std::string(malloc.name)}}, 60, {candidates[i]})
+          .await_start();
+      return library = candidates[i];
+    } catch (const CaseEnded&) {
+      continue;
+    }
+  }
+  return library = candidates.back();
+}
+
 // A sanitiser's own malloc must come first, so such a build preloads nothing.
 std::vector<std::string> libraries_for(const Build& build, const Job& job) {
   if (build.info.sanitised && !job.strategy.malloc.empty())
@@ -24,7 +42,7 @@ std::vector<std::string> libraries_for(const Build& build, const Job& job) {
   if (job.pass == Pass::proof && !build.info.sanitised && os::capabilities().heap_meter)
     libraries.push_back(os::heap_meter_library());
   if (const MallocInfo* const choice = find_malloc(job.strategy.malloc))
-    libraries.emplace_back(choice->libraries);
+    libraries.push_back(library_for(build, *choice));
   return libraries;
 }
 
@@ -54,7 +72,11 @@ std::vector<Build> describe_builds(const Sweep& sweep) {
 }
 
 WorkerHandle::WorkerHandle(const Build& build, const Job& job, double timeout_seconds)
-    : worker_(build.choice.program, libraries_for(build, job)),
+    : WorkerHandle(build, job, timeout_seconds, libraries_for(build, job)) {}
+
+WorkerHandle::WorkerHandle(const Build& build, const Job& job, double timeout_seconds,
+                           const std::vector<std::string>& libraries)
+    : worker_(build.choice.program, libraries),
       timeout_seconds_(timeout_seconds),
       threaded_(job.cpus.size() > 1 && job.cell.command == Command::run) {
   worker_.send(encode(job));

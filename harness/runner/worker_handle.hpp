@@ -22,6 +22,8 @@ class WorkerHandle {
  public:
   // Returns at once, so that several workers can start side by side.
   WorkerHandle(const Build& build, const Job& job, double timeout_seconds);
+  WorkerHandle(const Build& build, const Job& job, double timeout_seconds,
+               const std::vector<std::string>& libraries);
 
   Answer await_start();
   Answer play(const Turn& turn);

@@ -25,6 +25,8 @@ struct Lane {
   std::unique_ptr<OpStream> stream;
   std::vector<AllocatorOp> ops;
   std::vector<std::size_t> frame_starts;
+  std::vector<bool> ends_empty;  // of each frame; a trace's long frames come in parts
+  std::int64_t live_blocks = 0;
   std::vector<void*> slots;
   std::vector<std::uint32_t> live_bytes;  // of each slot, for the proof
   BlockChecker checker;
@@ -36,7 +38,8 @@ Demand demand_of(const Cell& cell) {
   return {.peak_held = profile.peak_blocks,
           .one_size = profile.smallest_bytes == profile.largest_bytes,
           .largest_bytes = profile.largest_bytes,
-          .tuned_classes = best_size_classes(profile, default_tuned_classes)};
+          .tuned_classes = best_size_classes(profile, default_tuned_classes),
+          .peak_bytes = profile.peak_bytes};
 }
 
 class AllocatorSubject final : public Subject {
@@ -58,8 +61,8 @@ class AllocatorSubject final : public Subject {
     if (entry_ == nullptr || entry_->make_driver == nullptr)
       throw CaseEnded{Status::skipped, "not in this build"};
     account_.charge(false, [&] {
-      driver_ = entry_->make_driver(
-          {job.strategy.parameter, job.demand.largest_bytes, job.demand.tuned_classes});
+      driver_ = entry_->make_driver({job.strategy.parameter, job.demand.largest_bytes,
+                                     job.demand.tuned_classes, job.demand.peak_bytes});
     });
     if (!driver_) throw CaseEnded{Status::skipped, "its blocks are too small for these requests"};
   }
@@ -67,10 +70,14 @@ class AllocatorSubject final : public Subject {
   void prepare(std::uint64_t frames) override {
     for (Lane& lane : lanes_) {
       lane.ops.clear();
+      lane.ends_empty.clear();
       lane.frame_starts.assign(1, 0);
       for (std::uint64_t frame = 0; frame < frames; ++frame) {
         lane.stream->append_frame(lane.ops);
         lane.frame_starts.push_back(lane.ops.size());
+        if (!entry_->info.per_frame) continue;
+        for (const AllocatorOp op : lane.frames(frame, 1)) lane.live_blocks += op.is_free ? -1 : 1;
+        lane.ends_empty.push_back(lane.live_blocks == 0);
       }
     }
   }
@@ -114,6 +121,11 @@ class AllocatorSubject final : public Subject {
     }
     account_.add_to(report);
     footprint_.add_to(report, *driver_);
+    if (account_.meter() != nullptr) {
+      account_.charge(false, [&] {
+        if (driver_->trim()) report.trimmed_bytes = account_.meter()->bytes;
+      });
+    }
     return report;
   }
 
@@ -125,6 +137,13 @@ class AllocatorSubject final : public Subject {
   void play_lane(std::size_t thread) {
     Lane& lane = lanes_[thread];
     std::span<const AllocatorOp> ops = lane.frames(first_, count_);
+    if (entry_->info.per_frame) {
+      for (std::size_t frame = first_; frame != first_ + count_; ++frame) {
+        execute(lane, lane.frames(frame, 1), lane.slots.data());
+        if (lane.ends_empty[frame]) driver_->reset();
+      }
+      return;
+    }
     if (!handoff_) {
       execute(lane, ops, lane.slots.data());
       return;

@@ -73,14 +73,22 @@ class ParticleSubject final : public Subject {
   void prove(std::size_t frame) override {
     const Particle* spawns = script_.spawns.data() + script_.frame_starts[frame].spawn;
     std::uint64_t held = 0;
-    std::uint64_t live = 0;
-    for (std::size_t i = script_.frame_starts[frame].step;
-         i != script_.frame_starts[frame + 1].step; ++i) {
-      const Step& step = script_.steps[i];
+    std::uint64_t drawn = 0;
+    const std::size_t first = script_.frame_starts[frame].step;
+    const auto steps =
+        std::span(script_.steps).subspan(first, script_.frame_starts[frame + 1].step - first);
+    for (const Step& step : steps) {
       held += prove_step(step, spawns);
-      live += simulation_->size(step.container);
+      drawn += simulation_->take_drawn();
       spawns += step.spawns;
     }
+    // Only now, since a pool updates all of its instances at the frame's end.
+    std::uint64_t live = 0;
+    for (const Step& step : steps) {
+      live += simulation_->size(step.container);
+      report_.sizes = fold(report_.sizes, simulation_->size(step.container));
+    }
+    report_.drawn = fold(report_.drawn, drawn);
     report_.demand.peak_held = std::max(report_.demand.peak_held, held);
     report_.peak_live = std::max(report_.peak_live, live);
     report_.objects_at_end = live;
@@ -137,7 +145,6 @@ class ParticleSubject final : public Subject {
         (takes_spawns_ ? step.spawns + simulation_->children(step.container) : 0);
     const std::uint64_t lost_before = lost();
     account_.charge(frame_ >= settled_from_, [&] { simulation_->play({&step, 1}, spawns); });
-    report_.drawn = fold(report_.drawn, simulation_->take_drawn());
     const std::uint64_t held = offered - (lost() - lost_before);
     Tally& tally = tallies_[step.container % tallies_.size()];
     tally.most_held = std::max(tally.most_held, held);

@@ -56,12 +56,12 @@ Answer take_turn(Subject& subject, const Job& job, const Turn& turn) {
 
 [[noreturn]] void serve(const os::Channel& runner) {
   const Job job = receive<Job>(runner);
+  confirm_malloc(job.strategy.malloc);
   if (job.pass == Pass::describe) answer_and_exit(runner, {.build = this_build()});
   if (job.pass == Pass::trial) {
     try_model(job.cell);
     answer_and_exit(runner, {});
   }
-  confirm_malloc(job.strategy.malloc);
   os::prefault_program();
   if (job.pass == Pass::timed)
     os::machine();  // Google Benchmark would look this up in its first slice

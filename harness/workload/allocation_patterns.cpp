@@ -27,6 +27,8 @@ constexpr auto patterns = std::to_array<PatternInfo>({
      "Load and unload four levels under a 64 MiB budget, with a few survivors", 0},
     {Pattern::producer_consumer, "producer-consumer",
      "In pairs of --threads, one allocates mixed sizes and the other frees", 0},
+    {Pattern::frame, "frame",
+     "--count temporaries of mixed sizes, which all die at the frame's end", 512},
 });
 
 // The masks only tell the compiler that the values fit their bit fields.
@@ -82,6 +84,26 @@ class Churn final : public OpStream {
   bool mixed_;
   std::vector<std::uint32_t> sizes_;
   std::size_t filled_ = 0;
+};
+
+class Temporaries final : public OpStream {
+ public:
+  Temporaries(const Cell& cell, std::size_t thread)
+      : random_(cell.seed, thread), count_(cell.count) {}
+
+  void append_frame(std::vector<AllocatorOp>& ops) override {
+    const std::size_t first = ops.size();
+    for (std::uint64_t slot = 0; slot < count_; ++slot)
+      ops.push_back(allocation(slot, mixed_sizes[random_.below(mixed_sizes.size())]));
+    for (std::uint64_t slot = 0; slot < count_; ++slot)
+      ops.push_back(release(slot, ops[first + slot].bytes));
+  }
+
+  std::size_t slots() const override { return count_; }
+
+ private:
+  Random random_;
+  std::uint64_t count_;
 };
 
 // Both threads of a pair draw the same sizes.
@@ -176,6 +198,8 @@ std::unique_ptr<OpStream> make_op_stream(const Cell& cell, std::size_t thread) {
       return std::make_unique<Levels>(cell.seed);
     case Pattern::producer_consumer:
       return std::make_unique<Handoff>(cell, thread);
+    case Pattern::frame:
+      return std::make_unique<Temporaries>(cell, thread);
     case Pattern::trace:
       return open_compiled_trace(cell.compiled_trace);
     default:
@@ -196,6 +220,9 @@ PatternShape pattern_shape(const Cell& cell) {
     case Pattern::producer_consumer:
       return {16, 1000, frame_ops,
               handoff_slots * mean_mixed_bytes * static_cast<double>(cell.threads)};
+    case Pattern::frame:
+      return {4, std::max<std::uint64_t>(16, 500 * frame_ops / (2 * cell.count)),
+              2 * static_cast<double>(cell.count), blocks * mean_mixed_bytes};
     default:
       // The warm-up fills the slots and then replaces each block about twice.
       return {frames_for(5 * cell.count), 500, frame_ops, blocks * mean_mixed_bytes};

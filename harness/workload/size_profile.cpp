@@ -25,8 +25,10 @@ class Profiler {
     profile_.largest_bytes = std::max<std::uint64_t>(profile_.largest_bytes, op.bytes);
     blocks_ = op.is_free ? blocks_ - 1 : blocks_ + 1;
     profile_.peak_blocks = std::max(profile_.peak_blocks, blocks_);
-    if (op.bytes > SizeClassTable::max_block_bytes) return;
     const std::size_t steps = (op.bytes + size_step - 1) / size_step;
+    bytes_ = op.is_free ? bytes_ - steps * size_step : bytes_ + steps * size_step;
+    profile_.peak_bytes = std::max(profile_.peak_bytes, bytes_);
+    if (op.bytes > SizeClassTable::max_block_bytes) return;
     seen_[steps] = true;
     if (op.is_free) {
       note_peak(phase);
@@ -61,6 +63,7 @@ class Profiler {
   std::array<bool, SizeCounts().size()> seen_{};
   Peak now_;
   std::uint64_t blocks_ = 0;
+  std::uint64_t bytes_ = 0;
 };
 
 struct Cost {

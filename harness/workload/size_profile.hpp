@@ -24,6 +24,7 @@ struct SizeProfile {
   std::uint64_t smallest_bytes = 0;
   std::uint64_t largest_bytes = 0;
   std::uint64_t peak_blocks = 0;
+  std::uint64_t peak_bytes = 0;  // with each block rounded up to a step
 };
 
 // Plays the cell's first thread.

@@ -67,6 +67,7 @@ void SpawnStream::generate(std::uint64_t frames, FrameScript& script) {
     for (std::size_t instance = 0; instance < first_frames_.size(); ++instance) {
       if (frame_ >= first_frames_[instance]) play_instance(instance, script);
     }
+    if (!script.steps.empty()) script.steps.back().ends_frame = true;
     script.frame_starts.push_back({script.steps.size(), script.spawns.size()});
   }
 }

@@ -59,6 +59,7 @@ class Compiler {
       if (frame < previous)
         rows_.fail("frame " + std::to_string(frame) + " comes after frame " +
                    std::to_string(previous));
+      if (frame != previous) note_frame_end(previous, trace);
       if (frame_ops == most_frame_ops || (frame != previous && frame_ops != 0)) {
         ops_.push_back(frame_end);
         frame_ops = 0;
@@ -68,6 +69,7 @@ class Compiler {
       trace.peak_bytes = std::max(trace.peak_bytes, live_bytes_);
       trace.hash = fold(fold(trace.hash, frame), std::bit_cast<std::uint64_t>(ops_.back()));
     }
+    note_frame_end(frame, trace);
     ops_.push_back(frame_end);
     ops_.front().bytes = slots_;
     trace.file.write(
@@ -75,6 +77,10 @@ class Compiler {
   }
 
  private:
+  void note_frame_end(std::uint64_t frame, CompiledTrace& trace) const {
+    if (!live_.empty() && !trace.first_outlived_frame) trace.first_outlived_frame = frame;
+  }
+
   AllocatorOp read_op() {
     const std::string op = lower(rows_.field(op_column));
     const std::string_view id = rows_.field(id_column);

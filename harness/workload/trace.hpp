@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "os/files.hpp"
@@ -16,6 +17,7 @@ struct CompiledTrace {
   std::uint64_t operations = 0;
   std::uint64_t peak_bytes = 0;
   std::uint64_t hash = 0;
+  std::optional<std::uint64_t> first_outlived_frame;  // as the file numbers it
 };
 
 // Throws UsageError, with the line, for a malformed trace.

@@ -76,6 +76,7 @@ add_library_test(allocator_tests
   allocators/checking_upstream.cpp
   allocators/conformance_test.cpp
   allocators/first_fit_test.cpp
+  allocators/frame_arena_test.cpp
   allocators/guard_pool_test.cpp
   allocators/object_pool_test.cpp
   allocators/size_class_test.cpp
@@ -94,7 +95,8 @@ add_library_test(game_tests
   game/differential_test.cpp
   game/failing_heap.cpp
   game/math_test.cpp
-  game/members_test.cpp)
+  game/members_test.cpp
+  game/pool_test.cpp)
 target_compile_options(game_tests PRIVATE ${host_flags})
 target_link_libraries(game_tests PRIVATE
   library_test_checked particlebench_highway particlebench_optional)

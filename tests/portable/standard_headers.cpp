@@ -3,6 +3,7 @@
 #include "particlebench/allocators/bin_allocator.hpp"
 #include "particlebench/allocators/bin_pool.hpp"
 #include "particlebench/allocators/first_fit.hpp"
+#include "particlebench/allocators/frame_arena.hpp"
 #include "particlebench/allocators/free_list_pool.hpp"
 #include "particlebench/allocators/guard_pool.hpp"
 #include "particlebench/allocators/memory_resource.hpp"
@@ -28,11 +29,13 @@
 #include "particlebench/containers/slot_map.hpp"
 #include "particlebench/containers/soa_ordered.hpp"
 #include "particlebench/containers/soa_plain.hpp"
+#include "particlebench/containers/soa_pool.hpp"
 #include "particlebench/containers/soa_scalar.hpp"
 #include "particlebench/containers/soa_simd.hpp"
 #include "particlebench/containers/stable_vector.hpp"
 #include "particlebench/containers/static_array.hpp"
 #include "particlebench/containers/swap_vector.hpp"
+#include "particlebench/containers/vector_pool.hpp"
 #include "particlebench/kernels.hpp"
 #include "particlebench/math.hpp"
 #include "particlebench/particle.hpp"
@@ -66,13 +69,14 @@ bool all_lists_work(const auto&... arguments) {
 
 int main() {
   constexpr std::size_t room = 64;
-  const bool sound = all_work<BinListUncached, BitmapPool, DoubleBuffer, DualListSplice, FreeList,
-                              FreeListDoubly, ListOfPointers, Ring, SlotMap, SoaOrdered, SoaPlain,
-                              SoaScalar, SoaSimd, StableVector, SwapVector>() &&
-                     works<BinList<Particle>>() && works<DualList<Particle>>() &&
-                     works<FlatArray<Particle>>(room) && works<StaticArray<Particle>>(room) &&
-                     all_lists_work<FirstFit, FirstFitErase, ObjectPoolAllocator<room>,
-                                    SizeClassAllocator, ConcurrentSizeClassAllocator>() &&
-                     all_lists_work<FreeListPool, GuardPool, GuardPoolFifo>(room);
+  const bool sound =
+      all_work<BinListUncached, BitmapPool, DoubleBuffer, DualListSplice, FreeList, FreeListDoubly,
+               ListOfPointers, Ring, SlotMap, SoaOrdered, SoaPlain, SoaPool, SoaScalar, SoaSimd,
+               StableVector, SwapVector, VectorPool>() &&
+      works<BinList<Particle>>() && works<DualList<Particle>>() &&
+      works<FlatArray<Particle>>(room) && works<StaticArray<Particle>>(room) &&
+      all_lists_work<FirstFit, FirstFitErase, FrameArena, ObjectPoolAllocator<room>,
+                     SizeClassAllocator, ConcurrentSizeClassAllocator>() &&
+      all_lists_work<FreeListPool, GuardPool, GuardPoolFifo>(room);
   return sound ? 0 : 1;
 }

@@ -1,4 +1,7 @@
+import os
 import re
+import shutil
+import subprocess
 
 import pytest
 
@@ -27,7 +30,10 @@ def test_threads(bench):
 
 @pytest.mark.heap_meter
 def test_levels_report_waste_and_what_stays_held(bench):
-    bench("alloc --pattern levels --loops 512 --rounds 1 --allocator size-class")
+    bench("alloc --pattern levels --loops 512 --rounds 1 "
+          "--allocator size-class,size-class-concurrent")
+    for row in bench.rows():
+        assert int(row["peak_bytes"]) < 64 << 20 and int(row["trimmed_bytes"]) <= 8234288
     row = bench.rows()[0]
     parts = ("peak_live_bytes", "rounding_waste_bytes", "page_waste_bytes")
     assert abs(sum(int(row[part]) for part in parts) / int(row["peak_bytes"]) - 1) < 0.01
@@ -44,6 +50,49 @@ def test_a_trace_reads_the_same_from_a_spreadsheet(bench):
         assert row["upstream_share"] == "0.333333"
         checksums.add(row["checksum"])
     assert len(checksums) == 1
+
+
+def test_arenas_run_only_where_nothing_outlives_its_frame(bench):
+    arenas = "alloc --rounds 1 --force --allocator frame-arena,pmr-monotonic,malloc"
+    bench(f"{arenas} --pattern frame,mixed --loops 20")
+    assert [row["status"] for row in bench.rows()] == ["ok"] * 3 + ["skipped", "skipped", "ok"]
+    bench(f"{arenas} --trace", bench.write("t.csv", TRACE))
+    assert "outlives frame 0 of the trace" in bench.rows()[0]["note"]
+
+    # Each frame is too long to be played in one part.
+    frames = "".join(f"{frame},{op},{i},8\n" for frame in range(3) for op in ("alloc", "free")
+                     for i in range(40000))
+    bench(f"{arenas} --trace", bench.write("t.csv", "frame,op,id,bytes\n" + frames))
+    assert {row["status"] for row in bench.rows()} == {"ok"}
+    assert int(bench.rows()[0]["peak_bytes"] or 0) < 2 * 40000 * 8
+
+
+def test_the_verdict_gives_the_saving_and_advice_that_works(bench):
+    def verdict(flags):
+        run = bench(f"alloc --pattern mixed --loops 20 --rounds 2 --force {flags}")
+        return run.stdout.split("Verdict")[1]
+
+    tuned = verdict("--allocator size-class-tuned --baseline guard-pool")
+    assert re.search(r"SizeClassAllocator allocator\(std::array<.*, 320}\);", tuned)
+    assert re.search(r"us saved in a frame of 1,024 operations",
+                     verdict("--allocator first-fit:300000,size-class"))
+    other = verdict("--allocator malloc@tcmalloc")
+    if bench.rows()[0]["status"] == "ok":
+        assert "Link with -ltcmalloc_minimal" in other and "#include" not in other
+
+
+@pytest.mark.heap_meter
+def test_only_one_of_two_mimallocs_is_preloaded(bench):
+    maps = subprocess.run(["cat", "/proc/self/maps"], capture_output=True, text=True,
+                          env={"LD_PRELOAD": "libmimalloc.so.2"}).stdout
+    if not (found := re.search(r"/\S*libmimalloc\S*", maps)):
+        pytest.skip("mimalloc 2 is not installed")
+    shutil.copy(found[0], bench.folder / "libmimalloc.so.3")
+    bench("alloc --pattern churn --loops 5 --rounds 1 --allocator malloc@mimalloc",
+          env={**os.environ, "LD_LIBRARY_PATH": str(bench.folder), "LD_DEBUG": "files",
+               "LD_DEBUG_OUTPUT": str(bench.folder / "loader")})
+    loaded = "".join(path.read_text() for path in bench.folder.glob("loader.*"))
+    assert "libmimalloc.so.2" in loaded and "libmimalloc.so.3" not in loaded
 
 
 def test_pools_sit_out_a_trace_of_huge_blocks(bench):

@@ -136,6 +136,17 @@ def test_verdict_obeys_needs_and_budget(bench):
     assert "None qualifies" in bench(f"{sweep} --memory-budget 1KiB").stdout
 
 
+@pytest.mark.heap_meter
+def test_pools_do_each_instances_work_and_give_up_grouping(bench, root):
+    sweep = ("run --loops 900 --instances 7 --rounds 1 --render --force "
+             "--strategy soa-pool,vector-pool")
+    output = bench(f"{sweep} --workload", f"explosions,{root}/examples/campfire.json").stdout
+    assert "It gives up spawn order" in output and "each emitter's particles together" in output
+    assert {row["status"] for row in bench.rows()} == {"ok"}
+    assert "None qualifies" in bench(f"{sweep} --workload fountain --needs grouping").stdout
+    assert {row["steady_allocations"] for row in bench.rows()} == {"0"}
+
+
 def test_a_label_stays_text(bench):
     label = '=1+1,"two"\nlines é'
     bench(f"run {SHORT} --strategy swap-vector", "--label", label)

@@ -2,10 +2,13 @@
 #include <dlfcn.h>
 #include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
+#include <cerrno>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 #include <span>
 
@@ -174,6 +177,30 @@ void* aligned_alloc(std::size_t alignment, std::size_t bytes) noexcept {
   return memalign(alignment, bytes);
 }
 
+// mimalloc has its own of these too.
+void* valloc(std::size_t bytes) noexcept {
+  return memalign(static_cast<std::size_t>(getpagesize()), bytes);
+}
+
+void* pvalloc(std::size_t bytes) noexcept {
+  const auto page = static_cast<std::size_t>(getpagesize());
+  return bytes > SIZE_MAX - page ? nullptr : valloc((bytes + page - 1) / page * page);
+}
+
+void* reallocarray(void* block, std::size_t count, std::size_t bytes) noexcept {
+  if (bytes == 0 || count <= SIZE_MAX / bytes) return realloc(block, count * bytes);
+  errno = ENOMEM;
+  return nullptr;
+}
+
+char* strndup(const char* text, std::size_t most) noexcept {
+  const std::size_t length = strnlen(text, most);
+  auto* const copy = static_cast<char*>(calloc(length + 1, 1));
+  return copy == nullptr ? nullptr : static_cast<char*>(std::memcpy(copy, text, length));
+}
+
+char* strdup(const char* text) noexcept { return strndup(text, std::strlen(text)); }
+
 void free(void* block) noexcept {
   note_free(block);
   if (block != nullptr) next().free(block);
@@ -203,4 +230,6 @@ void operator delete(void* block, align_val_t) noexcept { free(block); }
 void operator delete[](void* block, align_val_t) noexcept { free(block); }
 void operator delete(void* block, size_t, align_val_t) noexcept { free(block); }
 void operator delete[](void* block, size_t, align_val_t) noexcept { free(block); }
+void operator delete(void* block, const nothrow_t&) noexcept { free(block); }
+void operator delete[](void* block, const nothrow_t&) noexcept { free(block); }
 // clang-format on

@@ -14,6 +14,15 @@ struct Traits {
   bool stable_addresses = false;  // a live particle never moves
   bool handles = false;           // models HandleContainer
   WhenFull when_full = WhenFull::grow;
+  bool keeps_grouping = true;  // each emitter's particles, and so its vertices, lie together
+};
+
+// One playing copy of an effect in a pool. A default handle is stale, as is that of a killed
+// instance, until its slot's 2^31st reuse.
+struct Instance {
+  std::uint32_t slot = UINT32_MAX;  // small, so a game can index a table of its own with it
+  std::uint32_t generation = 0;
+  bool operator==(const Instance&) const = default;
 };
 
 namespace detail {
@@ -48,6 +57,16 @@ concept HandleContainer =
     requires(C& container, const typename C::value_type& particle, typename C::Handle handle) {
       { container.insert(particle) } -> std::same_as<typename C::Handle>;
       { container.find(handle) } -> std::same_as<typename C::value_type*>;
+    };
+
+// One container for all instances of an effect.
+template <class C>
+concept PoolContainer =
+    Container<C> && requires(C& pool, const typename C::value_type& particle, Instance instance) {
+      { pool.create() } -> std::same_as<Instance>;
+      { pool.spawn(instance, particle) } -> std::same_as<bool>;
+      { pool.finished(instance) } -> std::same_as<bool>;
+      pool.kill(instance);
     };
 
 // allocate(bytes, alignment) returns null at the allocator's own limit, and lets an exception from

@@ -113,5 +113,19 @@ TYPED_TEST(FirstFitTest, ReleaseAllReturnsEverythingAndStartsAgain) {
   }
 }
 
+TEST(FirstFit, DestroysThroughAnyBaseClass) {
+  struct First {
+    virtual ~First() = default;
+  };
+  struct Second {
+    virtual ~Second() = default;
+  };
+  struct Both : First, Second {};
+  FirstFit allocator(4096);
+  allocator.destroy<First>(allocator.create<Both>());
+  allocator.destroy<const Second>(allocator.create<Both>());
+  EXPECT_EQ(leak_report(allocator), "");
+}
+
 }  // namespace
 }  // namespace particlebench::test

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cstring>
+
 #include <csignal>
 #include <optional>
 #include <utility>
@@ -113,6 +115,19 @@ TEST(GuardPooled, AlignsAnOverAlignedType) {
   }
   EXPECT_EQ(Shell::pool().stats().peak_bytes, 3 * sizeof(Shell));
   EXPECT_EQ(leak_report(Shell::pool()), "");
+}
+
+TEST(GuardPooled, CatchesAnOverrunOfAnObjectSmallerThanItsBlock) {
+  static int overruns = 0;
+  for (const std::size_t block_bytes : {3, 7, 64}) {
+    GuardPool pool(block_bytes, 1);
+    pool.set_handler(
+        [](GuardFault fault, void*) { overruns += fault == GuardFault::overrun ? 1 : 0; });
+    const std::size_t bytes = std::min<std::size_t>(block_bytes, 20);
+    for (const std::size_t written : {bytes, bytes + 1})
+      pool.deallocate(std::memset(pool.allocate(bytes, 1), 0, written), bytes, 1);
+  }
+  EXPECT_EQ(overruns, 3);
 }
 
 }  // namespace

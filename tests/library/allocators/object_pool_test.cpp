@@ -78,5 +78,13 @@ TEST(ObjectPool, AllocatesNothingInASteadyState) {
   EXPECT_EQ(pool.stats().reserved_bytes, upstream.bytes_out());
 }
 
+TEST(ObjectPool, ASecondReleaseStopsTheProgram) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  ObjectPool<char> pool;
+  char* const object = pool.acquire();
+  pool.release(object);
+  EXPECT_DEATH(pool.release(object), "released twice");
+}
+
 }  // namespace
 }  // namespace particlebench::test

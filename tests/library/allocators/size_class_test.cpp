@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "allocators/checking_upstream.hpp"
+#include "particlebench/allocators/size_class_concurrent.hpp"
 #include "random.hpp"
 
 namespace particlebench::test {
@@ -13,7 +14,7 @@ namespace {
 
 constexpr std::size_t page_bytes = detail::SizeClassPages::page_bytes;
 
-void fill_and_empty(SizeClassAllocator& allocator, std::size_t block_bytes, std::size_t pages) {
+void fill_and_empty(auto& allocator, std::size_t block_bytes, std::size_t pages) {
   std::vector<void*> blocks(pages * detail::SizeClassPages::blocks_per_page(block_bytes));
   for (void*& block : blocks) block = allocator.allocate(block_bytes, 8);
   for (void* const block : blocks) allocator.deallocate(block, block_bytes, 8);
@@ -29,11 +30,31 @@ TEST(SizeClassAllocator, ReusesEmptyPagesForOtherClasses) {
   EXPECT_LT(upstream.requests(), 16U);
 }
 
-TEST(SizeClassAllocator, ReturnsMostEmptyPagesUpstream) {
+template <class Allocator>
+void expect_a_bounded_reserve() {
   CheckingUpstream upstream;
-  SizeClassAllocator allocator(default_size_classes, &upstream);
-  fill_and_empty(allocator, 512, 100);
-  EXPECT_LT(upstream.bytes_out(), 20 * page_bytes);
+  Allocator allocator(default_size_classes, &upstream);
+  fill_and_empty(allocator, 512, 200);
+  const std::size_t requests = upstream.requests();
+  fill_and_empty(allocator, 512, 200);
+  EXPECT_LE(upstream.requests(), requests + 4);
+
+  // In random order, and with three survivors.
+  std::vector<void*> blocks(40'000);
+  for (void*& block : blocks) block = allocator.allocate(256, 8);
+  for (Random random(3); blocks.size() > 3; blocks.pop_back()) {
+    std::swap(blocks[random.below(blocks.size())], blocks.back());
+    allocator.deallocate(blocks.back(), 256, 8);
+  }
+  EXPECT_LT(upstream.bytes_out(), (4 << 20) + 16 * page_bytes);
+  allocator.trim();
+  EXPECT_LT(upstream.bytes_out(), 4 * page_bytes);
+  EXPECT_EQ(allocator.stats().live_blocks, 3U);
+}
+
+TEST(SizeClassAllocator, KeepsABoundedReserveUntilTrimmed) {
+  expect_a_bounded_reserve<SizeClassAllocator>();
+  expect_a_bounded_reserve<ConcurrentSizeClassAllocator>();
 }
 
 TEST(SizeClassAllocator, PassesLargeAndOverAlignedRequestsUpstream) {

@@ -2,6 +2,7 @@
 
 #include "particlebench/allocators/bin_pool.hpp"
 #include "particlebench/allocators/first_fit.hpp"
+#include "particlebench/allocators/frame_arena.hpp"
 #include "particlebench/allocators/free_list_pool.hpp"
 #include "particlebench/allocators/guard_pool.hpp"
 #include "particlebench/allocators/object_pool.hpp"
@@ -32,6 +33,35 @@ class Erased final : public AnyAllocator {
   A allocator_;
 };
 
+// An arena's frame ends when its last block is freed. It cannot count frees, so this does.
+class ArenaWithFrames final : public AnyAllocator {
+ public:
+  explicit ArenaWithFrames(Upstream upstream) : arena_(1024, upstream) {}
+
+  void* allocate(std::size_t bytes, std::size_t alignment) override {
+    void* const block = arena_.allocate(bytes, alignment);
+    ++blocks_;
+    bytes_ += bytes;
+    return block;
+  }
+  void deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
+    arena_.deallocate(block, bytes, alignment);
+    bytes_ -= bytes;
+    if (--blocks_ == 0) arena_.reset();
+  }
+  AllocatorStats stats() const override {
+    AllocatorStats stats = arena_.stats();
+    stats.live_blocks = blocks_;
+    stats.live_bytes = bytes_;
+    return stats;
+  }
+
+ private:
+  FrameArena arena_;
+  std::size_t blocks_ = 0;
+  std::size_t bytes_ = 0;
+};
+
 template <class A, auto... Arguments>
 AnyAllocator* create(Upstream upstream) {
   return new Erased<A>(Arguments..., upstream);
@@ -55,6 +85,8 @@ void add_pools_and_arenas(std::vector<AllocatorSubject>& subjects) {
   add("GuardPool", create<GuardPool, Bytes, Alignment>);
   add("GuardPoolFifo", create<GuardPoolFifo, Bytes, Alignment>);
   add("ObjectPool", create<ObjectPoolAllocator<Bytes, Alignment>>);
+  add("FrameArena",
+      [](Upstream upstream) -> AnyAllocator* { return new ArenaWithFrames(upstream); });
   add("FirstFit", create<FirstFit, arena, FirstFit::no_limit>);
   add("FirstFitErase", create<FirstFitErase, arena, FirstFit::no_limit>);
 }

@@ -20,6 +20,7 @@
 #include "particlebench/containers/stable_vector.hpp"
 #include "particlebench/containers/static_array.hpp"
 #include "particlebench/containers/swap_vector.hpp"
+#include "particlebench/containers/vector_pool.hpp"
 #ifdef PARTICLEBENCH_HAS_COLONY
 #include "particlebench/containers/plf_colony.hpp"
 #endif
@@ -52,6 +53,7 @@ const Registration registration{
     SUBJECT("StableVector", StableVector<P>, ()),
     SUBJECT("StaticArray", StaticArray<P>, (capacity)),
     SUBJECT("SwapVector", SwapVector<P>, ()),
+    SUBJECT("VectorPool", VectorPool<P>, ()),
 #ifdef PARTICLEBENCH_HAS_COLONY
     SUBJECT("PlfColony", PlfColony<P>, ()),
 #endif

@@ -1,6 +1,7 @@
 // The containers that depend on the instruction set.
 #include "containers/adapter.hpp"
 #include "particlebench/containers/soa_ordered.hpp"
+#include "particlebench/containers/soa_pool.hpp"
 #include "particlebench/containers/soa_simd.hpp"
 #include "particlebench/containers/update_only.hpp"
 #ifdef PARTICLEBENCH_HAS_TBB
@@ -21,6 +22,7 @@ const tbb::global_control thread_limit(tbb::global_control::max_allowed_parallel
 
 const Registration registration{
     SUBJECT("SoaSimd", SoaSimd<P>, ()),
+    SUBJECT("SoaPool", SoaPool<P>, ()),
     SUBJECT("SoaOrdered", SoaOrdered<P>, ()),
 #ifdef PARTICLEBENCH_HAS_TBB
     SUBJECT("SoaParallel1", SoaParallel<P>, (std::size_t{1}, parallel_from)),

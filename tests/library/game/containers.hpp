@@ -28,10 +28,12 @@
 #include "particlebench/containers/ring.hpp"
 #include "particlebench/containers/slot_map.hpp"
 #include "particlebench/containers/soa_plain.hpp"
+#include "particlebench/containers/soa_pool.hpp"
 #include "particlebench/containers/soa_scalar.hpp"
 #include "particlebench/containers/stable_vector.hpp"
 #include "particlebench/containers/static_array.hpp"
 #include "particlebench/containers/swap_vector.hpp"
+#include "particlebench/containers/vector_pool.hpp"
 #ifdef PARTICLEBENCH_HAS_COLONY
 #include "particlebench/containers/plf_colony.hpp"
 #endif
@@ -73,6 +75,8 @@ CONTAINER_MAKER(Swap, destroys | recommended, SwapVector<P>(memory));
 CONTAINER_MAKER(Slots, destroys | recommended, SlotMap<P>(memory));
 CONTAINER_MAKER(Bitmap, destroys | recommended, BitmapPool<P>(memory));
 CONTAINER_MAKER(Scalar, recommended, SoaScalar<P>(memory));
+CONTAINER_MAKER(SimdPool, recommended, SoaPool<P>(memory));
+CONTAINER_MAKER(SwapPool, destroys | recommended, VectorPool<P>(memory));
 CONTAINER_MAKER(Plain, 0, SoaPlain<P>());
 CONTAINER_MAKER(Stable, destroys | recommended, StableVector<P>(memory));
 CONTAINER_MAKER(OnAllocator, destroys, AllocatorList<P, SizeClassAllocator>());
@@ -97,11 +101,11 @@ CONTAINER_MAKER(Colony, destroys, PlfColony<P>());
 
 }  // namespace make
 
-#define PLAIN_MAKERS                                                                     \
-  make::Swap, make::Slots, make::Bitmap, make::Scalar, make::Plain, make::Stable,        \
-      make::OnAllocator, make::Bins, make::Double, make::Dual, make::Splice, make::Flat, \
-      make::Free, make::FreeDoubly, make::Objects, make::Pointers, make::Circle,         \
-      make::Static PEER_MAKERS
+#define PLAIN_MAKERS                                                                           \
+  make::Swap, make::Slots, make::Bitmap, make::Scalar, make::Plain, make::Stable,              \
+      make::OnAllocator, make::Bins, make::Double, make::Dual, make::Splice, make::Flat,       \
+      make::Free, make::FreeDoubly, make::Objects, make::Pointers, make::Circle, make::Static, \
+      make::SimdPool, make::SwapPool PEER_MAKERS
 
 struct MakerNames {
   template <class Maker>

@@ -25,6 +25,7 @@ struct AllocatorSetup {
   std::size_t parameter = 0;                     // the N of NAME:N, or 0
   std::size_t largest_bytes = 0;                 // the largest request that will come
   std::span<const std::uint16_t> tuned_classes;  // fitted to the requests that will come
+  std::size_t peak_bytes = 0;                    // live at once, each rounded up to the alignment
 };
 
 class AllocatorDriver {
@@ -32,6 +33,10 @@ class AllocatorDriver {
   virtual ~AllocatorDriver() = default;
   virtual void play(std::span<const AllocatorOp> ops, void** slots) = 0;
   virtual std::optional<AllocatorStats> stats() const = 0;
+  // For an arena, when nothing is live.
+  virtual void reset() {}
+  // False if it has no such member.
+  virtual bool trim() { return false; }
 };
 
 // A pool of one block size is called as a game would call it: with no size, and so with no check.
@@ -69,6 +74,15 @@ class DriverFor final : public AllocatorDriver {
     } else {
       return std::nullopt;
     }
+  }
+
+  void reset() override {
+    if constexpr (requires { allocator_.reset(); }) allocator_.reset();
+  }
+
+  bool trim() override {
+    if constexpr (requires { allocator_.trim(); }) allocator_.trim();
+    return requires { allocator_.trim(); };
   }
 
  private:

@@ -20,11 +20,13 @@
 #include "particlebench/containers/slot_map.hpp"
 #include "particlebench/containers/soa_ordered.hpp"
 #include "particlebench/containers/soa_plain.hpp"
+#include "particlebench/containers/soa_pool.hpp"
 #include "particlebench/containers/soa_scalar.hpp"
 #include "particlebench/containers/soa_simd.hpp"
 #include "particlebench/containers/stable_vector.hpp"
 #include "particlebench/containers/static_array.hpp"
 #include "particlebench/containers/swap_vector.hpp"
+#include "particlebench/containers/vector_pool.hpp"
 #ifdef PARTICLEBENCH_HAS_TBB
 #include "particlebench/containers/soa_parallel.hpp"
 #endif
@@ -121,30 +123,35 @@ void add_part(Part<2> /*lists on game allocators*/, auto& to) {
         std::min(sizeof(NodeIn<decltype(slot)>), SizeClassTable::max_block_bytes)});
   };
   add_container<ListOn<FirstFit>::List>(
-      to, allocator("game", "first-fit-list", "first_fit", "std::list on first-fit", arena),
+      to,
+      allocator("allocator-list", "first-fit-list", "first_fit", "std::list on first-fit", arena),
       with_arena);
   add_container<ListOn<FirstFitErase>::List>(
       to,
-      allocator("game", "first-fit-erase-list", "first_fit", "std::list on first-fit-erase", arena),
+      allocator("allocator-list", "first-fit-erase-list", "first_fit",
+                "std::list on first-fit-erase", arena),
       with_arena);
   add_container<ListOn<GuardPool>::List>(
-      to, allocator("game", "guard-pool-list", "guard_pool", "std::list on guard-pool", chunked),
+      to,
+      allocator("allocator-list", "guard-pool-list", "guard_pool", "std::list on guard-pool",
+                chunked),
       with_node_size);
-  add_container<ListOn<GuardPoolFifo>::List>(to,
-                                             allocator("game", "guard-pool-fifo-list", "guard_pool",
-                                                       "std::list on guard-pool-fifo", chunked),
-                                             with_node_size);
-  add_container<ObjectPoolList>(
-      to, allocator("game", "object-pool-list", "object_pool", "std::list on object-pool"));
+  add_container<ListOn<GuardPoolFifo>::List>(
+      to,
+      allocator("allocator-list", "guard-pool-fifo-list", "guard_pool",
+                "std::list on guard-pool-fifo", chunked),
+      with_node_size);
+  add_container<ObjectPoolList>(to, allocator("allocator-list", "object-pool-list", "object_pool",
+                                              "std::list on object-pool"));
   add_container<ListOn<SizeClassAllocator>::List>(
-      to, allocator("game", "size-class-list", "size_class", "std::list on size-class"));
+      to, allocator("allocator-list", "size-class-list", "size_class", "std::list on size-class"));
   add_container<ListOn<SizeClassAllocator>::List>(
       to,
-      allocator("game", "size-class-tuned-list", "size_class",
+      allocator("allocator-list", "size-class-tuned-list", "size_class",
                 "std::list on size-class, with one class that fits the node"),
       with_class_for_node);
   add_container<ListOn<ConcurrentSizeClassAllocator>::List>(
-      to, allocator("game", "size-class-concurrent-list", "size_class_concurrent",
+      to, allocator("allocator-list", "size-class-concurrent-list", "size_class_concurrent",
                     "std::list on size-class-concurrent"));
 }
 
@@ -159,6 +166,8 @@ void add_part(Part<3> /*dense containers*/, auto& to) {
   add_container<DoubleBuffer>(
       to, container("dense", "double-buffer",
                     "Survivors go to a back buffer, so other threads can read a frame"));
+  add_container<VectorPool>(
+      to, container("dense", "vector-pool", "One swap-vector for all instances of an effect"));
 }
 
 void add_part(Part<4> /*structures of arrays*/, auto& to) {
@@ -173,9 +182,15 @@ void add_part(Part<4> /*structures of arrays*/, auto& to) {
   add_container<SoaOrdered>(
       to, container("soa", "soa-ordered", "SIMD structure of arrays in spawn order",
                     {.uses_packs = true}));
+  add_container<SoaPool>(to,
+                         container("soa", "soa-pool", "One soa-simd for all instances of an effect",
+                                   {.uses_packs = true}));
   const StrategyInfo parallel =
       container("soa", "soa-parallel", "soa-simd in shards across --threads",
-                {.threaded = true, .uses_packs = true});
+                {.threaded = true,
+                 .uses_packs = true,
+                 .declaration = "particlebench::SoaParallel<Particle> particles(threads);",
+                 .link = "-ltbb"});
 #ifdef PARTICLEBENCH_HAS_TBB
   add_container<SoaParallel>(
       to, parallel, [](auto& slot, const Sizing& sizing) { slot.emplace(sizing.threads); });
@@ -208,7 +223,9 @@ void add_part(Part<5> /*peers*/, auto& to) {
 #else
   add_missing(to, colony, "libplf-colony-dev");
 #endif
-  const StrategyInfo entt = container("peer", "entt", "EnTT's sparse-set storage");
+  const StrategyInfo entt =
+      container("peer", "entt", "EnTT's sparse-set storage",
+                {.declaration = "particlebench::EnttStorage<Particle> particles;"});
 #ifdef PARTICLEBENCH_HAS_ENTT
   add_container<EnttStorage>(to, entt);
 #else

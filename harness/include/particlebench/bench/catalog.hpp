@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "particlebench/bench/allocator_driver.hpp"
-#include "particlebench/bench/container_simulation.hpp"
+#include "particlebench/bench/pool_simulation.hpp"
 #include "particlebench/containers/allocator_list.hpp"
 
 namespace particlebench::bench {
@@ -35,6 +35,12 @@ struct StrategyInfo {
   std::uint64_t first_blocks = 0;  // that it reserves before its first allocation
   std::size_t most_alignment = 0;  // 0 for any
   bool uses_packs = false;
+  bool per_frame = false;  // an allocator that frees only by being reset
+  bool fits_classes = false;
+
+  // A line that makes one. A container's follows from its name, unless it takes arguments.
+  std::string_view declaration;
+  std::string_view link;  // the linker's flag for a library that it needs
 };
 
 using MakeSimulation = std::unique_ptr<Simulation> (*)(const SimulationSetup&);
@@ -78,7 +84,7 @@ template <template <class...> class C, class Construct = ConstructByDefault>
 void add_container(Catalog& catalog, const StrategyInfo& info, Construct /*construct*/ = {}) {
   const auto make = [](const SimulationSetup& setup) {
     return for_particle_type<PARTICLEBENCH_SIZES>(setup, [&]<class P>(std::type_identity<P>) {
-      return std::unique_ptr<Simulation>(new ContainerSimulation<C<P>, Construct>(setup));
+      return std::unique_ptr<Simulation>(new SimulationFor<C<P>, Construct>(setup));
     });
   };
   catalog.containers.push_back(

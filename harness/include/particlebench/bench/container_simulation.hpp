@@ -1,4 +1,4 @@
-// Plays frames on any Container. Every strategy is timed through this one loop.
+// Plays frames on any Container. Every strategy but the pools is timed through this one loop.
 #pragma once
 
 #include <cstddef>
@@ -27,12 +27,17 @@ class ContainerSimulation final : public Simulation {
   void prepare(std::span<const Particle> spawns) override { rules_.prepare(spawns); }
 
   void play(std::span<const Step> steps, const Particle* spawns) override {
-    Rules::with_kernel(setup_, [&](auto kernel) {
-      if constexpr (Rules::draws) {
-        if (setup_.render) return play_with<true>(kernel, steps, spawns);
-      }
-      play_with<false>(kernel, steps, spawns);
-    });
+    with_pass<Rules>(setup_,
+                     [&](auto render, auto kernel) { play_with<render>(kernel, steps, spawns); });
+  }
+
+  void play_births(std::span<const Step> steps, const Particle* spawns) override {
+    for (const Step& step : steps) {
+      if (step.create) create(step.container);
+      std::optional<C>& slot = slots_[step.container];
+      if (slot && step.spawns != 0) spawn(*slot, step, spawns);
+      spawns += step.spawns;
+    }
   }
 
   std::size_t size(std::size_t container) const override {

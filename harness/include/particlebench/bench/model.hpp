@@ -32,7 +32,7 @@ template <template <class...> class C, class M, class Construct = ConstructByDef
 void add_container(ModelContainers<M>& to, const StrategyInfo& info, Construct /*construct*/ = {}) {
   using P = typename M::Particle;
   if (info.most_alignment != 0 && alignof(P) > info.most_alignment) return;
-  to.model.containers[info.name] = simulate<ContainerSimulation<C<P>, Construct, ModelRules<M>>>;
+  to.model.containers[info.name] = simulate<SimulationFor<C<P>, Construct, ModelRules<M>>>;
 }
 
 template <class M>

@@ -4,6 +4,7 @@
 #include <boost/pool/pool.hpp>
 #include <cstddef>
 #include <cstdlib>
+#include <memory>
 #include <memory_resource>
 
 #ifdef PARTICLEBENCH_HAS_FOONATHAN
@@ -17,6 +18,24 @@ struct SystemMalloc {
   static void deallocate(void* block, std::size_t /*bytes*/, std::size_t /*alignment*/) {
     std::free(block);
   }
+};
+
+// With a buffer that holds the largest frame, so that it never calls upstream.
+class Monotonic {
+ public:
+  explicit Monotonic(std::size_t frame_bytes)
+      : buffer_(new std::byte[frame_bytes]), resource_(buffer_.get(), frame_bytes) {}
+  void* allocate(std::size_t bytes, std::size_t alignment) {
+    return resource_.allocate(bytes, alignment);
+  }
+  void deallocate(void* block, std::size_t bytes, std::size_t alignment) {
+    resource_.deallocate(block, bytes, alignment);
+  }
+  void reset() { resource_.release(); }
+
+ private:
+  std::unique_ptr<std::byte[]> buffer_;
+  std::pmr::monotonic_buffer_resource resource_;
 };
 
 // The pool under fast_pool_allocator, with no lock and no singleton. Its frees are unordered: O(1).

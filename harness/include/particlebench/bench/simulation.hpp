@@ -21,6 +21,7 @@ struct Step {
   std::uint32_t spawns = 0;
   bool create = false;
   bool destroy = false;
+  bool ends_frame = false;
 };
 
 // What a container's constructor may need.
@@ -66,6 +67,9 @@ class Simulation {
   // the fixed kernel, those hold the bits of a FixedParticle.
   virtual void play(std::span<const Step> steps, const Particle* spawns) = 0;
 
+  // Only creates and spawns. A play of the same steps without those then finishes the frame.
+  virtual void play_births(std::span<const Step> /*steps*/, const Particle* /*spawns*/) {}
+
   virtual std::size_t size(std::size_t container) const = 0;
   // Those that will be born in its next step.
   virtual std::size_t children(std::size_t /*container*/) const { return 0; }
@@ -75,7 +79,7 @@ class Simulation {
   // A hash of every byte of every live particle.
   virtual std::uint64_t state() const { return 0; }
 
-  // A hash of the vertices of the latest step, once.
+  // The sum of the hashes of the vertices that the latest step drew, once.
   virtual std::uint64_t take_drawn() { return 0; }
 
   // Reads what a kernel reads, to bring it back into the caches after another worker's turn.

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "particlebench/bench/simulation.hpp"
 #include "particlebench/detail/field_layout.hpp"
 
 namespace particlebench::bench {
@@ -22,6 +23,17 @@ void touch_particles(const auto& container) {
   asm volatile("" : : "r"(seen));
 }
 
+// Calls use(whether to draw, the kernel), with both known to the compiler.
+template <class Rules>
+void with_pass(const SimulationSetup& setup, auto use) {
+  Rules::with_kernel(setup, [&](auto kernel) {
+    if constexpr (Rules::draws) {
+      if (setup.render) return use(std::true_type{}, kernel);
+    }
+    use(std::false_type{}, kernel);
+  });
+}
+
 // One frame's vertices, container after container.
 template <class Vertex>
 class VertexBuffer {
@@ -30,14 +42,25 @@ class VertexBuffer {
 
   // draw(span) returns how many vertices it wrote.
   void fill(std::size_t most, auto draw) {
+    begin_run(most);
+    extend_run(most, draw);
+  }
+
+  // The same in parts, for a step that draws several containers.
+  void begin_run(std::size_t most) {
     if (most > vertices_.size() - used_) used_ = 0;
-    if (most > vertices_.size()) enlarge(most);
-    latest_ = draw(std::span(vertices_.data() + used_, most));
-    used_ += latest_;
+    latest_ = 0;
+  }
+
+  void extend_run(std::size_t most, auto draw) {
+    if (most > vertices_.size() - used_) enlarge(used_ + most);
+    const std::size_t drawn = draw(std::span(vertices_.data() + used_, most));
+    latest_ += drawn;
+    used_ += drawn;
     compiler_barrier(vertices_.data());
   }
 
-  // A sum over the vertices of the latest fill, whose order is the container's own.
+  // A sum over the vertices of the latest run, whose order is the container's own.
   [[gnu::cold]] std::uint64_t take_latest(auto hash) {
     std::uint64_t sum = 0;
     for (; latest_ != 0; --latest_) sum += hash(vertices_[used_ - latest_]);

@@ -14,6 +14,7 @@
 #include <memory>
 #include <memory_resource>
 #include <span>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -88,15 +89,24 @@ class BasicFirstFit {
     return {static_cast<T*>(block.release()), count};
   }
 
+  // The pointer may be to any base class of the object, and so lie inside its block.
   template <class T>
   void destroy(T* object) {
-    if (object != nullptr) destroy_array(std::span<T>(object, 1));
+    if (object == nullptr) return;
+    const auto* const inside = reinterpret_cast<const volatile std::byte*>(object);
+    std::destroy_at(object);
+    auto entry = blocks_.upper_bound(const_cast<std::byte*>(inside));
+    if (entry == blocks_.begin()) return;
+    --entry;
+    if (std::less<>{}(inside,
+                      static_cast<const volatile std::byte*>(entry->first) + entry->second.bytes))
+      deallocate(entry->first);
   }
 
   template <class T>
   void destroy_array(std::span<T> objects) {
     std::destroy(objects.begin(), objects.end());
-    deallocate(objects.data());
+    deallocate(const_cast<std::remove_cv_t<T>*>(objects.data()));
   }
 
   // Calls report(address, bytes) for each block that has not been freed.

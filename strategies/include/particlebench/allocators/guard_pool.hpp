@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <memory_resource>
 #include <new>
+#include <span>
 #include <vector>
 
 #include "particlebench/detail/block_stack.hpp"
@@ -40,12 +41,15 @@ class BasicGuardPool : public detail::FixedSizePool<BasicGuardPool<Fifo>> {
   explicit BasicGuardPool(std::size_t block_bytes,
                           std::size_t alignment = alignof(std::max_align_t),
                           std::pmr::memory_resource* upstream = std::pmr::get_default_resource())
-      : Base(block_bytes, alignment, upstream) {}
+      : Base(block_bytes, alignment, upstream),
+        usual_bytes_(std::min(block_bytes, this->block_bytes_)) {}
 
   void set_handler(GuardHandler handler) { handler_ = handler; }
 
-  void* allocate() { return take(this->block_bytes_); }
-  void deallocate(void* block) { give_back(block, this->block_bytes_); }
+  std::size_t block_bytes() const { return usual_bytes_; }
+
+  void* allocate() { return take(usual_bytes_); }
+  void deallocate(void* block) { give_back(block, usual_bytes_); }
 
   void* allocate(std::size_t bytes, std::size_t alignment) {
     return this->fits(bytes, alignment) ? take(bytes) : this->upstream_.pass_on(bytes, alignment);
@@ -75,6 +79,12 @@ class BasicGuardPool : public detail::FixedSizePool<BasicGuardPool<Fifo>> {
     return reinterpret_cast<Guard*>(static_cast<std::byte*>(block) + this->block_bytes_);
   }
 
+  // A request that is smaller than the block ends short of the guard, so it gets a mark of its own.
+  std::span<const std::uint8_t> slack_pattern(std::size_t bytes) const {
+    static constexpr std::array<std::uint8_t, 2> pattern{0xde, 0xad};
+    return std::span(pattern).first(std::min(pattern.size(), this->block_bytes_ - bytes));
+  }
+
   bool owns(void* block) const {
     for (std::size_t i = 0; i < this->chunks_.size(); ++i) {
       const auto first = reinterpret_cast<std::uintptr_t>(this->chunks_[i].first);
@@ -98,6 +108,7 @@ class BasicGuardPool : public detail::FixedSizePool<BasicGuardPool<Fifo>> {
     Guard* const guard = guard_of(block);
     guard->size = static_cast<std::uint8_t>(bytes);
     guard->in_use = 1;
+    std::ranges::copy(slack_pattern(bytes), static_cast<std::uint8_t*>(block) + bytes);
     peak_ = std::max(peak_, ++live_);
     return block;
   }
@@ -110,6 +121,9 @@ class BasicGuardPool : public detail::FixedSizePool<BasicGuardPool<Fifo>> {
       handler_(GuardFault::double_free, block);
     } else if (guard->size != static_cast<std::uint8_t>(bytes)) {
       handler_(GuardFault::wrong_type, block);
+    } else if (const auto pattern = slack_pattern(bytes); !std::equal(
+                   pattern.begin(), pattern.end(), static_cast<std::uint8_t*>(block) + bytes)) {
+      handler_(GuardFault::overrun, block);
     } else {
       guard->in_use = 0;
       --live_;
@@ -141,6 +155,7 @@ class BasicGuardPool : public detail::FixedSizePool<BasicGuardPool<Fifo>> {
     }
   }
 
+  std::size_t usual_bytes_;
   detail::BlockStack stack_;
   std::pmr::vector<void*> queue_{std::pmr::polymorphic_allocator<void*>(&this->upstream_)};
   GuardHandler handler_ = abort_on_guard_fault;

@@ -1,6 +1,6 @@
 // The typed pool from GLPeas' postmortem of Carcophony. Objects stay constructed between uses, so
 // they keep whatever they own: acquire calls init(arguments...), and release calls shutdown().
-// Costs: a pointer an object. A steady state allocates nothing. Never shrinks.
+// Costs: a pointer and a flag for each object. A steady state allocates nothing. Never shrinks.
 #pragma once
 
 #include <algorithm>
@@ -40,6 +40,7 @@ class ObjectPool {
     T* const object = idle_.back();
     idle_.pop_back();  // before init, which may itself use the pool
     detail::unpoison(object, sizeof(T));
+    in_use(object) = true;
     if constexpr (sizeof...(Arguments) > 0 || requires { object->init(); }) {
       const auto put_back = [this](T* unused) { make_idle(unused); };
       std::unique_ptr<T, decltype(put_back)> if_init_throws(object, put_back);
@@ -49,7 +50,11 @@ class ObjectPool {
     return object;
   }
 
+  // Stops the program if the object has been released already.
   void release(T* object) {
+    if (!in_use(object)) [[unlikely]] {
+      detail::abort_with("an object was released twice to an ObjectPool");
+    }
     if constexpr (requires { object->shutdown(); }) object->shutdown();
     make_idle(object);
   }
@@ -65,11 +70,18 @@ class ObjectPool {
  private:
   static constexpr std::size_t objects_per_chunk = 64;
 
+  // The flag lies just before its object, and so mostly in a cache line that is wanted anyway.
+  static constexpr std::size_t lead = std::max<std::size_t>(alignof(T), 8);
+  static constexpr std::size_t stride = lead + detail::align_up(sizeof(T), lead);
+
+  static bool& in_use(T* object) { return *(reinterpret_cast<bool*>(object) - 1); }
+
   void* slot(std::size_t index) const {
-    return chunks_[index / objects_per_chunk].first + index % objects_per_chunk * sizeof(T);
+    return chunks_[index / objects_per_chunk].first + index % objects_per_chunk * stride + lead;
   }
 
   void make_idle(T* object) {
+    in_use(object) = false;
     idle_.push_back(object);
     detail::poison(object, sizeof(T));
   }
@@ -79,9 +91,9 @@ class ObjectPool {
     if (idle_.capacity() == constructed_)
       idle_.reserve(std::max(objects_per_chunk, 2 * constructed_));
     if (constructed_ == chunks_.size() * objects_per_chunk) {
-      chunks_.add(objects_per_chunk * sizeof(T), alignof(T));
+      chunks_.add(objects_per_chunk * stride, lead);
     }
-    detail::unpoison(slot(constructed_), sizeof(T));
+    detail::unpoison(static_cast<std::byte*>(slot(constructed_)) - 1, 1 + sizeof(T));
     idle_.push_back(::new (slot(constructed_)) T());
     ++constructed_;
   }

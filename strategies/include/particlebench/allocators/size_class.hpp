@@ -2,19 +2,22 @@
 // page serves one size class and is handed out on demand. Blocks have no header, an empty page goes
 // back for any class to use, and large requests pass upstream.
 //
-// We add a short stack of recently freed blocks for each class, so that churn touches no page
-// header: those all lie 16 KB apart, and so fight over one cache set. The stacks are emptied by a
-// long run of frees and before any new page is taken, so they never cost a page.
+// We add a short stack of free blocks for each class, so that churn touches no page header: those
+// all lie 16 KB apart, and so fight over one cache set. A long run of frees empties a stack. Up to
+// 4 MiB of empty pages are kept for the next burst, until trim().
 // Costs: rounding up to a class, and part-filled pages, which one survivor can pin.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
 #include <span>
+#include <utility>
 
 #include "particlebench/allocators/size_class_table.hpp"
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/size_class_pages.hpp"
 
 namespace particlebench {
@@ -37,7 +40,8 @@ class SizeClassAllocator {
     const std::size_t size_class = table_.class_for(bytes, alignment);
     Recent& recent = recent_[size_class];
     if (recent.top == recent.bottom) [[unlikely]] {
-      return allocate_from_pages(bytes, alignment, size_class);
+      if (size_class == SizeClassTable::no_class) return upstream_.pass_on(bytes, alignment);
+      refill(size_class);
     }
     void* const block = *--recent.top;
     detail::unpoison(block, table_.block_bytes(size_class));
@@ -47,18 +51,29 @@ class SizeClassAllocator {
   void deallocate(void* block, std::size_t bytes, std::size_t alignment) {
     const std::size_t size_class = table_.class_for(bytes, alignment);
     Recent& recent = recent_[size_class];
-    if (recent.top == recent.limit) [[unlikely]] {
-      deallocate_to_pages(block, bytes, alignment, size_class);
-      return;
-    }
-    *recent.top++ = block;
     detail::poison(block, table_.block_bytes(size_class));
+    if (recent.top != recent.limit) [[likely]] {
+      *recent.top++ = block;
+      // It is the next to be handed out, and then written.
+      detail::prefetch(block);
+    } else if (size_class == SizeClassTable::no_class) {
+      upstream_.take_back(block, bytes, alignment);
+    } else {
+      overflow(block, size_class);
+    }
+  }
+
+  // Gives every empty page back upstream, as after unloading a level.
+  void trim() {
+    flush_all();
+    pages_.release_spare_pages();
   }
 
   // The peak also counts the blocks that were then on the stacks.
   AllocatorStats stats() const {
     return pages_.stats([this](std::size_t size_class) {
-      return static_cast<std::size_t>(recent_[size_class].top - recent_[size_class].bottom);
+      return stacked(size_class) + static_cast<std::size_t>(std::ranges::count(
+                                       delayed_, size_class, &Delayed::size_class));
     });
   }
 
@@ -73,37 +88,65 @@ class SizeClassAllocator {
     void** limit = nullptr;
   };
 
-  [[gnu::noinline]] void* allocate_from_pages(std::size_t bytes, std::size_t alignment,
-                                              std::size_t size_class) {
-    if (size_class == SizeClassTable::no_class) return upstream_.pass_on(bytes, alignment);
+  // A free that waits for its page's header to come from memory.
+  struct Delayed {
+    void* block = nullptr;
+    std::size_t size_class = SizeClassTable::no_class;
+  };
+
+  [[gnu::noinline]] void refill(std::size_t size_class) {
     Recent& recent = recent_[size_class];
     if (recent.bottom == nullptr)
       recent.top = recent.bottom = static_cast<void**>(upstream_.allocate(stack_bytes));
     recent.limit = recent.bottom + stack_blocks;
-    if (pages_.must_grow(size_class)) {
-      for (std::size_t other = 0; other < SizeClassTable::max_classes; ++other) flush(other);
+    if (pages_.wants_caches_back(size_class)) flush_all();
+    // A stack of large blocks can hold whole pages without ever overflowing.
+    for (std::size_t other = 0; pages_.must_grow(size_class) && table_.block_bytes(other) != 0;
+         ++other) {
+      if (stacked(other) * table_.block_bytes(other) > detail::SizeClassPages::page_bytes)
+        flush(other);
     }
-    return pages_.allocate(size_class);
+    void** top = recent.top;
+    pages_.take(size_class, false, [&top](void* block) { *top++ = block; });
+    recent.top = top;
   }
 
-  [[gnu::noinline]] void deallocate_to_pages(void* block, std::size_t bytes, std::size_t alignment,
-                                             std::size_t size_class) {
-    if (size_class == SizeClassTable::no_class) {
-      upstream_.take_back(block, bytes, alignment);
-      return;
-    }
-    // The stack stays shut until this class allocates again.
-    flush(size_class);
-    recent_[size_class].limit = recent_[size_class].bottom;
-    pages_.deallocate(block, size_class);
-  }
-
-  void flush(std::size_t size_class) {
+  // Blocks that are freed at random would each pin a page, so then the stack stays shut until
+  // the class allocates again.
+  [[gnu::noinline]] void overflow(void* block, std::size_t size_class) {
     Recent& recent = recent_[size_class];
-    while (recent.top != recent.bottom) pages_.deallocate(*--recent.top, size_class);
+    if (recent.limit == recent.bottom || flush(size_class) > stack_blocks / 4) {
+      recent.limit = recent.bottom;
+      pages_.prefetch_header(block);
+      complete(std::exchange(delayed_[delays_++ % delayed_.size()], {block, size_class}));
+    } else {
+      *recent.top++ = block;
+    }
+  }
+
+  std::size_t stacked(std::size_t size_class) const {
+    return static_cast<std::size_t>(recent_[size_class].top - recent_[size_class].bottom);
+  }
+
+  void complete(Delayed delayed) {
+    if (delayed.block != nullptr) pages_.deallocate(delayed.block, delayed.size_class);
+  }
+
+  void flush_all() {
+    for (std::size_t size_class = 0; size_class < SizeClassTable::max_classes; ++size_class)
+      flush(size_class);
+    for (Delayed& delayed : delayed_) complete(std::exchange(delayed, {}));
+    pages_.note_caches_are_back();
+  }
+
+  std::size_t flush(std::size_t size_class) {
+    Recent& recent = recent_[size_class];
+    return pages_.deallocate({recent.bottom, std::exchange(recent.top, recent.bottom)}, size_class);
   }
 
   std::array<Recent, SizeClassTable::max_classes + 1> recent_;
+  std::array<Delayed, 8> delayed_;
+  std::size_t delays_ = 0;
   SizeClassTable table_;
   detail::Upstream upstream_;
   detail::SizeClassPages pages_{table_, upstream_};

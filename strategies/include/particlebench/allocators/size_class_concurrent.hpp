@@ -1,8 +1,8 @@
 // SizeClassAllocator for many threads. Each thread keeps a cache of blocks for every class, so the
 // fast path takes no lock and no atomic read-modify-write, and any thread may free any block.
 // Caches trade whole batches with the shared pages, under a mutex. Costs: a thread holds up to
-// two batches of each class that it has used, and the allocator a few more. Past 64 running
-// threads, the others lock on every call.
+// two batches of each class that it has used, and the allocator a few more. A thread locks on
+// every call during a long run of frees while nobody allocates, and so do those past the 64th.
 #pragma once
 
 #include <algorithm>
@@ -16,6 +16,7 @@
 #include <utility>
 
 #include "particlebench/allocators/size_class_table.hpp"
+#include "particlebench/detail/block_stack.hpp"
 #include "particlebench/detail/size_class_pages.hpp"
 #include "particlebench/detail/thread_slot.hpp"
 
@@ -54,20 +55,29 @@ class ConcurrentSizeClassAllocator {
     cache->bins[size_class].push(block, table_.block_bytes(size_class));
   }
 
+  // Gives every empty page back upstream, as after unloading a level. The caches of other threads
+  // stay as they are, until those threads call this too.
+  void trim() {
+    const std::scoped_lock lock(mutex_);
+    drain_own_cache_and_depots();
+    pages_.release_spare_pages();
+  }
+
   // Exact while no other thread is in a call. The peak also counts the blocks then in caches.
   AllocatorStats stats() const {
     const std::scoped_lock lock(mutex_);
     return pages_.stats([this](std::size_t size_class) {
       std::size_t idle = depots_[size_class].count * batch_blocks;
       for (const Cache* const cache : caches_) {
-        if (cache != nullptr) idle += cache->bins[size_class].held();
+        if (cache != nullptr && !cache->shut) idle += cache->bins[size_class].held();
       }
       return idle;
     });
   }
 
  private:
-  static constexpr std::uint32_t batch_blocks = 64;
+  static constexpr std::uint32_t batch_blocks = detail::SizeClassPage::most_taken;
+  static constexpr std::size_t most_unclaimed_batches = 64;
   static constexpr auto relaxed = std::memory_order_relaxed;
 
   // Only its thread writes a bin. The counts are atomic so that stats() may read them.
@@ -98,6 +108,7 @@ class ConcurrentSizeClassAllocator {
     // The bin of no_class is both empty and full, so those requests take the slow path.
     Cache() { bins[SizeClassTable::no_class].room = 0; }
     std::array<Bin, SizeClassTable::max_classes + 1> bins;
+    bool shut = false;  // every bin is empty and has no room; written under the mutex
   };
 
   // Whole batches on their way from threads that free to threads that allocate.
@@ -126,8 +137,11 @@ class ConcurrentSizeClassAllocator {
     Bin* const bin = bin_for(size_class);
     if (bin == nullptr) {
       const std::scoped_lock lock(mutex_);
-      return size_class == SizeClassTable::no_class ? upstream_.pass_on(bytes, alignment)
-                                                    : pages_.allocate(size_class);
+      if (size_class == SizeClassTable::no_class) return upstream_.pass_on(bytes, alignment);
+      void* block = nullptr;
+      pages_.take(size_class, true, [&block](void* taken) { block = taken; });
+      detail::unpoison(block, table_.block_bytes(size_class));
+      return block;
     }
     if (bin->blocks.empty()) restock(*bin, size_class);
     return bin->pop(table_.block_bytes(size_class));
@@ -141,30 +155,31 @@ class ConcurrentSizeClassAllocator {
       return;
     }
     const std::scoped_lock lock(mutex_);
+    unclaimed_batches_ = 0;
+    if (own_cache().shut) set_shut(false);
     if (Depot& depot = depots_[size_class]; depot.count != 0) {
       bin.blocks = depot.batches[--depot.count];
       bin.room.store(0, relaxed);
       return;
     }
-    // Batches in the depots pin their pages, which could serve this class instead of a new one.
-    if (pages_.must_grow(size_class)) {
-      for (std::size_t other = 0; other < depots_.size(); ++other) drain_depot(other);
-    }
+    if (pages_.wants_caches_back(size_class)) drain_own_cache_and_depots();
     const std::size_t bytes = table_.block_bytes(size_class);
-    for (std::size_t i = 0; i < batch_blocks / 2; ++i) bin.push(pages_.allocate(size_class), bytes);
+    pages_.take(size_class, false, [&](void* block) { bin.push(block, bytes); });
   }
 
   [[gnu::noinline]] void deallocate_slowly(void* block, std::size_t bytes, std::size_t alignment) {
     const std::size_t size_class = table_.class_for(bytes, alignment);
     Bin* const bin = bin_for(size_class);
-    if (bin == nullptr) {
+    if (bin != nullptr && !bin->reserve.empty() && bin->is_full()) hand_in(*bin, size_class);
+    if (bin == nullptr || own_cache().shut) {
       const std::scoped_lock lock(mutex_);
-      size_class == SizeClassTable::no_class ? upstream_.take_back(block, bytes, alignment)
-                                             : pages_.deallocate(block, size_class);
-      return;
+      if (size_class == SizeClassTable::no_class)
+        return upstream_.take_back(block, bytes, alignment);
+      if (bin != nullptr && unclaimed_batches_ == 0) set_shut(false);
+      detail::poison(block, table_.block_bytes(size_class));
+      return pages_.deallocate(block, size_class);
     }
     if (bin->is_full()) {
-      if (!bin->reserve.empty()) hand_in(bin->reserve, size_class);
       bin->reserve = std::exchange(bin->blocks, {});
       bin->in_reserve.store(batch_blocks, relaxed);
       bin->room.store(batch_blocks, relaxed);
@@ -172,19 +187,49 @@ class ConcurrentSizeClassAllocator {
     bin->push(block, table_.block_bytes(size_class));
   }
 
-  void hand_in(detail::BlockStack batch, std::size_t size_class) {
+  void hand_in(Bin& bin, std::size_t size_class) {
     const std::scoped_lock lock(mutex_);
     Depot& depot = depots_[size_class];
-    depot.batches[depot.count++] = batch;
+    depot.batches[depot.count++] = std::exchange(bin.reserve, {});
+    bin.in_reserve.store(0, relaxed);
     if (depot.count == depot.batches.size()) drain_depot(size_class);
+    // This is an unload. Blocks freed at random would each pin a page, and then be handed out
+    // first.
+    if (++unclaimed_batches_ > most_unclaimed_batches) {
+      drain_own_cache_and_depots();
+      set_shut(true);
+    }
+  }
+
+  Cache& own_cache() { return *caches_[detail::ThreadSlot::current()]; }
+
+  void set_shut(bool shut) {
+    own_cache().shut = shut;
+    for (Bin& bin : std::span(own_cache().bins).first(SizeClassTable::max_classes))
+      bin.room.store(shut ? 0 : batch_blocks, relaxed);
+  }
+
+  void drain(detail::BlockStack& blocks, std::size_t size_class) {
+    while (!blocks.empty()) pages_.deallocate(blocks.pop(0), size_class);
   }
 
   void drain_depot(std::size_t size_class) {
-    const std::size_t bytes = table_.block_bytes(size_class);
-    for (Depot& depot = depots_[size_class]; depot.count != 0;) {
-      detail::BlockStack& batch = depot.batches[--depot.count];
-      while (!batch.empty()) pages_.deallocate(batch.pop(bytes), size_class);
+    for (Depot& depot = depots_[size_class]; depot.count != 0;)
+      drain(depot.batches[--depot.count], size_class);
+  }
+
+  void drain_own_cache_and_depots() {
+    Cache* const cache = caches_[detail::ThreadSlot::current()];
+    for (std::size_t size_class = 0; size_class < depots_.size(); ++size_class) {
+      drain_depot(size_class);
+      if (cache == nullptr) continue;
+      Bin& bin = cache->bins[size_class];
+      drain(bin.blocks, size_class);
+      drain(bin.reserve, size_class);
+      bin.room.store(cache->shut ? 0 : batch_blocks, relaxed);
+      bin.in_reserve.store(0, relaxed);
     }
+    pages_.note_caches_are_back();
   }
 
   // Read by every thread on every call, and so kept apart from what the mutex guards.
@@ -195,6 +240,7 @@ class ConcurrentSizeClassAllocator {
   detail::Upstream upstream_;
   detail::SizeClassPages pages_{table_, upstream_};
   std::array<Depot, SizeClassTable::max_classes> depots_;
+  std::size_t unclaimed_batches_ = 0;  // handed in since any thread last took one
 };
 
 }  // namespace particlebench

@@ -1,5 +1,5 @@
-// Dense storage behind handles. A handle names a slot, which knows where its particle is now and
-// counts its generations, so the handle of a dead particle is recognised as stale.
+// Dense storage behind handles. A handle names a slot, which knows where its particle is now. Each
+// particle's handle is also kept in its place, so that of a dead particle is recognised as stale.
 // Costs: 12 bytes a particle, and three small writes for each death beside SwapVector's copy.
 // Keeps: handles.
 #pragma once
@@ -30,7 +30,7 @@ class SlotMap : public ContainerBase<SlotMap<P>, P> {
 
   SlotMap() = default;
   explicit SlotMap(std::pmr::memory_resource* memory)
-      : live_(memory), slot_at_(memory), slots_(memory) {}
+      : live_(memory), handles_(memory), positions_(memory) {}
 
   // A handle is as good in a copy as in the original.
   SlotMap(const SlotMap&) = default;
@@ -39,21 +39,20 @@ class SlotMap : public ContainerBase<SlotMap<P>, P> {
   SlotMap& operator=(const SlotMap& other) {
     SlotMap copy(live_.get_allocator().resource);
     copy.live_ = other.live_;
-    copy.slot_at_ = other.slot_at_;
-    copy.slots_ = other.slots_;
+    copy.handles_ = other.handles_;
+    copy.positions_ = other.positions_;
     return *this = std::move(copy);
   }
 
   Handle insert(const P& particle) {
     const auto position = static_cast<std::uint32_t>(live_.size());
-    if (position == slot_at_.size()) [[unlikely]] {
-      slots_.resize(position + std::size_t{1});
-      slot_at_.push_back(position);
+    if (position == handles_.size()) [[unlikely]] {
+      positions_.resize(position + std::size_t{1});
+      handles_.push_back({position, 0});
     }
     live_.push_back(particle);
-    const std::uint32_t slot = slot_at_[position];
-    slots_[slot].position = position;
-    return {slot, slots_[slot].generation};
+    positions_[handles_[position].slot] = position;
+    return handles_[position];
   }
 
   bool spawn(const P& particle) {
@@ -63,10 +62,10 @@ class SlotMap : public ContainerBase<SlotMap<P>, P> {
 
   // Null for a stale handle. The pointer lasts until the next spawn or update.
   P* find(Handle handle) {
-    if (handle.slot >= slots_.size()) return nullptr;
-    const Slot& slot = slots_[handle.slot];
-    const bool current = slot.generation == handle.generation && slot.position != none;
-    return current ? &live_[slot.position] : nullptr;
+    settle();
+    if (handle.slot >= positions_.size()) return nullptr;
+    const std::uint32_t position = positions_[handle.slot];
+    return position < live_.size() && handles_[position] == handle ? &live_[position] : nullptr;
   }
 
   void update(auto kernel) {
@@ -81,6 +80,7 @@ class SlotMap : public ContainerBase<SlotMap<P>, P> {
                static_cast<std::uint32_t>(last - first));
       }
     }
+    settle();
     detail::shorten(live_, last);
   }
 
@@ -92,30 +92,48 @@ class SlotMap : public ContainerBase<SlotMap<P>, P> {
 
   void reserve(std::size_t particles) {
     detail::make_room(live_, particles);
-    detail::make_room(slot_at_, particles);
-    detail::make_room(slots_, particles);
+    detail::make_room(handles_, particles);
+    detail::make_room(positions_, particles);
   }
 
  private:
   static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
+  static constexpr std::size_t large = 8192;
 
-  struct Slot {
-    std::uint32_t position = none;
-    std::uint32_t generation = 0;
-  };
-
+  // In a large map the handles follow one death later, when the hole's has come from memory.
   void retire(std::uint32_t hole, std::uint32_t last) {
-    const std::uint32_t dead = slot_at_[hole];
-    const std::uint32_t moved = slot_at_[last];
-    slot_at_[hole] = moved;
-    slot_at_[last] = dead;
-    slots_[moved].position = hole;
-    slots_[dead] = {none, slots_[dead].generation + 1};
+    if (live_.size() < large) [[likely]] {
+      return move_handle(hole, last);
+    }
+    settle();
+    detail::prefetch(&handles_[hole]);
+    unsettled_ = {hole, last};
   }
 
+  void settle() {
+    if (unsettled_.hole == none) return;
+    move_handle(unsettled_.hole, unsettled_.last);
+    unsettled_ = {};
+  }
+
+  // The dead particle's position is left as it is, since no handle there can match any more.
+  void move_handle(std::uint32_t hole, std::uint32_t last) {
+    const Handle dead = handles_[hole];
+    const Handle moved = handles_[last];
+    handles_[hole] = moved;
+    handles_[last] = {dead.slot, dead.generation + 1};
+    positions_[moved.slot] = hole;
+  }
+
+  struct Move {
+    std::uint32_t hole = none;
+    std::uint32_t last = none;
+  };
+
+  Move unsettled_;
   detail::Vector<P> live_;
-  detail::Vector<std::uint32_t> slot_at_;  // each live particle's slot, and then the free slots
-  detail::Vector<Slot> slots_;
+  detail::Vector<Handle> handles_;  // each live particle's, and then those to give out next
+  detail::Vector<std::uint32_t> positions_;  // by slot
 };
 
 }  // namespace particlebench

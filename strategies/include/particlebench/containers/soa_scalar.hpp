@@ -13,6 +13,7 @@ namespace detail {
 struct OneByOne {
   using Pass = ScalarPass;
   static constexpr bool needs_field_lists = false;
+  static constexpr bool has_owners = false;
   template <class P, class Kernel>
   static constexpr bool takes_packs = false;
   static constexpr std::size_t spare_holes = 0;

@@ -12,8 +12,17 @@
 
 namespace particlebench::detail {
 
+// A pool also offers the particle's instance, to a function that takes one.
+PARTICLEBENCH_INLINE void call_with_extras(auto& function, const auto& particle, auto... extras) {
+  if constexpr (sizeof...(extras) != 0 && requires { function(particle, extras...); }) {
+    function(particle, extras...);
+  } else {
+    function(particle);
+  }
+}
+
 struct IgnoreDeaths {
-  PARTICLEBENCH_INLINE void operator()(const auto& /*dead*/) const {}
+  PARTICLEBENCH_INLINE void operator()(const auto& /*dead*/, auto... /*extras*/) const {}
   PARTICLEBENCH_INLINE void finish() const {}
 };
 
@@ -25,9 +34,9 @@ class DeathReporter {
   DeathReporter(const C& container, OnDeath& on_death)
       : container_(container), on_death_(on_death) {}
 
-  void operator()(const typename C::value_type& dead) {
+  void operator()(const typename C::value_type& dead, auto... extras) {
     const std::size_t before = container_.size();
-    failure_.run([&] { on_death_(dead); });
+    failure_.run([&] { call_with_extras(on_death_, dead, extras...); });
     if (container_.size() != before) [[unlikely]] {
       abort_with(
           "on_death changed the container that is being updated. Collect the new particles, and "

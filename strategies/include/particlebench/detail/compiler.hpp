@@ -1,6 +1,9 @@
 // What the library asks of the compiler beyond standard C++.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+
 // Evaluates an expression for each element of a parameter pack. Clang refuses a long fold.
 #define PARTICLEBENCH_EXPAND(expression)                                             \
   do {                                                                               \
@@ -42,3 +45,17 @@
 #define PARTICLEBENCH_ALLOW_OFFSETOF
 #define PARTICLEBENCH_RESTORE_WARNINGS
 #endif
+
+namespace particlebench::detail {
+
+// A hint, so the address may lie beyond its object.
+PARTICLEBENCH_INLINE void prefetch([[maybe_unused]] const void* address,
+                                   [[maybe_unused]] std::size_t bytes_on = 0) {
+#if defined(__GNUC__) || defined(__clang__)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its object
+  __builtin_prefetch(
+      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + bytes_on));
+#endif
+}
+
+}  // namespace particlebench::detail

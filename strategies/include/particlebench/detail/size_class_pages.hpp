@@ -1,5 +1,5 @@
-// The pages behind the size-class allocators. A block has no header, since its page is found by
-// masking its address.
+// The pages behind the size-class allocators. Each comes from upstream by itself: one survivor
+// would pin a whole run of them.
 #pragma once
 
 #include <algorithm>
@@ -7,72 +7,98 @@
 #include <cstddef>
 #include <cstdint>
 #include <new>
+#include <span>
+#include <utility>
 
 #include "particlebench/allocators/size_class_table.hpp"
-#include "particlebench/detail/block_stack.hpp"
-#include "particlebench/detail/upstream.hpp"
+#include "particlebench/detail/compiler.hpp"
+#include "particlebench/detail/page_index.hpp"
+#include "particlebench/detail/size_class_page.hpp"
 
 namespace particlebench::detail {
 
+// A page is its class's current one, or on a list: open (worth allocating from), full or spare.
 class SizeClassPages {
+  using Page = SizeClassPage;
+
  public:
-  static constexpr std::size_t page_bytes = 16384;
-  // A page leaves out its last 16 bytes, so that malloc's header fits between neighbouring pages.
-  static constexpr std::size_t page_request_bytes = page_bytes - 16;
-  static constexpr std::size_t page_header_bytes = 48;
+  static constexpr std::size_t page_bytes = Page::bytes;
+  // Just under 4 MiB. Empty pages beyond these go back upstream.
+  static constexpr std::size_t max_spare_pages = 240;
 
   static constexpr std::size_t blocks_per_page(std::size_t block_bytes) {
-    return (page_request_bytes - page_header_bytes) / block_bytes;
+    return Page::blocks(block_bytes);
   }
 
   SizeClassPages(const SizeClassTable& table, Upstream& upstream)
-      : table_(&table), upstream_(&upstream) {
-    current_.fill(&no_page_);
-  }
+      : table_(&table), upstream_(&upstream), index_(&upstream) {}
   SizeClassPages(const SizeClassPages&) = delete;
   SizeClassPages& operator=(const SizeClassPages&) = delete;
 
   ~SizeClassPages() {
     for (Page* const page : current_) {
-      if (page != &no_page_) upstream_->deallocate(page, page_request_bytes, page_bytes);
+      if (page != nullptr) release_page(page);
     }
     for (Page*& list : open_) release(list);
     release(full_);
     release(spare_);
   }
 
-  // Whether the next allocation would take a page from upstream.
+  // Whether a cache should give its blocks back before it takes more, since they may pin pages that
+  // could serve instead of a new one. While a heap only grows, that would be wasted work.
+  bool wants_caches_back(std::size_t size_class) {
+    return must_grow(size_class) && (frees_ != frees_at_last_ask_ || ++growths_ % 64 == 0);
+  }
+
   bool must_grow(std::size_t size_class) const {
-    const Page* const page = current_[size_class];
-    return page->free.empty() && used_up(page) && open_[size_class] == nullptr && spare_ == nullptr;
+    return !has_room(size_class) && open_[size_class] == nullptr && spare_ == nullptr;
   }
 
-  void* allocate(std::size_t size_class) {
-    Page* page = current_[size_class];
-    if (page->free.empty()) [[unlikely]] {
-      page = refill(size_class);
-    }
-    ++page->used;
-    ++live_blocks_;
-    live_bytes_ += page->block_bytes;
+  void note_caches_are_back() { frees_at_last_ask_ = frees_; }
+
+  // As SizeClassPage::take.
+  std::size_t take(std::size_t size_class, bool only_one, auto receive) {
+    if (!has_room(size_class)) next_page(size_class);
+    Page& page = *current_[size_class];
+    const std::size_t count = page.take(only_one, receive);
+    allocations_ += count;
+    live_bytes_ += count * page.block_bytes();
     peak_bytes_ = std::max(peak_bytes_, live_bytes_);
-    return page->free.pop(page->block_bytes);
+    return count;
   }
 
-  void deallocate(void* block, std::size_t size_class) {
-    const std::size_t offset = reinterpret_cast<std::uintptr_t>(block) % page_bytes;
-    auto* const page = reinterpret_cast<Page*>(static_cast<std::byte*>(block) - offset);
-    page->free.push(block, page->block_bytes);
-    --live_blocks_;
-    live_bytes_ -= page->block_bytes;
-    if (--page->used == page->refile_at) [[unlikely]] {
-      refile(page, size_class);
+  // The blocks must be poisoned already. Returns how often the list changed from page to page.
+  std::size_t deallocate(std::span<void* const> blocks, std::size_t size_class) {
+    frees_ += blocks.size();
+    live_bytes_ -= blocks.size() * table_->block_bytes(size_class);
+    std::size_t runs = 0;
+    for (; !blocks.empty(); ++runs) {
+      Page* const page = page_of(blocks.front());
+      blocks = blocks.subspan(page->give_back(blocks));
+      if (page->used <= page->refile_at) [[unlikely]] {
+        refile(page, size_class);
+      }
     }
+    return runs;
+  }
+
+  void deallocate(void* block, std::size_t size_class) { deallocate({&block, 1}, size_class); }
+
+  void prefetch_header(void* block) const {
+    const Page* const page = page_of(block);
+    prefetch(page);
+    prefetch(page, 63);
+  }
+
+  void release_spare_pages() {
+    release(spare_);
+    spare_pages_ = 0;
+    had_memory_for([this] { index_.shrink(); });
   }
 
   // `idle_in(size_class)` says how many blocks the caller holds in a cache, and so are not live.
   AllocatorStats stats(auto idle_in) const {
-    std::size_t blocks = live_blocks_;
+    std::size_t blocks = allocations_ - frees_;
     std::size_t bytes = live_bytes_;
     for (std::size_t size_class = 0; size_class < SizeClassTable::max_classes; ++size_class) {
       const std::size_t idle = idle_in(size_class);
@@ -83,21 +109,6 @@ class SizeClassPages {
   }
 
  private:
-  // A page is its class's current one, or on a list: open (worth allocating from), full or spare.
-  struct Page {
-    BlockStack free;
-    std::uint32_t used = 0;
-    std::uint32_t refile_at = 0;  // the count of used blocks at which it changes lists
-    std::uint32_t block_bytes = 0;
-    std::uint32_t carved = 0;
-    Page* next = nullptr;
-    Page** link_here = nullptr;  // null for a current page
-  };
-  static_assert(sizeof(Page) <= page_header_bytes);
-
-  // Enough to absorb a class that hovers at a page's edge; the rest go back upstream.
-  static constexpr std::size_t max_spare_pages = 16;
-
   static void push(Page*& list, Page* page) {
     page->next = list;
     page->link_here = &list;
@@ -112,79 +123,72 @@ class SizeClassPages {
     return page;
   }
 
-  bool used_up(const Page* page) const {
-    return page == &no_page_ || page->carved == blocks_per_page(page->block_bytes);
+  Page* page_of(void* block) const {
+    return reinterpret_cast<Page*>(static_cast<std::byte*>(block) - index_.offset_in_page(block));
+  }
+
+  bool has_room(std::size_t size_class) const {
+    return current_[size_class] != nullptr && !current_[size_class]->full();
   }
 
   void release(Page*& list) {
-    while (list != nullptr) upstream_->deallocate(unlink(list), page_request_bytes, page_bytes);
+    while (list != nullptr) release_page(unlink(list));
   }
 
-  // Links some of a page's untouched blocks, in address order: few at first, since the page may be
-  // empty again at once, and never more than 4 KB.
-  static void carve(Page* page) {
-    const std::size_t bytes = page->block_bytes;
-    const std::size_t more = std::clamp<std::size_t>(page->carved, 4, 4096 / bytes);
-    const std::size_t last = std::min(blocks_per_page(bytes), page->carved + more);
-    std::byte* const first = reinterpret_cast<std::byte*>(page) + page_header_bytes;
-    for (std::size_t i = last; i-- > page->carved;) page->free.push(first + i * bytes, bytes);
-    page->carved = static_cast<std::uint32_t>(last);
+  void release_page(Page* page) {
+    index_.erase(page);
+    upstream_->deallocate(page, page_bytes, Page::alignment);
   }
 
-  [[gnu::noinline]] Page* refill(std::size_t size_class) {
-    Page*& current = current_[size_class];
-    if (used_up(current)) {
-      Page* const next =
-          open_[size_class] != nullptr ? unlink(open_[size_class]) : new_page(size_class);
-      if (current != &no_page_) {
-        // Reopening a page for a single block would make every other call a slow one.
-        current->refile_at = current->used - (current->used + 7) / 8;
-        push(full_, current);
-      }
-      current = next;
+  [[gnu::noinline]] void next_page(std::size_t size_class) {
+    Page* const next =
+        open_[size_class] != nullptr ? unlink(open_[size_class]) : new_page(size_class);
+    if (Page* const filled = std::exchange(current_[size_class], next)) {
+      // Reopening a page for a single block would make every other call a slow one.
+      filled->refile_at = static_cast<std::uint16_t>(filled->used - (filled->used + 7) / 8);
+      push(full_, filled);
     }
-    if (current->free.empty()) carve(current);
-    return current;
   }
 
   Page* new_page(std::size_t size_class) {
-    void* memory = nullptr;
-    if (spare_ != nullptr) {
-      memory = unlink(spare_);
-      --spare_pages_;
-    } else {
-      memory = upstream_->allocate(page_request_bytes, page_bytes);
-      poison(static_cast<std::byte*>(memory) + page_header_bytes,
-             page_request_bytes - page_header_bytes);
+    const std::size_t block_bytes = table_->block_bytes(size_class);
+    if (spare_ == nullptr) {
+      index_.make_room();
+      void* const memory = upstream_->allocate(page_bytes, Page::alignment);
+      index_.insert(memory);
+      return new (memory) Page(block_bytes);
     }
-    auto* const page = new (memory) Page;
-    page->block_bytes = static_cast<std::uint32_t>(table_->block_bytes(size_class));
-    return page;
+    --spare_pages_;
+    Page* const page = unlink(spare_);
+    return page->block_bytes() == block_bytes ? page : new (page) Page(block_bytes);
   }
 
   [[gnu::noinline]] void refile(Page* page, std::size_t size_class) {
     if (page == current_[size_class]) {
-      current_[size_class] = &no_page_;
+      current_[size_class] = nullptr;
     } else {
       unlink(page);
     }
+    page->refile_at = 0;
     if (page->used != 0) {
-      page->refile_at = 0;
       push(open_[size_class], page);
     } else if (spare_pages_ < max_spare_pages) {
       push(spare_, page);
       ++spare_pages_;
     } else {
-      upstream_->deallocate(page, page_request_bytes, page_bytes);
+      release_page(page);
     }
   }
 
   const SizeClassTable* table_;
   Upstream* upstream_;
-  std::size_t live_blocks_ = 0;
+  PageIndex<page_bytes> index_;
+  std::size_t allocations_ = 0;
+  std::size_t frees_ = 0;
   std::size_t live_bytes_ = 0;
   std::size_t peak_bytes_ = 0;
-  Page no_page_;  // always empty, which saves the fast path a test
+  std::size_t frees_at_last_ask_ = 0;
+  std::size_t growths_ = 0;
   std::array<Page*, SizeClassTable::max_classes> current_{};
   std::array<Page*, SizeClassTable::max_classes> open_{};
   Page* full_ = nullptr;

@@ -142,8 +142,18 @@ struct SoaPage {
     }
   }
 
+  // Only a pool's pages have these.
+  PARTICLEBENCH_INLINE std::uint32_t* owners() const {
+    return reinterpret_cast<std::uint32_t*>(cold) - page_slots;
+  }
+
   Bits* hot;
   std::byte* cold;
+
+  // For a pass that reads ahead.
+  bool is_first = false;
+  const Bits* next_hot = nullptr;
+  std::size_t slots_after = 0;
 };
 
 }  // namespace particlebench::detail

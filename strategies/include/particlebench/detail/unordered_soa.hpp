@@ -1,8 +1,9 @@
-// The bookkeeping that SoaSimd and SoaScalar share. A pass only notes the dead, with no branch.
-// The next frame's newborns go straight into those holes, and the last particle fills the
+// The bookkeeping that SoaSimd, SoaScalar and SoaPool share. A pass only notes the dead, with no
+// branch. The next frame's newborns go straight into those holes, and the last particle fills the
 // holes that are left, so a steady effect moves almost nothing.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -29,11 +30,7 @@ class UnorderedSoa : public SoaBase<UnorderedSoa<P, Kind>, P, Kind> {
   explicit UnorderedSoa(std::pmr::memory_resource* memory) : pages_(memory) {}
 
   bool spawn(const P& particle) {
-    if (holes_ == 0) {
-      pages_.append(particle);
-    } else {
-      pages_.store(take_last_hole(), particle);
-    }
+    place(particle);
     return true;
   }
 
@@ -49,21 +46,44 @@ class UnorderedSoa : public SoaBase<UnorderedSoa<P, Kind>, P, Kind> {
     holes_ = 0;
   }
 
- private:
-  friend SoaBase<UnorderedSoa, P, Kind>;
-  friend SoaParallel<P>;
+ protected:
+  using Pages = SoaPages<P, Kind::has_owners>;
 
-  template <class Pass, class Report>
-  [[gnu::flatten]] auto advance(auto kernel, auto write, Report& report) {
-    if (holes_ > Kind::spare_holes) close_holes_until(Kind::spare_holes / 2);
+  Pages& pages() { return pages_; }
+  const Pages& pages() const { return pages_; }
+
+  // Returns its slot.
+  PARTICLEBENCH_INLINE std::size_t place(const P& particle) {
+    if (holes_ == 0) return pages_.append(particle);
+    const std::size_t slot = take_last_hole();
+    pages_.store(slot, particle);
+    return slot;
+  }
+
+  // Runs the pass, and calls on_deaths(page, their bits) for each page.
+  template <class Pass>
+  PARTICLEBENCH_INLINE auto sweep(auto& kernel, auto write, auto on_deaths) {
+    // A hole costs a draw more, since its pack cannot be written whole.
+    const std::size_t spare =
+        std::is_empty_v<decltype(write)> ? std::min(Kind::spare_holes, pages_.used() / 4) : 0;
+    if (holes_ > spare) close_holes_until(spare / 2);
+    mark_dead([&](auto page, auto count, std::uint64_t holes) PARTICLEBENCH_INLINE_LAMBDA {
+      const std::uint64_t died =
+          Pass::run(page, count, Kind::spare_holes == 0 ? 0 : holes, kernel, write);
+      on_deaths(page, died);
+      return died;
+    });
+    return write;
+  }
+
+  // find(page, used slots, holes) gives the bits of the slots that become holes.
+  PARTICLEBENCH_INLINE void mark_dead(auto find) {
     std::uint32_t index = 0;
     std::uint32_t last_holed = 0;
     std::size_t holes = 0;
     pages_.for_each_page([&](auto page, PageState& state, auto count) PARTICLEBENCH_INLINE_LAMBDA {
-      const std::uint64_t old_holes = Kind::spare_holes == 0 ? 0 : state.dead;
-      const std::uint64_t died = Pass::run(page, count, old_holes, kernel, write);
-      if constexpr (!std::is_same_v<Report, IgnoreDeaths>) page.for_each(died, report);
-      const std::uint64_t dead = old_holes | died;
+      const std::uint64_t old_holes = state.dead;
+      const std::uint64_t dead = old_holes | find(page, count, old_holes);
       state.dead = dead;
       state.link = last_holed;
       last_holed = pick(dead != 0, index, last_holed);
@@ -72,7 +92,20 @@ class UnorderedSoa : public SoaBase<UnorderedSoa<P, Kind>, P, Kind> {
     });
     last_holed_ = last_holed;
     holes_ = holes;
-    return write;
+  }
+
+ private:
+  friend SoaBase<UnorderedSoa, P, Kind>;
+  friend SoaParallel<P>;
+
+  template <class Pass, class Report>
+  [[gnu::flatten]] auto advance(auto kernel, auto write, Report& report) {
+    return sweep<Pass>(kernel, write,
+                       [&]([[maybe_unused]] auto page, [[maybe_unused]] std::uint64_t died)
+                           PARTICLEBENCH_INLINE_LAMBDA {
+                             if constexpr (!std::is_same_v<Report, IgnoreDeaths>)
+                               page.for_each(died, report);
+                           });
   }
 
   // GCC turns ?: into a branch here, and deaths are random.
@@ -100,7 +133,7 @@ class UnorderedSoa : public SoaBase<UnorderedSoa<P, Kind>, P, Kind> {
     }
   }
 
-  SoaPages<P> pages_;
+  Pages pages_;
   Count holes_;
   std::uint32_t last_holed_ = 0;  // the last page with a hole; each links to the one before
 };

@@ -104,10 +104,12 @@ class Chunks {
     return first;
   }
 
-  void clear() {
-    for (const Chunk& chunk : chunks_)
-      upstream_->deallocate(chunk.first, chunk.bytes, chunk.alignment);
-    chunks_ = std::pmr::vector<Chunk>(upstream_);
+  void clear() { keep_first(0); }
+
+  void keep_first(std::size_t count) {
+    for (; chunks_.size() > count; chunks_.pop_back())
+      upstream_->deallocate(chunks_.back().first, chunks_.back().bytes, chunks_.back().alignment);
+    if (count == 0) chunks_ = std::pmr::vector<Chunk>(upstream_);
   }
 
   std::size_t size() const { return chunks_.size(); }

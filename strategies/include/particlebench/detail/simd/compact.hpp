@@ -88,8 +88,15 @@ void compact_columns(SoaPages<P>& pages) {
 
 template <class P>
 [[gnu::noinline, gnu::flatten]] void compact_in_order(SoaPages<P>& pages) {
-  compact_columns<0>(pages);
   std::size_t kept = 0;
+  // A lone page may be too short to be worked on whole.
+  if (pages.used() < page_slots) {
+    for (std::uint64_t rest = pages.live(0); rest != 0; rest &= rest - 1)
+      pages.copy(static_cast<std::size_t>(std::countr_zero(rest)), kept++);
+    pages.state(0).dead = 0;
+    return pages.truncate(kept);
+  }
+  compact_columns<0>(pages);
   for (std::size_t index = 0; index * page_slots < pages.used(); ++index) {
     const std::uint64_t live = pages.live(index);
     pages.state(index).dead = 0;

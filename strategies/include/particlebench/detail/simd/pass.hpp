@@ -8,6 +8,7 @@
 
 #include "particlebench/detail/callbacks.hpp"
 #include "particlebench/detail/payload_view.hpp"
+#include "particlebench/detail/read_ahead.hpp"
 #include "particlebench/detail/scalar_pass.hpp"
 #include "particlebench/detail/simd/draw.hpp"
 #include "particlebench/detail/simd/struct_pack.hpp"
@@ -57,10 +58,13 @@ struct SimdPass {
     if constexpr (KernelTakesPacks<P, Kernel>) {
       const std::uint64_t live = low_bits(count) & ~holes;
       constexpr std::make_index_sequence<listed_words<P>> words{};
+      constexpr bool reads_ahead = !std::is_empty_v<Writer> && hot_words<P> <= most_words_ahead;
+      if constexpr (reads_ahead) read_first_page(page, count);
       std::uint64_t survivors = 0;
       for (std::size_t block = 0; block * block_slots < count; ++block) {
         const std::size_t first = block * block_slots;
         std::uint64_t block_survivors = 0;
+        if constexpr (reads_ahead) read_ahead(page, block, write);
         const auto step = [&](std::size_t lane) PARTICLEBENCH_INLINE_LAMBDA {
           const std::uint64_t live_from_here = live >> (first + lane);
           block_survivors |=
@@ -71,7 +75,8 @@ struct SimdPass {
           PARTICLEBENCH_UNROLL
           for (std::size_t lane = 0; lane < block_slots; lane += pack_lanes) step(lane);
         } else {
-          for (std::size_t lane = 0; lane < block_slots; lane += pack_lanes) step(lane);
+          for (std::size_t lane = 0; lane < block_slots && first + lane < count; lane += pack_lanes)
+            step(lane);
         }
         survivors |= block_survivors << first;
       }
@@ -115,6 +120,7 @@ struct SimdPass {
 struct InSimd {
   using Pass = SimdPass;
   static constexpr bool needs_field_lists = true;
+  static constexpr bool has_owners = false;
   template <class P, class Kernel>
   static constexpr bool takes_packs = KernelTakesPacks<P, Kernel>;
   // A few holes cost a SIMD pass less than the mispredicted branches that would close them.

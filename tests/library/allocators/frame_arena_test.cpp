@@ -1,0 +1,78 @@
+#include "particlebench/allocators/frame_arena.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cstring>
+#include <vector>
+
+#include "allocators/checking_upstream.hpp"
+#include "particlebench/allocators/memory_resource.hpp"
+
+namespace particlebench::test {
+namespace {
+
+char* filled(FrameArena& arena, std::size_t bytes, char letter) {
+  return static_cast<char*>(std::memset(arena.allocate(bytes, 8), letter, bytes));
+}
+
+TEST(FrameArena, GrowsOnceAndThenReusesItsMemory) {
+  CheckingUpstream upstream;
+  FrameArena arena(256, &upstream);
+  MemoryResource resource(arena);
+  std::size_t requests = 0;
+  for (int frame = 0; frame < 5; ++frame, arena.reset()) {
+    std::pmr::vector<int> numbers(&resource);
+    for (int i = 0; i < 5000; ++i) numbers.push_back(i);
+    if (frame == 0) requests = upstream.requests();
+  }
+  EXPECT_EQ(upstream.requests(), requests);
+  EXPECT_EQ(leak_report(arena), "");
+  EXPECT_GE(arena.stats().peak_bytes, 5000 * sizeof(int));
+  arena.trim();
+  EXPECT_EQ(upstream.bytes_out(), 0U);
+}
+
+TEST(FrameArena, NestedScopesTakeBackOnlyTheirOwnBlocks) {
+  FrameArena arena(256);
+  const char* const outer = filled(arena, 40, 'a');
+  const char* first_inner = nullptr;
+  {
+    const FrameArena::Scope scope(arena);
+    first_inner = filled(arena, 40, 'b');
+    {
+      const FrameArena::Scope nested(arena);
+      filled(arena, 5000, 'c');
+    }
+    arena.trim();
+    filled(arena, 100, 'd');
+    EXPECT_EQ(first_inner[39], 'b');
+    EXPECT_EQ(arena.stats().live_blocks, 3U);
+  }
+  EXPECT_EQ(filled(arena, 40, 'e'), first_inner);
+  EXPECT_EQ(outer[39], 'a');
+  EXPECT_EQ(arena.stats().live_blocks, 2U);
+}
+
+TEST(FrameArena, AMarkerFromAnEarlierFrameStopsTheProgram) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  FrameArena arena;
+  const FrameArena::Marker marker = arena.mark();
+  arena.reset();
+  EXPECT_DEATH(arena.rewind(marker), "already gone back past");
+}
+
+#ifdef PARTICLEBENCH_ASAN
+TEST(FrameArena, PoisonsPastABlocksEndAndWhatARewindTakesBack) {
+  FrameArena arena;
+  const char* const kept = filled(arena, 16, 'a');
+  const FrameArena::Marker marker = arena.mark();
+  const char* const taken = filled(arena, 16, 'b');
+  EXPECT_TRUE(__asan_address_is_poisoned(kept + 16));
+  arena.rewind(marker);
+  EXPECT_TRUE(__asan_address_is_poisoned(taken));
+  EXPECT_FALSE(__asan_address_is_poisoned(kept + 15));
+}
+#endif
+
+}  // namespace
+}  // namespace particlebench::test
