@@ -52,7 +52,8 @@ def prepare(results: pandas.DataFrame) -> pandas.DataFrame:
     rows = results.assign(source=_source_names(results))
     rows["cell_id"] = group_ids(rows, CELL)
     rows = rows.drop_duplicates(["cell_id", "strategy"], keep="last").copy()
-    times = without(columns.REALS, "dt", "bytes_per_live", "upstream_share", "quiet_share")
+    times = without(columns.REALS, "dt", "bytes_per_live", "upstream_share", "quiet_share",
+                    "births_share", "draw_share")
     # A time of 0 is below the timer's resolution, and says nothing about speed.
     sound = rows["status"].isin(columns.TIMED_STATUSES) & (rows["seconds"] > 0)
     for name in times:

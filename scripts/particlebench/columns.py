@@ -4,20 +4,22 @@ SCHEMA = 1
 
 TEXT = """label machine compiler flags simd build command workload kernel heap cache pattern
     strategy status baseline checksum held_after_unload family keeps needs header malloc note
-    version host os title model why_unsettled cpus core_kind""".split()
+    version host os title model why_unsettled cpus core_kind declaration link""".split()
 
 COUNTS = """schema cell loops live particle_bytes instances render threads count updates operations
     rank objects_at_end peak_live dropped evicted peak_bytes end_bytes container_bytes allocations
     steady_allocations peak_live_bytes peak_resident_bytes rounding_waste_bytes page_waste_bytes
     memory_budget qualifies seed rounds l1d_bytes l2_bytes l3_bytes memory_bytes winner
     tied_with_winner tied_with_baseline tied_with_first_build settled best_rank
-    unresolved_with_winner unresolved_with_baseline unresolved_with_first_build""".split()
+    unresolved_with_winner unresolved_with_baseline unresolved_with_first_build
+    trimmed_bytes""".split()
 
 REALS = """dt seconds ns_per_update ns_per_op ticks_per_allocation ratio ratio_low ratio_high
     swap_vector_ratio update_only_ratio build_ratio build_ratio_low build_ratio_high noise_floor
     speed_shift frame_p50_ns frame_p99_ns frame_max_ns bytes_per_live upstream_share
     cycles_per_update instructions_per_update cache_misses_per_update
-    branch_misses_per_update quiet_share probe_floor probe_multiply_ns""".split()
+    branch_misses_per_update quiet_share probe_floor probe_multiply_ns births_share
+    draw_share""".split()
 
 REQUIRED = "schema machine workload dt loops strategy status seconds ratio".split()
 

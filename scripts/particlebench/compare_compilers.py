@@ -20,6 +20,7 @@ from particlebench.builds import (
     installed_compilers,
 )
 from particlebench.cli import EXIT_USAGE, InputError, run
+from particlebench.output_files import replacing
 from particlebench.results import read_results
 from particlebench.work import is_fast_math
 
@@ -156,12 +157,13 @@ def main(argv: Sequence[str]) -> int:
     if "--dry-run" in run_flags:
         return subprocess.run(command + builds).returncode
 
-    with (workshop.logs / "rankings.txt").open("w", encoding="utf-8") as rankings:
-        status = subprocess.run(command + builds, stdout=rankings).returncode
+    rankings = workshop.logs / "rankings.txt"
+    with replacing(rankings) as draft, draft.open("wb") as file:
+        status = subprocess.run(command + builds, stdout=file).returncode
     if status not in (0, 1) or not results.exists():
         return status
     agreed = _report(results)
-    print(*failures, f"Each build's own ranking is in {rankings.name}", sep="\n")
+    print(*failures, f"Each build's own ranking is in {rankings}", sep="\n")
     return 0 if agreed and status == 0 and not failures else 1
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -55,6 +56,22 @@ def _as_header(path: Path, line: str) -> Table | None:
     return None
 
 
+def _find_headers(path: Path, lines: list[str]) -> Iterator[tuple[int, Table]]:
+    """A line inside a quoted cell is none, whatever it says."""
+    delimiter, number = "", 0
+    while number < len(lines):
+        length = 1
+        if table := _as_header(path, lines[number]):
+            delimiter = table.delimiter
+            yield number, table
+        elif delimiter and lines[number].count('"') % 2:
+            rest = map(lines.__getitem__, range(number, len(lines)))
+            reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True)
+            next(reader)
+            length = reader.line_num
+        number += length
+
+
 def _fill(table: Table, lines: list[str], lines_before: int) -> None:
     reader = csv.reader(lines, delimiter=table.delimiter, skipinitialspace=True)
     width = len(table.header)
@@ -81,8 +98,7 @@ def read_tables(path: Path) -> list[Table]:
         raise InputError(f"{path} is JSON; give the results.csv beside it")
     lines = list(io.StringIO(text, newline=""))
     try:
-        headers = [(number, table) for number, line in enumerate(lines)
-                   if (table := _as_header(path, line))]
+        headers = list(_find_headers(path, lines))
         ends = [number for number, _ in headers[1:]] + [len(lines)]
         for (start, table), end in zip(headers, ends):
             _fill(table, lines[start + 1:end], start + 1)

@@ -21,6 +21,7 @@ _GZIP_MAGIC = b"\x1f\x8b"
 
 @contextmanager
 def open_recording(path: Path) -> Iterator[Iterator[bytes]]:
+    """The lines end in an EOFError if the compressed data was cut off."""
     try:
         file = path.open("rb")
     except OSError as error:
@@ -36,8 +37,8 @@ def open_recording(path: Path) -> Iterator[Iterator[bytes]]:
         elif start.startswith(_GZIP_MAGIC):
             try:
                 yield _lines(gzip.GzipFile(fileobj=file))
-            except (EOFError, zlib.error, gzip.BadGzipFile):
-                raise InputError("is a truncated or damaged gzip file") from None
+            except (zlib.error, gzip.BadGzipFile):
+                raise InputError("is a damaged gzip file") from None
         else:
             yield _lines(file)
 
@@ -52,14 +53,16 @@ def _start_zstd(file: io.BufferedReader) -> "subprocess.Popen[bytes]":
     os.lseek(file.fileno(), 0, os.SEEK_SET)  # the buffer has read ahead
     try:
         return subprocess.Popen(
-            ["zstd", "-dc"], stdin=file, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            ["zstd", "-dc"], stdin=file, stdout=subprocess.PIPE, stderr=subprocess.PIPE
         )
     except FileNotFoundError:
         raise InputError("needs the zstd program; install the package zstd") from None
 
 
 def _zstd_lines(zstd: "subprocess.Popen[bytes]") -> Iterator[bytes]:
-    assert zstd.stdout is not None
+    assert zstd.stdout is not None and zstd.stderr is not None
     yield from _lines(zstd.stdout)
+    if b"premature end" in zstd.stderr.read():
+        raise EOFError
     if zstd.wait() != 0:
-        raise InputError("is a truncated or damaged zstd file")
+        raise InputError("is a damaged zstd file")

@@ -17,6 +17,8 @@ NEWEST_FILE_VERSION = 3
 LARGEST_BLOCK = 1 << 30  # the limit of harness/workload/trace.cpp
 
 _VERSION_LINE = re.compile(rb"(?:\xef\xbb\xbf)?v [0-9a-f]+(?: ([0-9a-f]{1,8}))?\s*")
+_SYSTEM_LINE = re.compile(rb"I [0-9a-f]+ [0-9a-f]+\s*")
+_LONGEST_HEAD = 10_000
 _LEFT_OUT = 0  # in place of the id of a block that is not in the trace
 
 
@@ -27,7 +29,7 @@ class TraceWriter:
         self.frames = 0  # those with an operation
         self.unmatched_frees = 0
         self.oversized_blocks = 0
-        self.ends_mid_line = False
+        self.cut_short = False
         self.has_addresses = False
         self._write = write
         self._frame_ms = frame_ms
@@ -38,6 +40,15 @@ class TraceWriter:
         self._live_by_address: dict[int, int] = {}
 
     def convert(self, lines: Iterator[bytes]) -> None:
+        try:
+            self._convert_lines(lines)
+        except EOFError:
+            self.cut_short = True
+        if self.allocations == 0:
+            raise InputError("is cut short before its first allocation" if self.cut_short
+                             else "records no allocation that a trace can hold")
+
+    def _convert_lines(self, lines: Iterator[bytes]) -> None:
         _check_version(next(lines, b""))
         handlers = {
             b"+": self._on_allocation,
@@ -45,14 +56,14 @@ class TraceWriter:
             b"a": self._on_kind,
             b"c": self._on_time_stamp,
         }
-        for number, line in enumerate(lines, 2):
+        for number, line in enumerate(_without_command(lines), 2):
             if len(line) == LONGEST_LINE:
                 raise InputError(f"line {number} is over the limit of {LONGEST_LINE >> 20} MiB")
             handler = handlers.get(line[:1])
             if handler is None:
                 continue
             if not line.endswith(b"\n"):
-                self.ends_mid_line = True  # its last number may have lost digits
+                self.cut_short = True  # its last number may have lost digits
                 continue
             try:
                 if b"-" in line[1:]:
@@ -61,8 +72,6 @@ class TraceWriter:
             except (ValueError, IndexError):
                 shown = ascii(line.strip()[:60].decode("latin-1"))
                 raise InputError(f"line {number} is damaged: {shown}") from None
-        if self.allocations == 0:
-            raise InputError("records no allocation that a trace can hold")
 
     def _on_kind(self, numbers: list[int]) -> None:
         size, _stack = numbers
@@ -115,6 +124,25 @@ class TraceWriter:
             self.frames += 1
             self._written_frame = self._frame
         self._write(f"{self._frame},{operation}\n")
+
+
+def _without_command(lines: Iterator[bytes]) -> Iterator[bytes]:
+    """Blanks the recorded command, which may have line breaks. The system's details follow it."""
+    head: list[bytes] = []
+    try:
+        for line in lines:
+            head.append(line)
+            if _SYSTEM_LINE.fullmatch(line):
+                start = next((i for i, one in enumerate(head) if one.startswith(b"X ")), len(head))
+                head[start:] = [b"\n"] * (len(head) - start)
+                break
+            if len(head) == _LONGEST_HEAD or len(line) == LONGEST_LINE:
+                break
+    except EOFError:
+        yield from head
+        raise
+    yield from head
+    yield from lines
 
 
 def _check_version(first_line: bytes) -> None:

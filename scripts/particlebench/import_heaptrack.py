@@ -1,7 +1,6 @@
 """Makes a trace for `particlebench alloc --trace` from a heaptrack recording."""
 
 import argparse
-import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from typing import TextIO
 from particlebench.cli import InputError, run
 from particlebench.heaptrack_recording import open_recording
 from particlebench.heaptrack_trace import TraceWriter
+from particlebench.output_files import replacing
 
 EXAMPLE = """example:
   heaptrack --raw -o game ./game
@@ -79,26 +79,9 @@ def _open_output(path: Path | None) -> Iterator[TextIO]:
     """A failed import leaves a file as it was, since half a trace would still replay."""
     if path is None:
         yield sys.stdout
-    elif path.exists() and not path.is_file():
-        with _create(path, path) as device:
-            yield device
     else:
-        target = path.resolve()
-        unfinished = target.with_name(f".{target.name}.{os.getpid()}.part")
-        file = _create(unfinished, path)
-        try:
-            with file:
-                yield file
-            unfinished.replace(target)
-        finally:
-            unfinished.unlink(missing_ok=True)
-
-
-def _create(path: Path, shown: Path) -> TextIO:
-    try:
-        return path.open("w", encoding="ascii")
-    except OSError as error:
-        raise InputError(f"cannot write {shown}: {error.strerror}") from None
+        with replacing(path) as draft, draft.open("w", encoding="ascii") as file:
+            yield file
 
 
 def _describe(writer: TraceWriter) -> list[str]:
@@ -109,8 +92,8 @@ def _describe(writer: TraceWriter) -> list[str]:
         lines.append(f"note: frees with no allocation, left out: {writer.unmatched_frees:,}")
     if writer.oversized_blocks:
         lines.append(f"note: blocks over 1 GiB, left out: {writer.oversized_blocks:,}")
-    if writer.ends_mid_line:
-        lines.append("note: the recording is cut short, so its last line is left out")
+    if writer.cut_short:
+        lines.append("note: the recording is cut short, so the trace ends where it does")
     if not writer.has_addresses:
         lines.append(
             "note: each free takes the newest block of its size and call stack; "

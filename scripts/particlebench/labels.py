@@ -23,7 +23,7 @@ def shortened(text: str, width: int = 36) -> str:
 
 def slug(text: str) -> str:
     plain = re.sub(r"(?<=\d),(?=\d)", "", text.lower())
-    return re.sub(r"[^a-z0-9]+", "-", plain)[:100].strip("-")
+    return re.sub(r"[\W_]+", "-", plain).encode()[:100].decode(errors="ignore").strip("-")
 
 
 def counted(count: int, noun: str) -> str:
@@ -51,6 +51,19 @@ def human_bytes(count: float) -> str:
 
 def human_time(nanoseconds: float) -> str:
     return _scaled(nanoseconds, 1000, ["ns", "µs", "ms", "s"])
+
+
+def speed_words(ratio: float, rival: str) -> str:
+    if not ratio > 0:
+        return ""
+    return f"{figure(1 / ratio)}x as fast as {rival}" if ratio < 1 \
+        else f"{figure(ratio)}x the time of {rival}"
+
+
+def against_vector(row: Row) -> str:
+    if row["strategy"] == "swap-vector":
+        return ""
+    return speed_words(row["swap_vector_ratio"], "swap-vector")
 
 
 def cell_title(row: Row) -> str:

@@ -10,6 +10,8 @@ from particlebench.charts.gallery import write_charts
 from particlebench.cli import InputError, run
 from particlebench.columns import FAILED_STATUSES
 from particlebench.labels import counted
+from particlebench.output_files import replacing
+from particlebench.report.answer import read_answer
 from particlebench.report.page import render_report
 from particlebench.results import read_results
 
@@ -27,6 +29,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--format", choices=FORMATS, help="write only this one; default: both")
     parser.add_argument("--max-charts", type=int, metavar="N",
                         help="the most of each kind; default: 12 rankings, 3 or 4 of the others")
+    parser.add_argument("--quiet", action="store_true", help="name the report alone")
     return parser
 
 
@@ -48,16 +51,22 @@ def main(argv: Sequence[str]) -> int:
         raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
 
     formats = [options.format] if options.format else FORMATS
-    sections = write_charts(rows, folder, formats, options.max_charts, _announce)
+    sections = write_charts(rows, folder, formats, options.max_charts,
+                            (lambda _: None) if options.quiet else _announce)
     notes = []
     if repeats := len(results) - len(rows):
         notes.append(f"left out {counted(repeats, 'row')} whose case comes again later; "
                      "runs with different --label stay apart")
     report = folder / "report.html"
-    report.write_text(render_report(rows, sections, notes), encoding="utf-8")
-    _announce(report)
+    page = render_report(rows, sections, notes, read_answer(options.files, results))
+    with replacing(report) as draft:
+        draft.write_text(page, encoding="utf-8")
+    print(f"The charts and every figure: {report}" if options.quiet else report)
 
-    notes += [section.omission() for section in sections if section.omission()]
+    if not options.quiet:
+        notes += [section.omission() for section in sections if section.omission()]
+    if any(picture.has_stand_ins for section in sections for picture in section.pictures):
+        notes.append("the PNGs spell letters that their font lacks as [U+...]; the SVGs have them")
     if failures := int(rows["status"].isin(FAILED_STATUSES).sum()):
         notes.append(f"the report lists {counted(failures, 'failed case')}, not drawn")
     for note in notes:

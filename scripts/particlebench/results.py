@@ -16,6 +16,7 @@ from particlebench.number_format import decimal_marks, parse_number
 KEYWORD_COLUMNS = {"status", "command", "family", "kernel", "heap", "cache", "model"}
 # A spreadsheet keeps fewer digits of 1/60 than the program writes, and dt identifies a cell.
 DT_DIGITS = 7
+LARGEST = 1e30
 
 
 class _Column:
@@ -39,6 +40,8 @@ class _Column:
                 number = parse_number(value.removeprefix("'"), marks)
             except ValueError as error:
                 raise self.error(index, str(error)) from error
+            if number > LARGEST or 0 < number < 1 / LARGEST:
+                raise self.error(index, "is beyond anything that could have been measured")
             if whole and number % 1 > 0:
                 raise self.error(index, "is not a whole number")
             numbers[index] = float(f"{number:.{DT_DIGITS}g}") if self.name == "dt" else number
@@ -95,6 +98,9 @@ def _to_frame(table: Table) -> pandas.DataFrame:
         if name not in found:
             frame.loc[frame["command"] == "run", name] = default
     frame["threads"] = frame["threads"].fillna(1)
+    # Before 1.2, the lists on game allocators had those allocators' family.
+    lists = (frame["command"] == "run") & (frame["family"] == "game")
+    frame.loc[lists, "family"] = "allocator-list"
     if "title" not in found:
         older_files.add_row_columns(frame)
     return frame

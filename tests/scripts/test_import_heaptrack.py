@@ -71,9 +71,18 @@ def test_compression_is_found_from_the_content(convert, compress):
 
 
 @compressors
-def test_truncated_compression_is_refused(convert, compress):
-    with pytest.raises(InputError, match="truncated"):
-        convert(compress(RECORDING)[:-6])
+def test_a_cut_off_recording_gives_what_is_there(convert, compress):
+    long = b"v 10400 3\n" + b"".join(b"+ 8 1 %x\n" % (i * i % 999983 + 1) for i in range(40000))
+    packed = compress(long)
+    trace, report = convert(packed[:len(packed) * 3 // 4])
+    assert convert(long)[0][:len(trace)] == trace and len(trace) > 9000 and "cut short" in report
+    with pytest.raises(InputError, match="cut short before"):
+        convert(packed[:12])
+
+
+def test_the_command_may_have_line_breaks(convert):
+    recording = b"v 10400 3\nX sh -c a\ncat x\n+ 8 1 9\nI 1000 5e\n+ 10 1 f0\n"
+    assert convert(recording)[0] == ["frame,op,id,bytes", "0,alloc,1,16"]
 
 
 def test_missing_zstd_names_the_package(convert, monkeypatch, tmp_path):

@@ -1,3 +1,4 @@
+import resource
 from xml.etree import ElementTree
 
 import pytest
@@ -142,3 +143,31 @@ def test_every_chart_and_the_report_say_when_the_host_was_busy(draw, tmp_path):
     assert len(busy) == 6
     for text in [*busy.values(), (tmp_path / "plots/report.html").read_text()]:
         assert "the host was busy" in text and "95% interval" not in text
+
+
+def test_letters_that_the_font_lacks_stay_in_the_name_and_get_a_note(tmp_path, capsys):
+    plot.main([write(tmp_path / "a.csv", [row(workload="火")]), "--max-charts", "1", "--quiet"])
+    assert (tmp_path / "plots/ranking-火-2500-live-60-hz-1000-loops.png").exists()
+    output = capsys.readouterr()
+    assert "[U+...]" in output.err and len(output.out.splitlines()) == 1
+
+
+def test_a_label_that_looks_like_a_header_is_read_and_an_absurd_number_is_not(prepared):
+    label = "a\nschema,strategy,status,dt\nb"
+    assert list(prepared([row(label=label), row("ring", label=label)])["label"]) == [label] * 2
+    with pytest.raises(InputError, match="peak_bytes '1e308' is beyond"):
+        prepared([row(peak_bytes="1e308")])
+
+
+def test_a_full_disk_leaves_the_report_as_it_was(tmp_path):
+    command = [write(tmp_path / "a.csv", cell()), "--max-charts", "0"]
+    plot.main(command)
+    before = (tmp_path / "plots/report.html").read_bytes()
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(InputError, match="cannot write .*report.html"):
+            plot.main(command)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert [path.read_bytes() for path in (tmp_path / "plots").iterdir()] == [before]

@@ -1,5 +1,6 @@
 """report.html in headless Chromium, with no network."""
 
+import json
 import os
 import shutil
 
@@ -63,7 +64,7 @@ def strategies(page):
 
 
 def test_verdict_failures_and_machine(page):
-    assert texts(page, "#verdict td")[1:3] == ["ring", "0.8× swap-vector\n4 µs a frame"]
+    assert texts(page, "#verdict td")[1:3] == ["ring", "1.25x as fast as swap-vector\n4 µs a frame"]
     assert texts(page, "#failed td")[1:] == ["broken", "mismatch", "wrong checksum"]
     assert {"Test CPU, 2 CPUs", "-O3", "32 KiB"} <= set(texts(page, "#details td"))
 
@@ -93,6 +94,17 @@ def test_filter_needs_every_word(page):
 def test_labels_stay_text(page):
     assert HOSTILE in strategies(page) and HOSTILE in texts(page, "#details td")
     assert texts(page, "[onerror]") == []
+
+
+def test_it_opens_with_the_programs_answer_if_the_rows_are_its_own(browser, tmp_path):
+    rows = [row(births_share=0.1, draw_share=0.4), row("ring", 0.5, births_share=0.2, draw_share=0)]
+    answer = {"rows": 2, "seconds": 0.0075, "lines": ["Use ring.", "    #include <a.hpp>"]}
+    (tmp_path / "results.json").write_text(json.dumps({"answer": answer, "results": []}, indent=2))
+    browser.get(make_report(tmp_path, rows))
+    assert texts(browser, "h1 + #answer p") == ["Use ring.", "#include <a.hpp>"]
+    assert "frame goes" in browser.find_element(By.TAG_NAME, "img").get_attribute("alt")
+    browser.get(make_report(tmp_path, rows[:1], "--max-charts", "0"))
+    assert texts(browser, "#answer") == []
 
 
 def test_long_tables_come_in_pages(browser, tmp_path):

@@ -34,7 +34,7 @@ def draw(cell: pandas.DataFrame, title: str) -> Figure:
     style.label_rows(axes, [style.strategy_label(row) for row in records(rows)])
     axes.grid()
     axes.set_xlabel("Time for one frame (log scale)")
-    axes.legend(handles=[Line2D([], [], color="#444444", marker=marker, linestyle="", label=label)
-                         for marker, label in MARKS.values()],
-                loc="lower center", bbox_to_anchor=(0.5, 1), ncol=3, borderaxespad=0.2)
+    marks = [Line2D([], [], color="#444444", marker=marker, linestyle="", label=label)
+             for marker, label in MARKS.values()]
+    style.legend_above(axes, marks + style.family_keys(rows), 0.35)
     return page.figure

@@ -5,13 +5,14 @@ from typing import Any
 import pandas
 from matplotlib.figure import Figure
 
-from particlebench.cases import CELL, first_row, longest_runs, without
+from particlebench.cases import CELL, first_row, leaders, longest_runs, without
 from particlebench.charts import style
 from particlebench.charts.chart import Plan
-from particlebench.charts.panels import family_panels
-from particlebench.labels import Row, human_bytes
+from particlebench.labels import Row, human_bytes, shortened
 
 CACHES = {"L1": "l1d_bytes", "L2": "l2_bytes", "L3": "l3_bytes"}
+LINE_COLOURS = ["#E69F00", "#0072B2", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#332288"]
+MARKERS = "osD^vP*"
 
 
 def with_population(rows: pandas.DataFrame) -> pandas.DataFrame:
@@ -54,23 +55,45 @@ def _brief(count: float) -> str:
         else f"{count:g}"
 
 
+def _worth_naming(rows: pandas.DataFrame, y: str) -> list[str]:
+    """Each cell's winner, then the best of each family, then the next best."""
+    sound = rows[(rows["status"] == "ok") & (rows["strategy"] != rows["baseline"])]
+    pace = (sound[y] / sound.groupby("cell_id")[y].transform("min")).groupby(sound["strategy"])
+    fastest_first = sound.drop_duplicates("strategy").set_index("strategy").loc[
+        pace.median().sort_values(kind="stable").index]
+    winners = leaders(sound).query("winner == 1")["strategy"]
+    names = [*winners, *fastest_first.drop_duplicates("family").index, *fastest_first.index]
+    return list(dict.fromkeys(names))[:len(LINE_COLOURS)]
+
+
 def draw(sweep: pandas.DataFrame, title: str) -> Figure:
     first = first_row(sweep)
     y = "ns_each" if sweep["ns_each"].notna().any() else "ratio"
     rows = sweep[sweep[y].notna()].sort_values("population")
     limits = cache_limits(first)
-    note = "Grey lines: all the other strategies."
+    note = "Named: the winners and the best of each family. Grey lines: all the other strategies."
     if limits:
         sizes = ", ".join(f"{name} {human_bytes(first[CACHES[name]])}" for name in limits)
         note += f" Dotted lines, where in range: the particles alone fill a cache ({sizes})."
-    page, panels = family_panels(
-        rows, "Time against live count", title, note + style.untimed_note(sweep),
-        ("Live blocks" if first["command"] == "alloc" else "Live particles",
-         f"ns per {style.work_unit(first)}" if y == "ns_each"
-         else f"× {style.baseline_name(first)}"))
-    for panel in panels:
-        style.log_axis(panel.axes, "x", rows["population"], _brief)
-        style.log_axis(panel.axes, "y", rows[y])
-        panel.draw_lines(rows, "population", y, {})
-        _mark_caches(panel.axes, limits)
+    page = style.Page("Time against live count", title, note + style.untimed_note(sweep), 5.2)
+    axes = page.axes(0.9, 0.15, 7.6, 4.5)
+    style.log_axis(axes, "x", rows["population"], _brief, most=10)
+    style.log_axis(axes, "y", rows[y], most=10)
+    looks = {name: {"color": colour, "marker": marker}
+             for name, colour, marker in zip(_worth_naming(rows, y), LINE_COLOURS, MARKERS)}
+    looks[first["baseline"]] = {"color": "black", "marker": "."}
+    named = []
+    for name, line in rows[rows["status"] != "lossy"].groupby("strategy"):
+        if name in looks:
+            (drawn,) = axes.plot(line["population"], line[y], label=shortened(name, 26),
+                                 **looks[name])
+            named.append((line[y].iloc[-1], drawn))
+        else:
+            axes.plot(line["population"], line[y], color="#d5d5d5", linewidth=0.7, zorder=1)
+    _mark_caches(axes, limits)
+    axes.set(xlabel="Live blocks" if first["command"] == "alloc" else "Live particles",
+             ylabel=f"ns per {style.work_unit(first)}" if y == "ns_each"
+             else f"× {style.baseline_name(first)}")
+    axes.legend(handles=[drawn for _, drawn in sorted(named, key=lambda pair: -pair[0])],
+                loc="center left", bbox_to_anchor=(1.01, 0.5))
     return page.figure

@@ -1,13 +1,12 @@
-"""Time against peak memory in one cell."""
+"""Peak memory beside time, for each strategy of a cell."""
 
 import pandas
 from matplotlib.figure import Figure
 
-from particlebench.cases import CELL, first_row, longest_runs
+from particlebench.cases import CELL, first_row, longest_runs, records
 from particlebench.charts import style
 from particlebench.charts.chart import Plan
-from particlebench.charts.panels import family_panels
-from particlebench.labels import human_bytes, shortened
+from particlebench.labels import figure, human_bytes
 
 
 def _drawable(rows: pandas.DataFrame) -> pandas.Series:
@@ -26,26 +25,29 @@ def frontier(rows: pandas.DataFrame) -> pandas.DataFrame:
 
 
 def draw(cell: pandas.DataFrame, title: str) -> Figure:
-    rows = cell[_drawable(cell)]
-    best = frontier(rows)
-    note = ("Lower left is better. The dashed line joins the strategies that no other beats in "
-            "both. Grey dots: all the others.")
+    rows = cell[_drawable(cell)].sort_values(["memory_bytes", "ns_each"], kind="stable")
+    note = "Bold: no other strategy beats it in both. ▶: the bar runs off the scale."
     if (rows["family"] == "malloc").any():
         note += " A malloc's memory is its resident size."
-    page, panels = family_panels(rows, "Time against memory", title,
-                                 note + style.untimed_note(cell),
-                                 ("Peak memory", f"ns per {style.work_unit(first_row(rows))}"))
-    for panel in panels:
-        style.log_axis(panel.axes, "x", rows["memory_bytes"], human_bytes, base=2, most=4)
-        style.log_axis(panel.axes, "y", rows["ns_each"])
-        panel.axes.plot(rows["memory_bytes"], rows["ns_each"], ".", color="#cccccc")
-        panel.axes.step(best["memory_bytes"], best["ns_each"], "--", where="post", color="#555555",
-                        linewidth=0.8)
-        handles, labels = [], []
-        for name, point, look in panel.series():
-            look.update(linestyle="", markersize=8, markeredgecolor="white", markeredgewidth=0.5)
-            handles += panel.axes.plot(point["memory_bytes"], point["ns_each"], **look)
-            labels.append(f"{shortened(name, 28)}, {human_bytes(point['memory_bytes'].iloc[0])}"
-                          + panel.mark_lossy(point, "memory_bytes", "ns_each"))
-        panel.legend(handles, labels)
+    height = max(1.0, 0.22 * len(rows))
+    page = style.Page("Memory", title, note + style.untimed_note(cell), height + 0.85)
+    sides = [("memory_bytes", human_bytes, "Peak memory", 3.0),
+             ("ns_each", figure, f"ns per {style.work_unit(first_row(rows))}", 7.2)]
+    places = range(len(rows))
+    for column, spell, name, left in sides:
+        axes = page.axes(left, 0.35, 3.0, height)
+        end = min(rows[column].max(), 4 * rows[column].median())
+        axes.barh(places, rows[column], 0.72, color=list(rows["family"].map(style.colour_of)))
+        for place, value in zip(places, rows[column]):
+            axes.text(min(value, end) + 0.02 * end, place, "▶ " * (value > end) + spell(value),
+                      va="center", size=8)
+        axes.set(xlim=(0, end), xticks=[], xlabel=f"{name}; shorter is better")
+        axes.spines["bottom"].set_visible(False)
+        style.label_rows(axes, [style.strategy_label(row) if column == "memory_bytes" else ""
+                                for row in records(rows)])
+    best = set(frontier(rows)["strategy"])
+    named = page.figure.axes[0]
+    for name, label in zip(rows["strategy"], named.get_yticklabels()):
+        label.set_fontweight("bold" if name in best else "normal")
+    style.legend_above(named, style.family_keys(rows), 1.1)
     return page.figure

@@ -2,7 +2,6 @@
 
 import pandas
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 
 from particlebench.cases import CELL, first_row, leaders, records
 from particlebench.charts import style
@@ -55,9 +54,5 @@ def draw(cell: pandas.DataFrame, title: str) -> Figure:
         axes.set_xlabel(f"Time relative to {style.baseline_name(first)} (×); shorter is faster")
     else:
         axes.set_xlabel("Time for all loops (s); shorter is faster")
-    present = set(rows["family"].map(style.family_of))
-    axes.legend(handles=[Patch(color=colour, label=family)
-                         for family, colour in style.FAMILY_COLOURS.items() if family in present],
-                loc="lower center", bbox_to_anchor=(0.5, 1), ncol=11, handlelength=1,
-                columnspacing=1, borderaxespad=0.2)
+    style.legend_above(axes, style.family_keys(rows))
     return page.figure

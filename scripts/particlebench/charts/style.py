@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
 
 from particlebench.labels import Row, figure, shortened
@@ -20,6 +21,7 @@ RC_PARAMS = {
 # From the colour-blind-safe palettes of Okabe and Ito, and of Paul Tol.
 FAMILY_COLOURS = {
     "array": "#0072B2", "list": "#D55E00", "pool": "#009E73", "game": "#CC79A7",
+    "allocator-list": "#CC79A7",
     "dense": "#56B4E9", "soa": "#E69F00", "peer": "#332288", "malloc": "#882255",
     "reference": "#888888", "yours": "#000000", "other": "#999933",
 }
@@ -87,6 +89,17 @@ class Page:
         bottom = self.height - self.top - top - height
         return self.figure.add_axes(
             (left / WIDTH, bottom / self.height, width / WIDTH, height / self.height))
+
+
+def family_keys(rows: pandas.DataFrame) -> list[Patch]:
+    present = set(rows["family"].map(family_of))
+    return [Patch(color=colour, label=family)
+            for family, colour in FAMILY_COLOURS.items() if family in present]
+
+
+def legend_above(axes: Any, handles: list[Any], centre: float = 0.5) -> None:
+    axes.legend(handles=handles, loc="lower center", bbox_to_anchor=(centre, 1), ncol=len(handles),
+                handlelength=1, columnspacing=1, handletextpad=0.4, borderaxespad=0.2)
 
 
 def label_rows(axes: Any, labels: list[str]) -> None:

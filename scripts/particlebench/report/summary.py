@@ -7,7 +7,7 @@ import pandas
 from particlebench.cases import CELL, doubts, first_row, group_ids, leaders, longest_runs, \
     records, without
 from particlebench.columns import TIMED_STATUSES
-from particlebench.labels import Row, cell_title, conditions, figure, human_bytes, human_time
+from particlebench.labels import Row, cell_title, conditions, human_bytes, human_time, speed_words
 
 VERDICT_HEADER = ["Case", "Fastest", "Time", "Peak memory", "Tied with", "Unresolved against",
                   "Header"]
@@ -34,13 +34,15 @@ def _verdict(tied: pandas.DataFrame, cell: pandas.DataFrame) -> list[str]:
     best = first_row(tied)
     times = []
     if best["ratio"] > 0 and best["strategy"] != best["baseline"]:
-        times.append(f"{figure(best['ratio'])}× {best['baseline']}")
+        times.append(speed_words(best["ratio"], best["baseline"]))
     if best["loops"] > 0:
         times.append(f"{human_time(best['seconds'] * 1e9 / best['loops'])} a frame")
+    use = [best["header"] * (best["family"] != "malloc"),
+           f"Link with {best['link']}" * bool(best["link"])]
     unresolved = cell[cell["unresolved_with_winner"] == 1].sort_values("speed")
     return [best["strategy"], "\n".join(filter(None, [*times, doubts(cell)])),
             human_bytes(best["memory_bytes"]), ", ".join(tied["strategy"].iloc[1:]),
-            ", ".join(unresolved["strategy"]), best["header"]]
+            ", ".join(unresolved["strategy"]), "\n".join(filter(None, use))]
 
 
 def verdicts(rows: pandas.DataFrame) -> tuple[list[list[str]], int]:

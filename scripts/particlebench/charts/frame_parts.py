@@ -1,0 +1,43 @@
+"""Where each strategy's frame goes: births, update and deaths, and the draw."""
+
+import pandas
+from matplotlib.figure import Figure
+
+from particlebench.cases import CELL, leaders, longest_runs, records
+from particlebench.charts import style
+from particlebench.charts.chart import Plan
+from particlebench.labels import against_vector, human_time
+
+PARTS = {"births": "#009E73", "update and deaths": "#0072B2", "draw": "#E69F00"}
+
+
+def plan(rows: pandas.DataFrame) -> Plan:
+    drawable = rows["births_share"].notna().groupby(rows["cell_id"]).transform("any")
+    return Plan(longest_runs(rows[drawable]), CELL, draw)
+
+
+def draw(cell: pandas.DataFrame, title: str) -> Figure:
+    rows = cell[cell["timed"] & cell["births_share"].notna()].sort_values("seconds", kind="stable")
+    frame_us = rows["seconds"] / rows["loops"] * 1e6
+    births, drawing = rows["births_share"], rows["draw_share"].fillna(0)
+    height = max(1.0, 0.3 * len(rows))
+    note = ("The parts come from replays of their own, and are rougher than the total. Deaths are "
+            "part of the update's pass. The draw is what a frame gains by it. Bold: the fastest.")
+    page = style.Page("Where the frame goes", title, note + style.untimed_note(cell), height + 0.85)
+    axes = page.axes(2.4, 0.35, 5.9, height)
+    places, start = range(len(rows)), 0 * frame_us
+    for (name, colour), share in zip(PARTS.items(), (births, 1 - births - drawing, drawing)):
+        axes.barh(places, share * frame_us, 0.72, left=start, color=colour, label=name)
+        start = start + share * frame_us
+    style.label_rows(axes, [style.strategy_label(row) for row in records(rows)])
+    best = set(leaders(cell)["strategy"])
+    end = 1.02 * frame_us.max()
+    for place, row, time, label in zip(places, records(rows), frame_us, axes.get_yticklabels()):
+        label.set_fontweight("bold" if row["strategy"] in best else "normal")
+        words = [human_time(time * 1e3), against_vector(row).removesuffix(" as swap-vector")
+                 .removesuffix(" of swap-vector")]
+        axes.text(end * 1.01, place, ", ".join(filter(None, words)), va="center")
+    axes.set(xlim=(0, end), xlabel="Microseconds a frame; shorter is faster")
+    axes.grid(axis="x")
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncol=3, borderaxespad=0.2)
+    return page.figure
