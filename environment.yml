@@ -20,4 +20,5 @@ dependencies:
   - python>=3.10
   - matplotlib-base
   - pandas
+  - pyyaml
   - pytest

@@ -44,7 +44,7 @@ set(CPACK_PACKAGE_CONTACT "The particlebench contributors")
 set(CPACK_PACKAGE_DESCRIPTION "Built for -march=${PARTICLEBENCH_ARCH}.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "python3, python3-matplotlib, python3-pandas")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "python3, python3-matplotlib, python3-pandas, python3-yaml")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libmimalloc-dev, libjemalloc2, libtcmalloc-minimal4")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++, cmake, ninja-build, libbenchmark-dev, libboost-dev, \
 nlohmann-json3-dev, libcli11-dev, libhwy-dev, libuv1-dev, libicu-dev, libtbb-dev, libfoonathan-memory-dev")

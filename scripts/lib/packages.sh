@@ -4,7 +4,7 @@
 
 build_packages=(g++ cmake ninja-build libbenchmark-dev libboost-dev nlohmann-json3-dev libcli11-dev
   libhwy-dev libuv1-dev libicu-dev)
-plot_packages=(python3 python3-matplotlib python3-pandas)
+plot_packages=(python3 python3-matplotlib python3-pandas python3-yaml)
 # Without one of these, the strategies that need it are skipped.
 peer_packages=(libtbb-dev libplf-colony-dev libfoonathan-memory-dev libmimalloc-dev libjemalloc2
   libtcmalloc-minimal4)
