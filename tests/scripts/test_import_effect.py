@@ -2,6 +2,7 @@
 
 import json
 import plistlib
+import re
 from pathlib import Path
 
 import pytest
@@ -75,6 +76,13 @@ def test_plist_emission_rate_wins_unless_it_is_zero():
     assert plist(particleLifespan=2, emissionRate=0)["rate"] == 50
 
 
+@pytest.mark.parametrize("rate, differs", [(10, True), (50, False), (0, False)])
+def test_plist_says_when_engines_differ_on_the_rate(rate, differs):
+    keys = {"maxParticles": 100, "particleLifespan": 2, "emissionRate": rate}
+    notes = " ".join(read_effect(plistlib.dumps(keys)).notes)
+    assert ("axmol ignore it and emit 50 a second" in notes) == differs
+
+
 def test_plist_lifespan_zero_fills_every_slot():
     assert plist(particleLifespan=0, particleLifespanVariance=1, duration=0.01) == {
         "name": "emitter",
@@ -97,6 +105,16 @@ def test_pex_rate_is_one_short_of_the_cap():
 def test_pex_draws_with_no_life_take_no_slot():
     emitter = edited(PEX, ("0.5000", "4"))
     assert (emitter["rate"], emitter["life"]) == (37.5, uniform(0, 6))
+
+
+def test_pex_duration_zero_emits_nothing_and_a_longer_one_depends_on_the_game():
+    def lasting(seconds):
+        return re.sub('<duration value="[^"]*"', f'<duration value="{seconds}"', PEX).encode()
+
+    with pytest.raises(InputError, match="duration is 0, so Starling emits nothing"):
+        read_effect(lasting(0))
+    assert emitters(lasting(3))[0]["duration"] == 3
+    assert "start() is endless" in read_effect(lasting(3)).notes[0]
 
 
 def test_pex_has_starlings_limits():
@@ -152,6 +170,50 @@ def test_libgdx_life_offset_shortens_the_life():
     )
     emitter = edited(LIBGDX, ("Offset - \nactive: false", offset))
     assert emitter["life"] == uniform(0.5, 0.8, per_cycle=True)
+
+
+def gdx_emission(milliseconds, *points):
+    """The torch's first emitter, with 300 a second times a curve."""
+    head, rest = LIBGDX.replace("2000.0", str(milliseconds)).split("lowMin: 10.0", 1)
+    lines = ["lowMin: 0", "lowMax: 0", "highMin: 300", "highMax: 300"]
+    lines += [f"scalingCount: {len(points)}", f"timelineCount: {len(points)}"]
+    for index, (time, scale) in enumerate(points):
+        lines += [f"timeline{index}: {time}", f"scaling{index}: {scale}"]
+    return emitters(head + "\n".join(lines) + rest[rest.index("\n- Life -"):])[0]
+
+
+@pytest.mark.parametrize(
+    "points, time, count",
+    [
+        ([(0, 0), (0.75, 0), (0.75, 1)], 1.5, 450),
+        ([(0, 1), (0.5, 1), (0.5, 0)], 0, 300),
+        ([(0, 0), (0.5, 0), (0.5, 0.5), (0.75, 0.5), (0.75, 1)], 1, 150),
+    ],
+    ids=["pause first", "pause carried into the next cycle", "at the rate after the pause"],
+)
+def test_libgdx_pays_out_a_pause_as_a_burst(points, time, count):
+    [burst] = gdx_emission(2000, *points)["bursts"]
+    assert burst == {"time": pytest.approx(time, abs=0.02), "count": pytest.approx(count, abs=1)}
+
+
+def test_libgdx_pays_out_little_on_a_gentle_slope():
+    # The first frame after 1 s of pause has a rate of 0 to 5 a second.
+    bursts = gdx_emission(2000, (0, 0), (0.5, 0), (1, 1)).get("bursts", [])
+    assert all(max(burst["count"]) < 10 for burst in bursts)
+
+
+def test_libgdx_reads_its_curves_a_frame_ahead():
+    assert gdx_emission(250, (0, 0), (1, 1))["rate_curve"][0] == [0, pytest.approx(1 / 15)]
+
+
+@pytest.mark.parametrize(
+    "milliseconds, points, rate",
+    [(1, [(0, 0), (1, 1)], 300), (10, [(0, 1), (1, 0)], 210)],
+    ids=["past its end on most frames", "paid for the frames past its end"],
+)
+def test_libgdx_loops_within_a_frame_get_their_mean_rate(milliseconds, points, rate):
+    emitter = gdx_emission(milliseconds, *points)
+    assert emitter["rate"] == pytest.approx(rate, rel=0.05) and "rate_curve" not in emitter
 
 
 def test_libgdx_leaves_out_an_emitter_with_no_room():

@@ -1,44 +1,114 @@
-"""Reads an effect file with the reader that its content calls for."""
+"""Decides what is an effect file, and reads one with the reader that its content calls for."""
 
+import os
+import re
+from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from particlebench.cli import InputError
-from particlebench.effects import libgdx, particle_designer, starling
+from particlebench.effects import godot, libgdx, particle_designer, starling, unity
 from particlebench.effects.fields import printable
 from particlebench.effects.workload import Effect, fit_to_limits
 from particlebench.text_files import decode
 
 LARGEST_FILE = 16 << 20  # room for an embedded texture
+LARGEST_SCENE = 256 << 20
 MOST_ELEMENTS = 100_000
 
-_FORMATS = "a Particle Designer .plist, a Starling .pex or a libGDX 2D .p"
+FORMATS = (
+    "a Particle Designer .plist, a Starling .pex, a libGDX 2D .p, a Godot .tscn "
+    "or a Unity .prefab or .unity"
+)
+
+# With .scn and .vfx, which cannot be read, so that the user is told why.
+_SUFFIXES = {
+    ".plist", ".pex", ".p", ".pe", ".party", ".particle",
+    ".tscn", ".escn", ".scn", ".prefab", ".unity", ".vfx",
+}
+_HEAD_BYTES = 4096
+_UNREADABLE = (
+    (re.compile(rb"RS[RC]C"), "is a binary Godot file; save the scene as .tscn"),
+    (
+        re.compile(rb"Unity(FS|Web|Raw)\0|\0.{15,60}\d\.\d+\.\d+[a-z]\d+[\w-]*\0", re.DOTALL),
+        "is a binary Unity asset; set Asset Serialization to Force Text and save it again",
+    ),
+    (re.compile(rb"version https://git-lfs"), "is a Git LFS pointer; run git lfs pull"),
+)
 
 
-def read_effect(data: bytes) -> Effect:
-    if len(data) > LARGEST_FILE:
-        raise InputError(f"is over the limit of {LARGEST_FILE >> 20} MiB")
-    effect = _read_any_format(data)
+def has_effect_suffix(name: str) -> bool:
+    return os.path.splitext(name)[1].lower() in _SUFFIXES
+
+
+def is_effect_file(path: Path) -> bool:
+    """By its suffix, or else by its first bytes. A workload's JSON is not one."""
+    if has_effect_suffix(path.name):
+        return True
+    if not os.path.isfile(path):
+        return False
+    with path.open("rb") as file:
+        head = _as_text(file.read(_HEAD_BYTES)).lstrip()
+    if head.startswith(("{", "/")):
+        return False
+    return head.startswith(("<", "bplist")) or libgdx.recognises(head) or _is_scene(head)
+
+
+def read_effect_file(path: Path) -> Effect:
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+        limit = _check_head(head, os.fstat(file.fileno()).st_size)
+        return read_effect(head + file.read(limit), path.parent)
+
+
+def read_effect(data: bytes, folder: Path | None = None) -> Effect:
+    """`folder` is where to start looking for the files that this one names."""
+    _check_head(data[:_HEAD_BYTES], len(data))
+    effect = _read_any_format(data, folder)
     fit_to_limits(effect)
     return effect
 
 
-def _read_any_format(data: bytes) -> Effect:
+def _check_head(head: bytes, size: int) -> int:
+    """Refuses a file before the rest is read, or gives the most bytes that it may have."""
+    for signature, reason in _UNREADABLE:
+        if signature.match(head):
+            raise InputError(reason)
+    limit = LARGEST_SCENE if _is_scene(_as_text(head)) else LARGEST_FILE
+    if size > limit:
+        raise InputError(f"is over the limit of {limit >> 20} MiB")
+    return limit
+
+
+def _is_scene(text: str) -> bool:
+    return godot.recognises(text) or unity.recognises(text)
+
+
+def _as_text(data: bytes) -> str:
+    text = decode(data).lstrip("\N{ZERO WIDTH NO-BREAK SPACE}").rstrip("\0\x1a")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _read_any_format(data: bytes, folder: Path | None) -> Effect:
     if data.startswith(b"bplist"):
         return particle_designer.read_binary(data)
-    text = decode(data).lstrip("\N{ZERO WIDTH NO-BREAK SPACE}").rstrip("\0\x1a")
+    text = _as_text(data)
     if not text.strip():
         raise InputError("is empty")
+    if godot.recognises(text):
+        return godot.read(text, folder)
+    if unity.recognises(text):
+        return unity.read(text)
     if libgdx.recognises(text):
         return libgdx.read(text)
     if not text.lstrip().startswith("<"):
-        raise InputError(f"is not {_FORMATS}")
+        raise InputError(f"is not {FORMATS}")
     root = _parse_xml(text)
     if root.tag in ("plist", "dict"):
         return particle_designer.read_xml(root)
     if root.tag == "particleemitterconfig":
         return starling.read(root)
-    raise InputError(f"is XML with the root <{printable(root.tag)}>, not {_FORMATS}")
+    raise InputError(f"is XML with the root <{printable(root.tag)}>, not {FORMATS}")
 
 
 def _parse_xml(text: str) -> Element:

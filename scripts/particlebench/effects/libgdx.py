@@ -1,22 +1,27 @@
 """libGDX 2D .p files, whose times are in milliseconds."""
 
+import math
 import re
 from dataclasses import dataclass, field, replace
 
 from particlebench.cli import InputError
+from particlebench.effects.curves import as_range_and_curve
 from particlebench.effects.fields import Fields, printable
+from particlebench.effects.libgdx_pauses import bursts_after_pauses
+from particlebench.effects.libgdx_short_loops import flatten_curves, is_short_loop
 from particlebench.effects.libgdx_values import (
     ScaledValue,
-    as_range_and_curve,
     read_range,
     read_scaled_value,
     truncated,
 )
-from particlebench.effects.workload import Effect, Emitter, Range
+from particlebench.effects.workload import FRAME, Burst, Effect, Emitter, Range
 
 MILLISECOND = 0.001
 MOST_LINES = 200_000
 
+_SHORT_CYCLE = 30 * FRAME
+_FIRST_PARTICLE = Burst(0, Range(1, 1))
 _FIRST_HEADER = re.compile(r"(?:^|[\r\n])[ \t]{0,20}- *(delay|duration) *-", re.IGNORECASE)
 _IMAGE_SECTIONS = ("image path", "image paths")
 
@@ -45,13 +50,10 @@ def read(text: str) -> Effect:
     for source in _split_emitters(text):
         notes: list[str] = []
         emitter = _read_emitter(source, notes)
-        effect.notes += [f"{source.name}: {note}" for note in notes]
-        if emitter is not None:
-            effect.emitters.append(emitter)
-    if len({emitter.one_shot for emitter in effect.emitters}) > 1:
-        effect.notes.append(
-            "beside a looping emitter, a one-shot emitter plays only once, in the untimed warm-up"
-        )
+        if emitter is None:
+            effect.notes.append(f"{source.name}: left out, since its Count max is 0")
+        else:
+            effect.emitters.append(replace(emitter, notes=notes))
     return effect
 
 
@@ -108,30 +110,39 @@ def _read_emitter(source: _EmitterText, notes: list[str]) -> Emitter | None:
     if (delay := source.active_section("Delay")) is not None:
         emitter.delay = read_range(delay, "low").times(MILLISECOND)
     instant = duration.high <= 0
-    _read_rate(source, emitter, instant, notes)
-    _read_life(source, emitter, instant, notes)
+    lead = 0 if is_short_loop(emitter) else _timer_lead(duration)
+    _read_rate(source, emitter, lead, notes)
+    _read_life(source, emitter, lead, notes)
 
     if cap < 1:
-        notes.append("left out, since its Count max is 0")
         return None
     if (instant and not emitter.loop) or (emitter.rate.high == 0 and emitter.min_live == 0):
         notes.append("it spawns only the one particle of libGDX's first update")
-        return replace(emitter, rate=Range(), rate_curve=[], min_live=0, loop=False, first_burst=1)
+        return replace(
+            emitter, rate=Range(), rate_curve=[], min_live=0, loop=False, bursts=[_FIRST_PARTICLE]
+        )
+    if is_short_loop(emitter) and (emitter.rate_curve or emitter.life_curve):
+        flatten_curves(emitter)
+        notes.append("its loop is a few frames long, so its curves are taken at their 60 Hz mean")
+    emitter.bursts = bursts_after_pauses(emitter)
+    if emitter.bursts:
+        notes.append("libGDX pays out the time of a pause as a burst, sized here for 60 Hz")
     if emitter.loop:
         notes.append("the one extra particle of libGDX's first update is ignored")
     else:
-        emitter.first_burst = 1
+        emitter.bursts.insert(0, _FIRST_PARTICLE)
     return emitter
 
 
-def _read_value(section: Fields, instant: bool) -> ScaledValue:
-    value = read_scaled_value(section)
-    # With no duration the engine's progress is not a number, which selects the last point.
-    return replace(value, times=(0,), scaling=value.scaling[-1:]) if instant else value
+def _timer_lead(duration: Range) -> float:
+    """libGDX advances its timer before it reads a curve, which only a short cycle notices."""
+    if duration.mean <= 0:
+        return math.inf  # the engine's progress is not a number, which selects the last point
+    return FRAME / duration.mean if duration.mean < _SHORT_CYCLE else 0
 
 
-def _read_rate(source: _EmitterText, emitter: Emitter, instant: bool, notes: list[str]) -> None:
-    value = _read_value(source.section("Emission"), instant)
+def _read_rate(source: _EmitterText, emitter: Emitter, lead: float, notes: list[str]) -> None:
+    value = read_scaled_value(source.section("Emission")).read_ahead(lead)
     value = replace(value, low=truncated(value.low), high=truncated(value.high))
     rate, emitter.rate_curve = as_range_and_curve(value.at, value.corners())
     emitter.rate = rate if rate.low >= 0 else Range(0, 2 * rate.clamped_mean)
@@ -139,13 +150,13 @@ def _read_rate(source: _EmitterText, emitter: Emitter, instant: bool, notes: lis
         notes.append("Emission keeps its mean, but its spread is approximate")
 
 
-def _read_life(source: _EmitterText, emitter: Emitter, instant: bool, notes: list[str]) -> None:
+def _read_life(source: _EmitterText, emitter: Emitter, lead: float, notes: list[str]) -> None:
     section = source.section("Life")
-    life = _read_value(section, instant)
+    life = read_scaled_value(section).read_ahead(lead)
     per_particle = life.is_random and section.flag("independent", False)
     offset = ScaledValue()
     if (offset_section := source.active_section("Life Offset")) is not None:
-        offset = _read_value(offset_section, instant)
+        offset = read_scaled_value(offset_section).read_ahead(lead)
         per_particle |= offset.is_random and offset_section.flag("independent", False)
         notes.append("Life Offset is taken off the life, with an approximate spread")
     elif not _fits_one_draw(life):

@@ -1,11 +1,12 @@
 """Particle Designer .plist files, as cocos2d and axmol play them."""
 
+import math
 import plistlib
 from xml.etree.ElementTree import Element
 
 from particlebench.cli import InputError
 from particlebench.effects.fields import Fields, printable
-from particlebench.effects.workload import LONGEST_LIFE, Effect, Emitter, Range
+from particlebench.effects.workload import LONGEST_LIFE, Effect, Emitter, NoParticles, Range
 
 ENDLESS = -1
 
@@ -44,7 +45,7 @@ def _as_text(value: object) -> str:
 
 def _read(fields: Fields) -> Effect:
     if "maxParticles" not in fields:
-        raise InputError("is a plist with no maxParticles, so it is not a particle effect")
+        raise NoParticles("is a plist with no maxParticles, so it is not a particle effect")
     cap = int(fields.number("maxParticles"))
     lifespan = fields.number("particleLifespan", 0)
     variance = abs(fields.number("particleLifespanVariance", 0))
@@ -62,6 +63,12 @@ def _read(fields: Fields) -> Effect:
         for key in ("particleLifespan", "particleLifespanVariance", "duration")
         if key not in fields
     ]
+    if rate > 0 and not math.isclose(rate * lifespan, cap, rel_tol=0.01):
+        other = f"emit {cap / lifespan:g} a second" if lifespan > 0 else "fill every free slot"
+        effect.notes.append(
+            f"engines differ: emissionRate {rate:g} is used, as in cocos2d-objc and Cocos Creator; "
+            f"cocos2d-x and axmol ignore it and {other}, so remove the key to match them"
+        )
     if rate == 0 and lifespan == 0:
         emitter.min_live = cap
         effect.notes.append("a lifespan of 0 fills every free slot in each active frame")

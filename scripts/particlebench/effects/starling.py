@@ -40,10 +40,13 @@ def read(root: Element) -> Effect:
 
     emitter = Emitter("emitter", cap, life, rate=Range(rate, rate))
     duration = fields.number("duration", -1)
-    if duration >= 0:
-        emitter.duration = Range(duration, duration)
     if duration == 0:
-        effect.notes.append("a duration of 0 emits for one frame; a negative one is endless")
+        raise InputError("duration is 0, so Starling emits nothing; a negative one is endless")
+    if duration > 0:
+        emitter.duration = Range(duration, duration)
+        effect.notes.append(
+            "the duration is used, though Starling's start() is endless unless the game passes it"
+        )
     if "duration" not in fields:
         effect.notes.append("duration is missing, so it is taken as endless")
     if "particleLifespanVariance" not in fields:

@@ -1,0 +1,98 @@
+"""Imports files and folders as one workload, and reports on standard error."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from particlebench.cli import InputError
+from particlebench.effects.combine import keep_busiest, merged, replay_one_shots
+from particlebench.effects.detect import FORMATS, has_effect_suffix, read_effect_file
+from particlebench.effects.fields import printable
+from particlebench.effects.summary import describe, some_of
+from particlebench.effects.workload import Effect, NoParticles, workload_text
+
+# A large project has thousands of scenes and prefabs with no particles.
+MOST_EMPTY_FILES_LISTED = 20
+
+# Beside its Assets, a Unity project keeps copies of packages and builds.
+_UNITY_CACHES = {"Library", "Temp", "Logs", "obj"}
+_LONGEST_PATH = 300
+
+
+def default_name(paths: Sequence[Path]) -> str:
+    first = Path(os.path.abspath(paths[0]))
+    name = printable(first.name if os.path.isdir(first) else first.stem) or "effects"
+    return name if len(paths) == 1 else f"{name} and {len(paths) - 1} more"
+
+
+def import_workload(name: str, paths: Sequence[Path]) -> str:
+    """The text of the workload file."""
+    alone = len(paths) == 1 and not os.path.isdir(paths[0])
+    skipped: list[str] = []
+    effect = _read(paths[0]) if alone else _read_all(paths, skipped)
+    warning = keep_busiest(effect)
+    if effect.files > 1:
+        replay_one_shots(effect)
+    lines = [*describe(effect), *skipped, *([f"warning: {warning}"] if warning else [])]
+    print("\n".join(lines), file=sys.stderr)
+    return workload_text(name, effect)
+
+
+def _shown(path: Path | str) -> str:
+    return printable(str(path), _LONGEST_PATH)
+
+
+def _read(path: Path) -> Effect:
+    try:
+        return read_effect_file(path)
+    except OSError as error:
+        raise InputError(f"cannot read {_shown(path)}: {error.strerror}") from None
+    except InputError as error:
+        raise type(error)(f"{_shown(path)}: {error}") from None
+
+
+def _read_all(paths: Sequence[Path], skipped: list[str]) -> Effect:
+    effects: dict[str, Effect] = {}
+    empty: list[str] = []
+    seen: set[str] = set()
+    for given in paths:
+        is_folder = os.path.isdir(given)
+        for path in _effect_files(given, skipped) if is_folder else [given]:
+            if (real := os.path.realpath(path)) in seen:
+                continue
+            seen.add(real)
+            label = _shown(path.relative_to(given) if is_folder else path.name)
+            try:
+                effects[f"{label} #{len(effects) + 1}" if label in effects else label] = _read(path)
+            except InputError as error:
+                if is_folder and isinstance(error, NoParticles):
+                    empty.append(label)
+                    if len(empty) > MOST_EMPTY_FILES_LISTED:
+                        continue
+                skipped.append(f"skipped: {error}")
+    if unlisted := empty[MOST_EMPTY_FILES_LISTED:]:
+        skipped.append(f"skipped: {len(unlisted):,} more with no particles: {some_of(unlisted)}")
+    if not effects:
+        sys.stderr.writelines(line + "\n" for line in skipped)
+        wanted = "no effect that can be used" if skipped else f"nothing named like {FORMATS}"
+        raise InputError(f"{some_of([_shown(path) for path in paths])}: found {wanted}")
+    return merged(effects)
+
+
+def _effect_files(folder: Path, skipped: list[str]) -> Iterator[Path]:
+    """In a fixed order, so that the same project gives the same workload."""
+    def report(error: OSError) -> None:
+        skipped.append(f"skipped: cannot read {_shown(error.filename)}: {error.strerror}")
+
+    for parent, folders, names in os.walk(folder, onerror=report):
+        caches = _UNITY_CACHES if "Assets" in folders else set()
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in caches)
+        for name in sorted(filter(has_effect_suffix, names)):
+            if name[0] == ".":
+                continue
+            path = Path(parent, name)
+            if os.path.isfile(path):
+                yield path
+            else:
+                skipped.append(f"skipped: {_shown(path)}: is a broken link or not a plain file")

@@ -1,0 +1,110 @@
+"""Unity prefabs and scenes: finds the ParticleSystem components."""
+
+import re
+
+from particlebench.cli import InputError
+from particlebench.effects.fields import printable
+from particlebench.effects.unity_emitter import LeftOut, as_emitter
+from particlebench.effects.unity_yaml import Document, Values, cut_out, documents, parse
+from particlebench.effects.workload import Effect, NoParticles
+
+MOST_SYSTEMS = 10_000
+
+_GAME_OBJECT, _PARTICLE_SYSTEM, _PREFAB_INSTANCE, _VFX_GRAPH = "1", "198", "1001", "2058629511"
+_HEADER = re.compile(r"^(?:%TAG +!u! |--- +!u!\d)", re.MULTILINE)
+_COMPONENT = re.compile(r"- (?:component|\d+): \{fileID: (-?\d+)\}")
+_SYSTEM_KEYS = (
+    "lengthInSec", "looping", "prewarm", "startDelay", "simulationSpeed", "speed",
+    "ringBufferMode", "EmissionModule", "SubModule",
+)
+_MODULE_KEYS = {
+    "InitialModule": ("startLifetime", "maxNumParticles"),
+    "CollisionModule": ("enabled",),
+    "TriggerModule": ("enabled",),
+    "LifetimeByEmitterSpeedModule": ("enabled",),
+}
+
+
+def recognises(text: str) -> bool:
+    return _HEADER.search(text, 0, 1024) is not None
+
+
+def read(text: str) -> Effect:
+    by_id = {document.file_id: document for document in documents(text)}
+    effect = Effect("Unity", notes=_file_notes(text, by_id))
+    found = [
+        each for each in by_id.values() if each.class_id == _PARTICLE_SYSTEM and not each.stripped
+    ]
+    if len(found) > MOST_SYSTEMS:
+        raise InputError(f"is over the limit of {MOST_SYSTEMS:,} particle systems")
+    systems = {each.file_id: _read_system(text, each, by_id) for each in found}
+    if any(document.class_id == _VFX_GRAPH for document in by_id.values()):
+        raise InputError("is a Visual Effect Graph, and only ParticleSystem components are read")
+    if not systems:
+        raise NoParticles("; ".join(["has no ParticleSystem", *effect.notes]))
+
+    driven = {child for _, system in systems.values() for child in _sub_emitters(system)}
+    for file_id, (name, system) in systems.items():
+        try:
+            if file_id in driven:
+                raise LeftOut("it is a sub-emitter, which another system's particles drive")
+            effect.emitters.append(as_emitter(name, system))
+        except LeftOut as reason:
+            effect.notes.append(f"{name}: left out, since {reason}")
+    return effect
+
+
+def _file_notes(text: str, by_id: dict[str, Document]) -> list[str]:
+    notes = []
+    lacks_parts = not by_id or any(part not in by_id for part in _COMPONENT.findall(text))
+    if not text.endswith("\n"):
+        if lacks_parts:
+            raise InputError("is truncated: it ends in mid-line, and lacks components")
+        notes.append("the last line has no line end, so the file may be truncated")
+    elif lacks_parts:
+        notes.append("some components are missing, so the file may be truncated")
+    # Before Unity 2018.3 a prefab has one such document for itself, which names no source.
+    instances = sum(
+        document.class_id == _PREFAB_INSTANCE and "m_IsPrefabParent: 1" not in text[document.span]
+        and "m_IsPrefabAsset: 1" not in text[document.span]
+        for document in by_id.values()
+    )
+    if instances:
+        notes.append(
+            f"prefab instances ({instances:,}) and their overrides are not followed; "
+            "import their files, or the project's folder"
+        )
+    return notes
+
+
+def _read_system(text: str, document: Document, by_id: dict[str, Document]) -> tuple[str, Values]:
+    body, name = text[document.span], f"system {document.file_id[:20]}"
+    owner = by_id.get(parse(cut_out(body, "m_GameObject"), f"{name}: ").reference("m_GameObject"))
+    if owner is not None and owner.class_id == _GAME_OBJECT:
+        name = _name(text[owner.span]) or name
+    where = f"system '{name}': "
+    system = parse(cut_out(body, *_SYSTEM_KEYS), where)
+    for module, keys in _MODULE_KEYS.items():
+        if lines := cut_out(body, module):
+            system.mapping[module] = parse(cut_out(lines, *keys), where).mapping
+    return name, system
+
+
+def _name(game_object: str) -> str:
+    line = cut_out(game_object, "m_Name")
+    name = line.partition(":")[2].strip()
+    # Unity leaves some names bare that YAML would have in quotes.
+    if name.startswith(("'", '"')):
+        name = str(parse(line, "m_Name: ").mapping.get("m_Name", ""))
+    return printable(name)
+
+
+def _sub_emitters(system: Values) -> list[str]:
+    if "SubModule" not in system or not system.child("SubModule").number("enabled", 0):
+        return []
+    module = system.child("SubModule")
+    older_keys = [key for key in module.mapping if re.match("subEmitter[A-Z]", key)]
+    return [
+        *(module.reference(key) for key in older_keys),
+        *(entry.reference("emitter") for entry in module.children("subEmitters")),
+    ]
