@@ -27,3 +27,17 @@ run_python_module() {
 sys.path[0] = sys.argv.pop(1)
 runpy.run_module("particlebench." + sys.argv.pop(1), run_name="__main__")' "$1" "$2" "${@:4}"
 }
+
+# if_installed MODULE
+# Prints MODULE if some Python has it, to prefer that Python without needing it.
+if_installed() {
+  if find_python "$1" &>/dev/null; then echo "$1"; fi
+}
+
+# import_effects_in_flags SCRIPTS_DIR FOLDER
+# Replaces each effect in the --workload of the array `flags` with a workload, kept in FOLDER.
+import_effects_in_flags() {
+  [[ ${flags[*]} == *--workload* ]] || return 0
+  mapfile -d '' flags < <(run_python_module "$1" workload_flags "$(if_installed yaml)" "$2" "${flags[@]}")
+  wait $!
+}

@@ -1,0 +1,76 @@
+"""Imports the effects that --workload names, for scripts/bench.
+
+Takes a folder for the imported workloads and then the program's flags. Prints the flags, each ended
+by a NUL, with every effect file or folder replaced by its workload.
+"""
+
+import hashlib
+import os
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from particlebench.cli import InputError, run
+from particlebench.effects.detect import is_effect_file
+from particlebench.effects.fields import printable
+from particlebench.effects.project import default_name, import_workload
+
+# As in the program, these win over a file or folder of the same name.
+BUILT_IN = {"classic", "steady", "fountain", "sparks", "explosions", "waves"}
+
+
+def main(argv: Sequence[str]) -> int:
+    flags = with_effects_imported(argv[1:], Path(argv[0]))
+    sys.stdout.buffer.write(b"".join(os.fsencode(flag) + b"\0" for flag in flags))
+    return 0
+
+
+def with_effects_imported(flags: Sequence[str], store: Path) -> list[str]:
+    result = []
+    for previous, flag in zip(["", *flags], flags):
+        if previous == "--workload":
+            flag = _imported_list(flag, store)
+        elif flag.startswith("--workload=") and previous != "--label":
+            flag = "--workload=" + _imported_list(flag.partition("=")[2], store)
+        result.append(flag)
+    return result
+
+
+def _imported_list(text: str, store: Path) -> str:
+    is_one_path = os.path.exists(text) and _is_effect(text)
+    items = [text] if is_one_path else [item.strip() for item in text.split(",")]
+    names = {item: default_name([Path(item)]) for item in items}
+    uses = Counter(name.lower() for name in names.values())
+    for item, name in names.items():
+        if _is_effect(item):
+            # Results tell workloads apart by name, and fire.pex may run beside fire.tscn.
+            name = name if uses[name.lower()] == 1 else printable(item, 200)
+            saved = _save(import_workload(name, [Path(item)]), store)
+            items = [saved if each == item else each for each in items]
+    return ",".join(items)
+
+
+def _is_effect(item: str) -> bool:
+    if item.lower() in BUILT_IN:
+        return False
+    return os.path.isdir(item) or is_effect_file(Path(item))
+
+
+def _save(workload: str, store: Path) -> str:
+    """Named by its content, so that --resume sees the same flags until the effect changes."""
+    path = store / f"{hashlib.sha256(workload.encode()).hexdigest()[:16]}.json"
+    listed = next((name for name in (str(path), os.path.relpath(path)) if "," not in name), None)
+    if listed is None:
+        raise InputError(f"--workload cannot name a file in {store}, whose path has a comma")
+    store.mkdir(parents=True, exist_ok=True)
+    # Shards that start together write the same file.
+    draft = path.with_suffix(f".{os.getpid()}")
+    draft.write_text(workload, encoding="utf-8")
+    draft.replace(path)
+    print(f"imported as {listed}", file=sys.stderr)
+    return listed
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,137 @@
+"""Several effect files as one workload, and effects in the flags of scripts/bench."""
+
+import json
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from particlebench import import_effect
+from particlebench.cli import InputError
+from particlebench.effects.workload import LARGEST_WORKLOAD
+from particlebench.workload_flags import BUILT_IN, with_effects_imported
+
+SAMPLES = Path(__file__).parent / "effects"
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def game(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for sample, name in [
+        ("camp.tscn", "Camp.TSCN"),
+        ("geyser.prefab", "Assets/geyser.prefab"),
+        ("geyser.prefab", "Library/copy.prefab"),
+        ("camp.tscn", ".godot/copy.tscn"),
+    ]:
+        Path("game", name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(SAMPLES / sample, Path("game", name))
+    Path("game/menu.tscn").write_text("[gd_scene format=3]\n")
+    Path("game/packed.scn").write_bytes(b"RSRC\0")
+    Path("game/notes.txt").write_text("no effect")
+
+
+def imported(capsys, *paths):
+    assert import_effect.main([str(path) for path in paths]) == 0
+    out, err = capsys.readouterr()
+    assert len(out) <= LARGEST_WORKLOAD
+    return json.loads(out), err
+
+
+def rewritten(*flags):
+    return with_effects_imported(flags, Path("store"))
+
+
+def name_of(path):
+    return json.loads(Path(path).read_text())["name"]
+
+
+def test_a_folder_gives_one_workload_and_reports_what_it_skipped(game, capsys):
+    workload, err = imported(capsys, "game")
+    assert workload["name"] == "game"
+    assert [emitter["name"] for emitter in workload["emitters"]] == [
+        "Camp.TSCN: Flames", "Camp.TSCN: Pop", "Assets/geyser.prefab: Geysér"
+    ]
+    assert re.findall("skipped: (.*)", err) == [
+        "game/menu.tscn: has no particle nodes",
+        "game/packed.scn: is a binary Godot file; save the scene as .tscn",
+    ]
+
+
+def test_a_one_shot_is_replayed_beside_other_files_loops(game, capsys):
+    pop = imported(capsys, "game")[0]["emitters"][1]
+    assert (pop["loop"], pop["delay"]) == (True, 1)
+
+
+def test_a_file_counts_once_and_a_missing_one_is_reported(game, capsys):
+    workload, err = imported(capsys, "game/Camp.TSCN", "absent.pex", "game")
+    assert len(workload["emitters"]) == 3 and "skipped: cannot read absent.pex" in err
+
+
+def test_nothing_usable_is_an_error(game):
+    with pytest.raises(InputError, match="found no effect that can be used"):
+        import_effect.main(["game/menu.tscn", "game/packed.scn"])
+
+
+def test_past_256_emitters_the_busiest_are_kept(tmp_path, capsys):
+    nodes = (f'[node name="n" type="CPUParticles"]\namount = {n}\n' for n in range(1, 301))
+    (tmp_path / "many.tscn").write_text("[gd_scene]\n" + "".join(nodes))
+    workload, err = imported(capsys, tmp_path / "many.tscn")
+    assert [emitter["cap"] for emitter in workload["emitters"]] == list(range(45, 301))
+    assert "256 busiest of 300 emitters are kept, with about 98%" in err
+
+
+def test_past_the_size_of_a_workload_fewer_are_kept(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("particlebench.effects.combine.LARGEST_WORKLOAD", 10_000)
+    for index in range(40):
+        shutil.copy(SAMPLES / "geyser.prefab", tmp_path / f"{index}.prefab")
+    workload, err = imported(capsys, tmp_path)
+    assert 4_000 < len(json.dumps(workload, indent=2)) <= 10_000
+    assert f"only the {len(workload['emitters'])} busiest of 40" in err
+
+
+def test_only_the_effects_in_a_list_are_replaced(game):
+    Path("sparks").mkdir()
+    shutil.copy(SAMPLES / "bubbles.pex", "bubbles.xml")
+    flags = rewritten("--label", "game", "--workload", "sparks,a.json, game,bubbles.xml")
+    assert flags[:3] == ["--label", "game", "--workload"]
+    built_in, workload, folder, file = flags[3].split(",")
+    assert (built_in, workload) == ("sparks", "a.json")
+    assert (name_of(folder), name_of(file)) == ("game", "bubbles")
+
+
+def test_the_flags_stay_the_same_until_the_effect_changes(game):
+    first = rewritten("--workload=game/Camp.TSCN")
+    assert name_of(first[0].removeprefix("--workload=")) == "Camp"
+    assert rewritten("--workload=game/Camp.TSCN") == first
+    with open("game/Camp.TSCN", "a") as file:
+        file.write("lifetime = 3\n")
+    assert rewritten("--workload=game/Camp.TSCN") != first
+
+
+def test_workloads_of_one_stem_get_different_names(game):
+    shutil.copy(SAMPLES / "torch.p", "sparks.p")
+    assert name_of(rewritten("--workload", "sparks,sparks.p")[1].split(",")[1]) == "sparks.p"
+
+
+def test_the_built_in_names_are_the_documented_ones():
+    table = (ROOT / "docs/workloads.md").read_text().split("\n## ")[1]
+    assert set(re.findall(r"^\| `(\w+)`", table, re.MULTILINE)) == BUILT_IN
+
+
+def test_the_shell_gets_its_flags_back_whole_or_stops(game):
+    def shell(*flags):
+        script = (
+            'set -euo pipefail; source "$0/lib/python.sh"; flags=("$@");'
+            'import_effects_in_flags "$0" store; printf "%s|" "${flags[@]}"'
+        )
+        command = ["bash", "-c", script, ROOT / "scripts", *flags]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    done = shell("--label", "two\nlines", "", "--workload", "game")
+    assert re.fullmatch(r"--label\|two\nlines\|\|--workload\|store/\w+\.json\|", done.stdout)
+    failed = shell("--workload", "game/menu.tscn")
+    assert (failed.returncode, failed.stdout) == (2, "")
+    assert failed.stderr == "error: game/menu.tscn: has no particle nodes\n"
