@@ -21,7 +21,7 @@ install(TARGETS particlebench_harness EXPORT particlebench-harness)
 install(EXPORT particlebench-harness NAMESPACE particlebench:: DESTINATION "${package_dir}")
 install(FILES cmake/particlebench-add-program.cmake DESTINATION "${package_dir}")
 install(FILES README.md LICENSE TYPE DOC)
-install(DIRECTORY docs examples TYPE DOC)
+install(DIRECTORY docs examples results TYPE DOC PATTERN local EXCLUDE PATTERN __pycache__ EXCLUDE)
 
 set(scripts_dir "${CMAKE_INSTALL_DATADIR}/particlebench")
 install(DIRECTORY scripts/particlebench DESTINATION "${scripts_dir}" PATTERN __pycache__ EXCLUDE)

@@ -34,6 +34,7 @@ function(add_folder name)
   set(objects ${objects} $<TARGET_OBJECTS:particlebench_${name}> PARENT_SCOPE)
 endfunction()
 
+# One for each of builtin::Parts; the link fails if any is missing.
 foreach(part RANGE 5)
   configure_file(catalog/basic_part.cpp.in catalog/basic_part${part}.cpp)
   list(APPEND catalog_generated "${CMAKE_CURRENT_BINARY_DIR}/catalog/basic_part${part}.cpp")
@@ -78,7 +79,7 @@ string(REPLACE "GNU" "GCC" compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPIL
 configure_file(catalog/build_facts.hpp.in generated/build_facts.hpp ESCAPE_QUOTES)
 
 set(presets "")
-foreach(name quick classic sizes scale effects frame)
+foreach(name quick classic sizes scale effects frame game)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS options/presets/${name}.json)
   file(READ options/presets/${name}.json text)
   string(APPEND presets "{\"${name}\", R\"json(${text})json\"},\n")

@@ -90,10 +90,14 @@ def containers(runs: Runs) -> Table:
 
 
 def sprite(runs: Runs) -> Table:
-    return [["Strategy", "1 emitter of 2,500, warm", "100 emitters of 100, cold"]] + [
-        [f"`{name}`", *(runs.ratio(run, name) for run in ("sprite-warm", "sprite-frame"))]
-        for name in ["update-only", "soa-simd", "soa-ordered", "soa-plain", "slot-map",
-                     "bitmap-pool", "plf-colony", "entt"]]
+    cells = {2500: "1 x 2,500, warm", 250: "150 x 250, cold", 25: "1,000 x 25, cold"}
+    gcc = ["update-only", "soa-pool", "soa-simd", "soa-ordered", "vector-pool", "soa-plain",
+           "slot-map", "bitmap-pool"]
+    clang = ["update-only", "soa-pool", "soa-simd", "vector-pool", "soa-plain"]
+    return [["Strategy", *cells.values()]] + [
+        [f"`{name}`{remark}", *(runs.ratio(run, name, live=live) for live in cells)]
+        for run, names, remark in (("frames", gcc, ""), ("frames-clang", clang, ", Clang 19"))
+        for name in names]
 
 
 def game(runs: Runs) -> Table:
@@ -111,10 +115,16 @@ def allocators(runs: Runs) -> Table:
              ("`producer-consumer`", "alloc-threads", "producer-consumer", "size-class-concurrent"),
              ("`levels`", "alloc", "levels", "size-class"),
              ("`bulk`", "alloc", "bulk", "size-class"),
+             ("`frame`", "alloc", "frame", "frame-arena"),
+             ("`frame`", "alloc", "frame", "pmr-monotonic"),
              ("A trace of CPython", "trace", "trace", "size-class")]
-    return [["Pattern", "mimalloc", "Ours", ""]] + [
-        [title, *(runs.ratio(run, name, pattern=pattern) for name in ("malloc@mimalloc", ours)),
-         f"`{ours}`"] for title, run, pattern, ours in cells]
+    table = [["Pattern", "The best malloc", "", "Against", ""]]
+    for title, run, pattern, ours in cells:
+        best = min(runs.rows(run, pattern=pattern, family="malloc"),
+                   key=lambda row: float(row["ratio"]))["strategy"]
+        table.append([title, best.removeprefix("malloc@"), runs.ratio(run, best, pattern=pattern),
+                      f"`{ours}`", runs.ratio(run, ours, pattern=pattern)])
+    return table
 
 
 def repeatability(runs: Runs) -> Table:

@@ -63,7 +63,8 @@ class CellAnalysis {
       if (!outcomes[i].proof) continue;
       Standing& standing = standings_[i];
       standing.memory_bytes = memory_of(planned.cell, case_at(i).entry->info, *outcomes[i].proof);
-      standing.qualifies = qualifies(sweep, case_at(i), standing.memory_bytes);
+      standing.qualifies =
+          outcomes[i].proof->work != 0 && qualifies(sweep, case_at(i), standing.memory_bytes);
     }
     for (std::size_t build = 0; build < sweep.builds.size(); ++build) find_winner(build);
   }
@@ -84,6 +85,7 @@ class CellAnalysis {
       standing.to_swap_vector = ratio_of(&own, named(usual_baseline(Command::run), build));
       standing.to_update_only = ratio_of(&own, named(fastest_pass, build));
       standing.noise_floor = noise;
+      standing.shares = frame_shares(own.split);
       standing.multiply_ns = typical_multiply_ns(anchor_ != nullptr ? *anchor_ : own);
     }
     return std::move(standings_);

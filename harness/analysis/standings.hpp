@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/frame_percentiles.hpp"
+#include "analysis/frame_shares.hpp"
 #include "analysis/ranking.hpp"
 #include "plan/plan.hpp"
 
@@ -23,6 +24,7 @@ struct Standing {
   double speed_shift = 0;
   double multiply_ns = 0;  // the probe's, beside the baseline
   std::optional<FrameTimes> frames;
+  std::optional<FrameShares> shares;
   Pairs samples;
 
   // What a memory budget has to cover.

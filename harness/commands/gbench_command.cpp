@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <iostream>
 #include <numeric>
 
 #include "catalog/build_info.hpp"
@@ -134,6 +135,7 @@ void initialise(std::vector<std::string> flags) {
 int gbench_command(const CommandLine& line) {
   const Sweep sweep = make_sweep(Command::run, line.sweep);
   const Plan plan = make_plan(sweep);
+  for (const std::string& note : sweep.notes) std::cerr << "note: " << note << '\n';
   initialise(line.benchmark_flags);
   benchmark::AddCustomContext("particlebench", this_build().version + ", " + this_build().compiler +
                                                    " " + this_build().flags);

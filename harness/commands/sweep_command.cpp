@@ -6,6 +6,7 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "os/machine.hpp"
+#include "report/answer.hpp"
 #include "report/progress.hpp"
 #include "report/result_store.hpp"
 #include "report/summarise.hpp"
@@ -48,7 +49,7 @@ void measure_cells(RunContext context, const Plan& plan, Host& host, ResultStore
     progress.begin_cell(title_of(context, planned), planned.estimated_seconds);
     const std::vector<CaseOutcome> outcomes = measure_cell(
         context, planned, host, [&](const std::vector<CaseOutcome>& so_far, double limit) {
-          return find_needs(*context.sweep, planned, so_far, limit);
+          return find_needs(*planned.sweep, planned, so_far, limit);
         });
     store.add(summarise(context, planned, outcomes, host.floor()));
   }
@@ -93,6 +94,7 @@ int sweep_command(Command command, const CommandLine& line) {
       .builds = describe_builds(sweep),
       .cpus = choose_kind(os::describe_cpus(os::allowed_cpus()), os::cpu_quota()),
       .system = os::capabilities()};
+  for (const std::string& note : sweep.notes) std::cerr << "note: " << note << '\n';
   if (line.switches.dry_run) {
     print_dry_run(context, plan);
     return exit_ok;
@@ -106,6 +108,7 @@ int sweep_command(Command command, const CommandLine& line) {
   try {
     measure_missing_cells(context, plan, store);
   } catch (const Interrupted&) {
+    store.flush();
     if (store.records().empty()) {
       std::cerr << "interrupted before any cell had finished; nothing in " << folder
                 << " is from this run\n";
@@ -116,12 +119,15 @@ int sweep_command(Command command, const CommandLine& line) {
     return exit_interrupted;
   }
   if (plan.cells.empty()) store.add({});
+  store.flush();
 
   warn_after_run(std::cerr, store.records());
   std::cerr << "wrote results.csv and results.json to " << folder << '\n';
   print_heading(context);
   print_tables(std::cout, store.records());
   print_verdict(std::cout, store.records());
+  if (const std::vector<std::string> answer = answer_for(store.records()); !answer.empty())
+    std::cout << "\nAnswer\n  " << join(answer, "\n  ") << '\n' << std::flush;
   const auto failures = std::count_if(store.records().begin(), store.records().end(), failed);
   if (failures != 0)
     std::cerr << "particlebench: " << failures << " of " << store.records().size()

@@ -13,6 +13,7 @@ namespace {
 
 constexpr const char* main_examples = R"(Examples:
   particlebench run                       every container on the 2004 workload
+  particlebench run --preset game         the likely ones in a game's frame
   particlebench run --live 2500 --needs order
   particlebench alloc --pattern churn
   particlebench run --help                all of a command's flags)";
@@ -62,8 +63,8 @@ void add_settings(CLI::App& app, Command command, SweepFlags& flags,
           ->type_name("FILE");
   if (command == Command::run) {
     app.add_option("--preset", flags.preset,
-                   "A built-in config; default: quick, or frame for a model (see `list`)")
-        ->type_name("NAME")
+                   "Built-in configs; default: quick, or frame for a model (see `list`)")
+        ->type_name("LIST")
         ->excludes(config);
   }
   for (const SettingInfo& info : setting_infos()) {
@@ -90,6 +91,9 @@ void add_run_flags(CLI::App& app, Command command, CommandLine& line) {
   app.add_option("--write-folder-to", line.folder_note,
                  "Tell a script which folder the results are in")
       ->type_name("FILE");
+  app.add_option("--default-preset", line.sweep.default_preset,
+                 "For when no flag says what to measure; scripts/bench uses this")
+      ->type_name("LIST");
   app.add_option("--build", line.sweep.builds,
                  "Take turns with another build; compare-compilers uses this")
       ->type_name("NAME=PROGRAM")
@@ -137,9 +141,9 @@ std::optional<CommandLine> parse_command_line(int argc, char** argv) {
   CLI::App& gbench = *app.add_subcommand("gbench", "Offer the cases as ordinary Google benchmarks");
   gbench.footer(
       "Also takes every --benchmark_* flag, such as --benchmark_filter=soa --benchmark_out=a.json");
-  add_settings(
-      gbench, Command::run, line.sweep,
-      {"baseline", "needs", "memory_budget", "rounds", "max_time", "timeout", "label", "out"});
+  add_settings(gbench, Command::run, line.sweep,
+               {"baseline", "needs", "memory_budget", "rounds", "max_time", "min_rounds", "split",
+                "timeout", "label", "out"});
   app.footer(main_examples);
 
   try {

@@ -6,6 +6,7 @@
 namespace particlebench::bench::limits {
 
 inline constexpr std::uint64_t cases = 10'000;
+inline constexpr std::uint64_t sweeps = 100;
 inline constexpr std::uint64_t frames = 100'000'000;
 // Beyond this, adding dt to a float age would soon stop changing it.
 inline constexpr std::uint64_t life_frames = 1'000'000;

@@ -54,7 +54,10 @@ constexpr auto infos = std::to_array<SettingInfo>({
      "The most memory that the verdict may use, such as 4MiB"},
     {"rounds", true, true, "N", "Replay each cell exactly N times; default: until it settles"},
     {"max_time", true, true, "SECONDS",
-     "The most time for a cell's rounds, without --rounds; default: 20, or 7 rounds if longer"},
+     "The most time for a cell's rounds, without --rounds; default: 20"},
+    {"min_rounds", true, true, "N",
+     "Rounds that --max-time cannot cut short; default: 7, or 2 with --max-time"},
+    {"split", true, false, "", "Also time a frame's births, update and draw apart"},
     {"seed", true, true, "N", "Of the workload's random numbers; default: 2004"},
     {"timeout", true, true, "SECONDS",
      "The longest that a worker may take over one turn; default: 60"},
@@ -113,7 +116,7 @@ std::vector<SkipRule> read_skips(const json& rules, const std::string& where) {
 }
 
 Settings read_settings(Command command, const json& config, const std::string& source) {
-  std::vector<std::string> keys{"description"};
+  std::vector<std::string> keys{"description", "sweeps"};
   if (command == Command::run) keys.emplace_back("skip");
   for (const SettingInfo& info : infos) {
     if (info.applies_to(command)) keys.emplace_back(info.key);
@@ -122,7 +125,7 @@ Settings read_settings(Command command, const json& config, const std::string& s
   Settings settings;
   for (const auto& item : config.items()) {
     const std::string where = source + ": '" + item.key() + "'";
-    if (item.key() == "description") continue;
+    if (item.key() == "description" || item.key() == "sweeps") continue;
     if (item.key() == "skip") {
       settings.skips = read_skips(item.value(), where);
     } else {
@@ -134,37 +137,111 @@ Settings read_settings(Command command, const json& config, const std::string& s
   return settings;
 }
 
-Settings read_config(Command command, const std::string& path) {
+// Each of the "sweeps" takes what it leaves out from the rest of the config.
+std::vector<Settings> read_sweeps(Command command, const json& config, const std::string& source) {
+  const Settings shared = read_settings(command, config, source);
+  if (!config.contains("sweeps")) return {shared};
+  const json& parts = config["sweeps"];
+  if (!parts.is_array() || parts.empty() || parts.size() > limits::sweeps)
+    throw UsageError(source + ": 'sweeps' must be a list of 1 to " +
+                     std::to_string(limits::sweeps) + " objects, in [ ]");
+  std::vector<Settings> sweeps;
+  for (const json& part : parts) {
+    Settings& own = sweeps.emplace_back(read_settings(command, part, source + ": 'sweeps'"));
+    for (const char* const key : {"sweeps", "out"}) {
+      if (part.contains(key))
+        throw UsageError(source + ": '" + key + "' cannot stand inside 'sweeps'");
+    }
+    own.values.insert(shared.values.begin(), shared.values.end());
+    if (own.skips.empty()) own.skips = shared.skips;
+  }
+  return sweeps;
+}
+
+std::vector<Settings> read_config(Command command, const std::string& path) {
   const json config = read_user_json(path);
   if (config.contains("emitters"))
     throw UsageError(printable(path) + " is a workload; pass it with --workload");
   if (config.contains("results") && config.contains("sweep"))
     throw UsageError(printable(path) + " holds results; the object under 'sweep' is its config");
-  Settings settings = read_settings(command, config, printable(path));
+  std::vector<Settings> sweeps = read_sweeps(command, config, printable(path));
   // The files that a config names lie beside it, wherever it is run from.
-  for (auto& [key, items] : settings.values) {
-    for (std::string& item : items) {
-      if (key == "trace" || (key == "workload" && find_builtin_workload(item) == nullptr)) {
-        item = (std::filesystem::path(path).parent_path() / item).string();
+  for (Settings& settings : sweeps) {
+    for (auto& [key, items] : settings.values) {
+      for (std::string& item : items) {
+        if (key == "trace" || (key == "workload" && find_builtin_workload(item) == nullptr))
+          item = (std::filesystem::path(path).parent_path() / item).string();
       }
     }
   }
-  return settings;
+  return sweeps;
 }
 
-Settings read_preset(const std::string& name) {
+std::vector<Settings> read_presets(const std::string& list) {
   std::vector<std::string> names;
   for (const Preset& preset : presets()) names.emplace_back(preset.name);
-  const Preset& preset = builtin_presets[parse_choice("preset", name, names)];
-  return read_settings(Command::run, parse_user_json(preset.json, name), name);
+  std::vector<Settings> sweeps;
+  for (const std::string& name : split_list(list, "--preset")) {
+    const Preset& preset = builtin_presets[parse_choice("preset", name, names)];
+    for (Settings& settings : read_sweeps(Command::run, parse_user_json(preset.json, name), name)) {
+      settings.from_preset = true;
+      // A user's model stands in for ours.
+      if (!user_catalog().models.empty()) settings.values.erase("model");
+      sweeps.push_back(std::move(settings));
+    }
+  }
+  return sweeps;
 }
 
-// The 2004 sweep says little about any other model.
 std::string default_preset(const SweepFlags& flags) {
+  const auto leaves_cells_alone = [](const auto& setting) {
+    constexpr auto keys =
+        std::to_array<std::string_view>({"out", "label", "seed", "timeout", "rounds", "max_time",
+                                         "min_rounds", "needs", "memory_budget"});
+    return std::ranges::count(keys, setting.first) != 0;
+  };
+  const bool users = !user_catalog().models.empty() || !user_catalog().containers.empty();
+  if (!flags.default_preset.empty() && !users &&
+      std::ranges::all_of(flags.settings, leaves_cells_alone))
+    return flags.default_preset;
+  // The 2004 sweep says little about any other model.
   const auto named = flags.settings.find("model");
   const bool basic = named == flags.settings.end() ? user_catalog().models.empty()
                                                    : lower(named->second) == basic_model;
   return basic ? "quick" : "frame";
+}
+
+void lay_over(const SweepFlags& flags, Settings& settings) {
+  const auto given = [&](const char* key) { return flags.settings.contains(key); };
+  if (given("max_time") || given("min_rounds")) settings.values.erase("rounds");
+  if (given("max_time")) settings.values.erase("min_rounds");
+  if (given("strategy")) settings.skips.clear();
+  for (const auto& [key, text] : flags.settings) {
+    settings.typed.insert(key);
+    settings.values[key] =
+        info_for(key).value == "LIST" ? split_list(text, "--" + key) : std::vector{text};
+  }
+  // A user's effect sets its own rate.
+  if (settings.from_preset && given("workload") && !given("live") &&
+      std::ranges::none_of(settings.values["workload"], takes_live))
+    settings.values.erase("live");
+}
+
+json to_json(const Settings& settings) {
+  json config = json::object();
+  for (const auto& [key, items] : settings.values) {
+    if (key == "out") continue;
+    json list = json::array();
+    for (const std::string& item : items) {
+      const json number = json::parse(item, nullptr, false);
+      const bool typed = key != "label" && (number.is_number() || number.is_boolean());
+      list.push_back(typed ? number : json(item));
+    }
+    config[key] = info_for(key).value == "LIST" ? list : list.front();
+  }
+  for (const SkipRule& rule : settings.skips)
+    config["skip"].push_back({{"strategy", rule.strategies}, {"above_live", rule.above_live}});
+  return config;
 }
 
 }  // namespace
@@ -176,39 +253,24 @@ std::string preset_description(const Preset& preset) {
   return parse_user_json(preset.json, "preset").at("description");
 }
 
-std::string Settings::to_json() const {
-  json config{{"schema", 1}};
-  for (const auto& [key, items] : values) {
-    if (key == "out") continue;
-    json list = json::array();
-    for (const std::string& item : items) {
-      const json number = json::parse(item, nullptr, false);
-      const bool typed = key != "label" && (number.is_number() || number.is_boolean());
-      list.push_back(typed ? number : json(item));
-    }
-    config[key] = info_for(key).value == "LIST" ? list : list.front();
-  }
-  for (const SkipRule& rule : skips)
-    config["skip"].push_back({{"strategy", rule.strategies}, {"above_live", rule.above_live}});
+std::string to_config(const std::vector<Settings>& sweeps) {
+  json config = sweeps.size() == 1 ? to_json(sweeps.front()) : json::object();
+  for (std::size_t i = 0; sweeps.size() > 1 && i < sweeps.size(); ++i)
+    config["sweeps"].push_back(to_json(sweeps[i]));
+  config["schema"] = 1;
   return config.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
-Settings gather_settings(Command command, const SweepFlags& flags) {
-  Settings settings;
+std::vector<Settings> gather_settings(Command command, const SweepFlags& flags) {
+  std::vector<Settings> sweeps(1);
   const bool names_cells = flags.settings.contains("workload") || flags.settings.contains("live");
   if (!flags.config.empty()) {
-    settings = read_config(command, flags.config);
+    sweeps = read_config(command, flags.config);
   } else if (!flags.preset.empty() || (command == Command::run && !names_cells)) {
-    settings = read_preset(flags.preset.empty() ? default_preset(flags) : flags.preset);
+    sweeps = read_presets(flags.preset.empty() ? default_preset(flags) : flags.preset);
   }
-  for (const auto& [key, text] : flags.settings) {
-    settings.values[key] =
-        info_for(key).value == "LIST" ? split_list(text, "--" + key) : std::vector{text};
-  }
-  if (flags.settings.contains("max_time") && !flags.settings.contains("rounds"))
-    settings.values.erase("rounds");
-  if (flags.settings.contains("strategy")) settings.skips.clear();
-  return settings;
+  for (Settings& settings : sweeps) lay_over(flags, settings);
+  return sweeps;
 }
 
 }  // namespace particlebench::bench

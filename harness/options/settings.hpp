@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -35,11 +36,14 @@ std::string preset_description(const Preset& preset);
 struct Settings {
   std::map<std::string, std::vector<std::string>> values;  // a key's list is never empty
   std::vector<SkipRule> skips;
-
-  std::string to_json() const;
+  bool from_preset = false;
+  std::set<std::string> typed;  // the keys that flags gave
 };
 
-// Throws UsageError.
-Settings gather_settings(Command command, const SweepFlags& flags);
+// As a config file would hold them.
+std::string to_config(const std::vector<Settings>& sweeps);
+
+// One for each sweep of the run. Throws UsageError.
+std::vector<Settings> gather_settings(Command command, const SweepFlags& flags);
 
 }  // namespace particlebench::bench

@@ -85,10 +85,13 @@ void read_strategies(const Settings& settings, Sweep& sweep) {
 std::string checked_workload(const std::string& item) {
   if (const BuiltinWorkload* const builtin = find_builtin_workload(item))
     return std::string(builtin->name);
-  if (item.ends_with(".pex") || item.ends_with(".plist") || item.ends_with(".p"))
-    throw UsageError(in_quotes(item) +
-                     " is an editor's effect; import-effect makes a workload of it");
   std::error_code ignored;
+  const Texts editors{".pex", ".plist", ".p", ".tscn", ".scn", ".prefab", ".unity"};
+  if (std::ranges::count(editors, lower(std::filesystem::path(item).extension().string())) != 0 ||
+      std::filesystem::is_directory(item, ignored))
+    throw UsageError(in_quotes(item) +
+                     " is a folder or an editor's effect; import-effect makes a workload of it, "
+                     "and scripts/bench does so by itself");
   if (item.find_first_of("./") != std::string::npos || std::filesystem::exists(item, ignored))
     return item;
   Texts names;
@@ -117,10 +120,8 @@ void read_particle_axes(const Settings& settings, Sweep& sweep) {
   sweep.live = counts(settings, "live", limits::live);
   sweep.workloads = axis(texts(settings, "workload", {sweep.live.empty() ? "classic" : "steady"}),
                          checked_workload);
-  const auto scales = [](const std::string& name) {
-    return find_builtin_workload(name) != nullptr && find_builtin_workload(name)->default_live != 0;
-  };
-  if (!sweep.live.empty() && std::none_of(sweep.workloads.begin(), sweep.workloads.end(), scales)) {
+  if (!sweep.live.empty() &&
+      std::none_of(sweep.workloads.begin(), sweep.workloads.end(), takes_live)) {
     throw UsageError("live does not apply to the workload " + in_quotes(sweep.workloads.front()) +
                      ", which sets its own rate; use steady");
   }
@@ -148,6 +149,7 @@ void read_particle_axes(const Settings& settings, Sweep& sweep) {
   sweep.aged_heap = either(settings, "heap", {"fresh", "aged"});
   sweep.cold_cache = either(settings, "cache", {"warm", "cold"});
   sweep.render = either(settings, "render", {"false", "true"}).front();
+  sweep.split = either(settings, "split", {"false", "true"}).front();
   sweep.needs = axis(texts(settings, "needs"), [](const std::string& item) {
     const Texts needs{"order", "address", "handle", "grouping"};
     return needs[parse_choice("need", item, needs)];
@@ -212,13 +214,42 @@ RoundBudget read_budget(const Settings& settings) {
   }
   // The default leaves a slow cell enough rounds to settle. A user's limit yields only to the two
   // rounds that an interval takes.
-  return {.least_rounds = settings.values.contains("max_time") ? 2U : 7U,
+  return {.least_rounds = counts(settings, "min_rounds", limits::rounds,
+                                 {settings.values.contains("max_time") ? "2" : "7"})
+                              .front(),
           .most_rounds = limits::rounds,
           .seconds = seconds};
 }
 
+// Our own tables print 2,500, and a list is written the same way.
+Texts notes_on_lists(const Settings& settings) {
+  Texts notes;
+  for (const auto& [key, items] : settings.values) {
+    const auto digits = [](const std::string& item) {
+      return item.find_first_not_of("0123456789") == std::string::npos;
+    };
+    if (settings.from_preset && !settings.typed.contains(key)) continue;
+    if (items.size() < 2 || items.front().size() > 3 || items.front().starts_with('0') ||
+        !std::ranges::all_of(items, digits) ||
+        !std::all_of(items.begin() + 1, items.end(),
+                     [](const std::string& item) { return item.size() == 3; }))
+      continue;
+    Texts read;
+    for (const std::string& item : items)
+      read.push_back(std::to_string(to_unsigned(item).value_or(0)));
+    const std::string note =
+        key + " " + join(items, ",") +
+        " is read as a list, since a comma separates values: " + join(read, " and ") +
+        ". For one number, leave out the thousands separator: " + join(items, "");
+    if (std::ranges::count(items, "000") != 0) throw UsageError(note);
+    notes.push_back(note);
+  }
+  return notes;
+}
+
 Sweep read_sweep(Command command, const Settings& settings, const SweepFlags& flags) {
-  Sweep sweep{.command = command, .builds = read_builds(flags.builds)};
+  Sweep sweep{
+      .command = command, .builds = read_builds(flags.builds), .notes = notes_on_lists(settings)};
   read_strategies(settings, sweep);
   command == Command::run ? read_particle_axes(settings, sweep)
                           : read_allocator_axes(settings, sweep);
@@ -237,7 +268,6 @@ Sweep read_sweep(Command command, const Settings& settings, const SweepFlags& fl
     throw UsageError("label is over the limit of " + with_commas(limits::label_bytes) + " bytes");
   sweep.out = text(settings, "out", "");
   read_shard(flags.shard, sweep);
-  sweep.settings_json = settings.to_json();
   return sweep;
 }
 
@@ -250,9 +280,21 @@ std::vector<std::string> built_sizes() {
 }
 
 Sweep make_sweep(Command command, const SweepFlags& flags) {
-  const Settings settings = gather_settings(command, flags);
+  const std::vector<Settings> all = gather_settings(command, flags);
   try {
-    return read_sweep(command, settings, flags);
+    std::vector<Sweep> parts;
+    std::set<std::string> notes;
+    for (const Settings& settings : all) {
+      const Sweep& part = parts.emplace_back(read_sweep(command, settings, flags));
+      notes.insert(part.notes.begin(), part.notes.end());
+      if (all.size() > 1 && !part.trace.empty())
+        throw UsageError("a trace cannot be one of several sweeps");
+    }
+    Sweep whole = parts.front();
+    whole.notes.assign(notes.begin(), notes.end());
+    whole.settings_json = to_config(all);
+    if (parts.size() > 1) whole.parts = std::move(parts);
+    return whole;
   } catch (const UsageError& error) {
     if (flags.config.empty()) throw;
     throw UsageError(printable(flags.config) + (flags.settings.empty() ? ": " : " or the flags: ") +

@@ -72,12 +72,18 @@ struct Sweep {
   std::size_t shard = 1;
   std::size_t shards = 1;
 
-  std::string settings_json;  // as a config file would hold them
+  bool split = false;
+
+  // A run of several sweeps is described by the first, and holds them all here.
+  std::vector<Sweep> parts;
+  std::vector<std::string> notes;  // on how the settings were read
+  std::string settings_json;       // as a config file would hold them
 };
 
 // The command line, as typed.
 struct SweepFlags {
   std::string preset;
+  std::string default_preset;  // for when no setting says what to measure
   std::string config;
   std::map<std::string, std::string> settings;  // by config key
   std::string shard;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
+#include <span>
+#include <tuple>
 
 #include "catalog/lookup.hpp"
 #include "core/errors.hpp"
@@ -118,12 +121,39 @@ double estimate_seconds(const Sweep& sweep, const PlannedCell& planned) {
   for (const Case& one : planned.cases) {
     if (!one.skip_reason.empty()) continue;
     round_seconds += pass_ns / 1e9;
-    if (one.role == Role::row) other_seconds += (1 + frame_pass_replicas) * pass_ns / 1e9;
+    if (one.role == Role::row)
+      other_seconds += (1 + frame_pass_replicas + (sweep.split ? 2 : 0)) * pass_ns / 1e9;
   }
   const RoundBudget& budget = sweep.budget;
   constexpr double usual_rounds = 20;
   return other_seconds + std::max(static_cast<double>(budget.least_rounds) * round_seconds,
                                   std::min(budget.seconds, usual_rounds * round_seconds));
+}
+
+auto axes_of(const Cell& cell) {
+  return std::tuple(cell.workload.name, cell.seed, cell.loops, cell.threads, cell.model, cell.dt,
+                    cell.live, cell.particle_bytes, cell.kernel, cell.instances, cell.aged_heap,
+                    cell.displaced_bytes, cell.render, cell.count);
+}
+
+// A cell that an earlier part has too is measured once.
+std::vector<PlannedCell> cells_of(const Sweep& whole, const CompiledTrace* trace) {
+  std::vector<PlannedCell> cells;
+  std::set<decltype(axes_of(Cell{}))> seen;
+  std::size_t cases = 0;
+  for (const Sweep& sweep : whole.parts.empty() ? std::span(&whole, 1) : std::span(whole.parts)) {
+    for (PlannedCell& planned :
+         sweep.command == Command::run ? particle_cells(sweep) : allocator_cells(sweep, trace)) {
+      if (!seen.insert(axes_of(planned.cell)).second) continue;
+      planned.sweep = &sweep;
+      cells.push_back(std::move(planned));
+      cases += sweep.strategies.size() * sweep.builds.size();
+    }
+    if (cases > limits::cases)
+      throw UsageError("the sweep has " + with_commas(cases) + " cases, over the limit of " +
+                       with_commas(limits::cases));
+  }
+  return cells;
 }
 
 }  // namespace
@@ -150,14 +180,7 @@ double Plan::estimated_seconds() const {
 Plan make_plan(const Sweep& sweep) {
   Plan plan;
   if (!sweep.trace.empty()) plan.trace = compile_trace(sweep.trace);
-  std::vector<PlannedCell> cells = sweep.command == Command::run
-                                       ? particle_cells(sweep)
-                                       : allocator_cells(sweep, plan.trace.get());
-  const std::size_t cases = cells.size() * sweep.strategies.size() * sweep.builds.size();
-  if (cases > limits::cases) {
-    throw UsageError("the sweep has " + with_commas(cases) + " cases, over the limit of " +
-                     with_commas(limits::cases));
-  }
+  std::vector<PlannedCell> cells = cells_of(sweep, plan.trace.get());
   const double available = 0.9 * static_cast<double>(os::available_memory());
   for (std::size_t index = sweep.shard - 1; index < cells.size(); index += sweep.shards) {
     PlannedCell& planned = plan.cells.emplace_back(std::move(cells[index]));
@@ -167,10 +190,10 @@ Plan make_plan(const Sweep& sweep) {
                        with_commas(planned.cell.warmup + planned.cell.loops) +
                        " frames, over the limit of " + with_commas(limits::frames));
     }
-    planned.cases = cases_of(sweep, planned);
+    planned.cases = cases_of(*planned.sweep, planned);
     planned.slice_frames = frames_per_slice(planned);
     fit_in_memory(planned, available);
-    planned.estimated_seconds = estimate_seconds(sweep, planned);
+    planned.estimated_seconds = estimate_seconds(*planned.sweep, planned);
   }
   if (plan.estimated_seconds() > limits::run_seconds) {
     throw UsageError("the sweep would take about " + human_time(plan.estimated_seconds()) +

@@ -37,7 +37,8 @@ struct CellCost {
 };
 
 struct PlannedCell {
-  std::size_t index = 0;  // in the whole sweep, across shards
+  std::size_t index = 0;         // in the whole sweep, across shards
+  const Sweep* sweep = nullptr;  // the part of the run that it belongs to
   Cell cell;
   CellCost cost;
   std::string outlives_frames;  // what does, among an allocator's blocks
@@ -60,7 +61,7 @@ struct Plan {
 
 inline constexpr std::size_t frame_pass_replicas = 3;
 
-// Throws UsageError.
+// The sweep must outlive the plan. Throws UsageError.
 Plan make_plan(const Sweep& sweep);
 
 }  // namespace particlebench::bench

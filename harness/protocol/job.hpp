@@ -19,6 +19,8 @@ enum class Pass : std::uint8_t {
   timed,
   frames,
   counters,
+  split,  // two times for each frame: its births, and the rest
+  split_undrawn,
 };
 
 // What the reference pass learns that a strategy is set up with.

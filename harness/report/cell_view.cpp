@@ -1,11 +1,12 @@
 #include "report/cell_view.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "core/cell.hpp"
 #include "core/text.hpp"
-#include "particlebench/bench/catalog.hpp"
 
 namespace particlebench::bench {
 
@@ -46,19 +47,36 @@ std::string setting_title(const Record& record) {
   return build_prefix(record) + join(parts, ", ");
 }
 
-std::vector<std::string> lines_to_paste(const Record& record) {
-  std::vector<std::string> lines;
-  if (record.family == users_family) {
-    lines.push_back("In " + printable(record.header));
-  } else if (record.family != "malloc") {
-    lines.push_back("#include <" + record.header + ">");
-  }
-  if (!record.declaration.empty()) lines.push_back(record.declaration);
-  if (!record.link.empty())
-    lines.push_back("Link with " + record.link +
-                    (record.family == "malloc" ? "; your code stays as it is." : "."));
-  if (lines.empty()) lines.emplace_back("Keep the malloc that you have.");
-  return lines;
+std::vector<CellView> longest_cells(const std::vector<Record>& records) {
+  std::vector<CellView> cells = by_cell(records);
+  std::map<std::pair<std::string, Record::Real>, Record::Count> most_loops;
+  const auto most_for = [&](const Record& record) -> Record::Count& {
+    return most_loops[{setting_title(record), record.dt}];
+  };
+  for (const CellView& cell : cells)
+    most_for(*cell.front()) = std::max(most_for(*cell.front()), cell.front()->loops);
+  std::erase_if(
+      cells, [&](const CellView& cell) { return cell.front()->loops != most_for(*cell.front()); });
+  return cells;
+}
+
+const Record* winner_of(const CellView& cell) {
+  const auto found = std::ranges::find(cell, Record::Count(1), &Record::winner);
+  return found == cell.end() ? nullptr : *found;
+}
+
+bool keeps(const Record& record, std::string_view trait) {
+  return record.keeps.find(trait) != std::string::npos;
+}
+
+const Record* fastest_keeping(CellView cell, std::string_view trait) {
+  std::erase_if(cell,
+                [&](const Record* row) { return row->qualifies != 1U || !keeps(*row, trait); });
+  return cell.empty() ? nullptr : std::ranges::min(cell, {}, &Record::speed);
+}
+
+double frame_seconds(const Record& record) {
+  return record.seconds.value_or(0) / static_cast<double>(record.loops.value_or(1));
 }
 
 std::string doubts_about(const CellView& rows) {

@@ -17,8 +17,15 @@ std::vector<CellView> by_cell(const std::vector<Record>& records);
 std::string setting_title(const Record& record);
 std::string cell_title(const Record& record);
 
-// What a game writes, or links, to use that strategy.
-std::vector<std::string> lines_to_paste(const Record& record);
+// Of cells that differ only in their loops, the longest speaks for all.
+std::vector<CellView> longest_cells(const std::vector<Record>& records);
+
+// Both may give null.
+const Record* winner_of(const CellView& cell);
+const Record* fastest_keeping(CellView cell, std::string_view trait);
+
+bool keeps(const Record& record, std::string_view trait);
+double frame_seconds(const Record& record);
 
 // Why those of the rows that are not settled are not; empty if all are.
 std::string doubts_about(const CellView& rows);

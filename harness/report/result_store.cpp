@@ -10,6 +10,7 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "os/machine.hpp"
+#include "report/answer.hpp"
 #include "report/csv.hpp"
 
 namespace particlebench::bench {
@@ -17,6 +18,9 @@ namespace {
 
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
+
+constexpr const char* journal_name = "results.journal";  // a line for each cell that the files lack
+constexpr std::size_t rows_always_rewritten = 500;
 
 std::string dump(const Json& value, int indent = -1) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace);
@@ -128,9 +132,18 @@ Record record_from(const Json& row) {
   return record;
 }
 
+Json take_timeout(Json& sweep) {
+  Json timeout = sweep.value("timeout", Json());
+  sweep.erase("timeout");
+  if (sweep.contains("sweeps")) {
+    for (Json& part : sweep["sweeps"]) timeout = take_timeout(part);
+  }
+  return timeout;
+}
+
 void require_same_run(Json earlier, Json current, const std::string& where) {
   // Another timeout changes no result, and may be why the run is resumed.
-  for (Json* const run : {&earlier, &current}) run->at("sweep").erase("timeout");
+  for (Json* const run : {&earlier, &current}) take_timeout(run->at("sweep"));
   const std::array<std::pair<const char*, const char*>, 8> parts{
       {{"schema", "schema"},
        {"command", "sweep"},
@@ -196,9 +209,18 @@ void ResultStore::resume() {
     Json earlier = Json::parse(std::ifstream(folder_ / "results.json"));
     const Json current = Json::parse(head_json_);
     require_same_run(earlier, current, where);
-    retry_timeouts_ =
-        earlier["sweep"].value("timeout", Json()) != current["sweep"].value("timeout", Json());
+    Json old_sweep = earlier["sweep"];
+    Json new_sweep = current["sweep"];
+    retry_timeouts_ = take_timeout(old_sweep) != take_timeout(new_sweep);
     for (const Json& row : earlier.at("results")) remember(record_from(row));
+    // Its last line may be cut off, and that cell is then measured again.
+    std::ifstream journal(folder_ / journal_name);
+    for (std::string line; std::getline(journal, line) && Json::accept(line);) {
+      const Json cell = Json::parse(line);
+      forget_cell(record_from(cell.at(0)).cell);
+      for (const Json& row : cell) remember(record_from(row));
+    }
+    earlier.erase("answer");
     earlier.erase("results");
     earlier.erase("complete");
     head_json_ = dump(earlier, 2);
@@ -211,6 +233,8 @@ bool ResultStore::has(const PlannedCell& planned) const {
   bool found = false;
   for (const Record& record : records_) {
     if (record.cell != planned.index + 1) continue;
+    // Whatever killed a worker may be gone by now.
+    if (record.status == "crashed" || record.status == "out-of-memory") return false;
     if (retry_timeouts_ && record.status == "timeout") return false;
     found = true;
   }
@@ -220,7 +244,20 @@ bool ResultStore::has(const PlannedCell& planned) const {
 void ResultStore::add(const std::vector<Record>& cell) {
   if (!cell.empty()) forget_cell(cell.front().cell);
   for (const Record& record : cell) remember(record);
-  write();
+  // Rewriting large files after every cell would make a sweep's time grow with its square.
+  unwritten_rows_ += cell.size();
+  if (records_.size() <= rows_always_rewritten || 20 * unwritten_rows_ >= records_.size())
+    return write();
+  std::ofstream journal(folder_ / journal_name, std::ios::app);
+  journal << '['
+          << join({rows_json_.end() - static_cast<std::ptrdiff_t>(cell.size()), rows_json_.end()},
+                  ",")
+          << ']' << std::endl;
+  if (!journal) write();
+}
+
+void ResultStore::flush() {
+  if (unwritten_rows_ != 0) write();
 }
 
 // A row becomes JSON once, however often the file is rewritten.
@@ -230,7 +267,7 @@ void ResultStore::remember(const Record& record) {
   row["samples_ns"] = json_of(record.samples_ns);
   row["baseline_samples_ns"] = json_of(record.baseline_samples_ns);
   row["crowding_percent"] = json_of(record.crowding_percent);
-  rows_json_.push_back("\n    " + dump(row));
+  rows_json_.push_back(dump(row));
   Record& kept = records_.emplace_back(record);
   for (auto* samples : {&kept.samples_ns, &kept.baseline_samples_ns, &kept.crowding_percent})
     *samples = Record::Samples();
@@ -245,13 +282,22 @@ void ResultStore::forget_cell(Record::Count cell) {
   records_.erase(first, last);
 }
 
-void ResultStore::write() const {
+void ResultStore::write() {
   const std::string open_head = head_json_.substr(0, head_json_.rfind("\n}"));
   const std::string complete = records_.size() == planned_rows_ ? "true" : "false";
+  // The count and the sum tell a reader whether a CSV still holds the rows that the answer is
+  // about.
+  double seconds = 0;
+  for (const Record& record : records_) seconds += record.seconds.value_or(0);
+  const Json answer{
+      {"rows", records_.size()}, {"seconds", seconds}, {"lines", answer_for(records_)}};
   os::replace_files(
-      {{folder_ / "results.json", open_head + ",\n  \"complete\": " + complete +
-                                      ",\n  \"results\": [" + join(rows_json_, ",") + "\n  ]\n}\n"},
+      {{folder_ / "results.json",
+        open_head + ",\n  \"complete\": " + complete + ",\n  \"answer\": " + dump(answer) +
+            ",\n  \"results\": [\n    " + join(rows_json_, ",\n    ") + "\n  ]\n}\n"},
        {folder_ / "results.csv", to_csv(records_)}});
+  fs::remove(folder_ / journal_name);
+  unwritten_rows_ = 0;
 }
 
 }  // namespace particlebench::bench

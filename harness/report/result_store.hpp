@@ -17,12 +17,15 @@ class ResultStore {
   // Throws UsageError if the folder is in use, unwritable, or holds results that it may not touch.
   ResultStore(const RunContext& context, const Plan& plan, const RunSwitches& switches);
 
-  // False for a cell with a case that timed out, if --timeout has changed since.
+  // False for a cell with a case that crashed, or that timed out if --timeout has changed since.
   bool has(const PlannedCell& planned) const;
 
   // Rewrites both files with this cell, in place of any earlier try. Throws std::system_error, and
   // then leaves them as they were.
   void add(const std::vector<Record>& cell);
+
+  // In a large sweep, the last few cells wait in a journal until this, or a later add.
+  void flush();
 
   const std::vector<Record>& records() const { return records_; }
   const std::filesystem::path& folder() const { return folder_; }
@@ -32,7 +35,7 @@ class ResultStore {
   void resume();
   void remember(const Record& record);
   void forget_cell(Record::Count cell);
-  void write() const;
+  void write();
 
   std::filesystem::path folder_;
   os::Handle lock_;
@@ -40,6 +43,7 @@ class ResultStore {
   std::size_t planned_rows_;
   std::vector<Record> records_;
   std::vector<std::string> rows_json_;  // one for each record
+  std::size_t unwritten_rows_ = 0;
   bool retry_timeouts_ = false;
 };
 

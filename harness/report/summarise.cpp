@@ -1,5 +1,6 @@
 #include "report/summarise.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <tuple>
@@ -59,7 +60,7 @@ void add_proof(const Report& proof, const Case& one, const Cell& cell, Record& r
   record.peak_live = proof.peak_live;
   record.checksum = hexadecimal(proof.checksum);
   record.peak_bytes = proof.peak_bytes;
-  record.bytes_per_live = per(proof.peak_bytes, proof.peak_live);
+  record.bytes_per_live = per(proof.peak_bytes, std::max(proof.peak_live, proof.demand.peak_held));
   record.end_bytes = proof.end_bytes;
   record.container_bytes = proof.container_bytes;
   record.allocations = proof.allocations;
@@ -100,6 +101,10 @@ void add_times(const CaseOutcome& outcome, const Report& proof, const Cell& cell
     record.frame_p50_ns = std::round(standing.frames->p50_ns);
     record.frame_p99_ns = std::round(standing.frames->p99_ns);
     record.frame_max_ns = std::ceil(standing.frames->max_ns);
+  }
+  if (standing.shares) {
+    record.births_share = rounded(standing.shares->births);
+    record.draw_share = rounded(standing.shares->draw);
   }
   const std::array counters{&record.cycles_per_update, &record.instructions_per_update,
                             &record.cache_misses_per_update, &record.branch_misses_per_update};
@@ -170,7 +175,7 @@ void add_conditions(const CaseOutcome& outcome, const Standing& standing,
 }  // namespace
 
 Record describe_case(const RunContext& context, const PlannedCell& planned, const Case& one) {
-  const Sweep& sweep = *context.sweep;
+  const Sweep& sweep = *planned.sweep;
   const Build& build = context.builds[one.build];
   const os::Machine& machine = os::machine();
   Record record{.schema = results_schema,
@@ -204,7 +209,7 @@ Record describe_case(const RunContext& context, const PlannedCell& planned, cons
 std::vector<Record> summarise(const RunContext& context, const PlannedCell& planned,
                               const std::vector<CaseOutcome>& outcomes, const ProbeFloor& floor) {
   const std::vector<Standing> standings =
-      analyse(*context.sweep, planned, outcomes, quiet_limit(floor));
+      analyse(*planned.sweep, planned, outcomes, quiet_limit(floor));
   std::vector<Record> records;
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
     const Case& one = planned.cases[i];
@@ -224,7 +229,7 @@ std::vector<Record> summarise(const RunContext& context, const PlannedCell& plan
     add_times(outcome, *outcome.proof, planned.cell, standing, record);
     add_ratios(standing, one, record);
     add_conditions(outcome, standing, floor.value(), record);
-    if (outcome.status != Status::ok) continue;
+    if (outcome.status != Status::ok || outcome.proof->work == 0) continue;
     record.rank = standing.place.rank;
     record.best_rank = standing.place.best_rank;
     record.qualifies = standing.qualifies;

@@ -1,12 +1,12 @@
 #include "report/verdict.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "catalog/lookup.hpp"
 #include "core/text.hpp"
 #include "report/cell_view.hpp"
+#include "report/cell_words.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -56,14 +56,13 @@ std::string close_rivals(const CellView& cell) {
 std::string costs(const Record& best) {
   std::vector<std::string> parts;
   if (best.command == "run") {
-    const double frame = best.seconds.value_or(0) / static_cast<double>(best.loops.value_or(1));
+    const double frame = frame_seconds(best);
     parts.push_back(human_time(frame) + " a frame (" + significant(frame * 60 * 100, 2) +
                     "% of one at 60 Hz)");
   } else {
     parts.push_back(significant(best.ns_per_op.value_or(0), 3) + " ns an operation");
     if (best.ratio && best.strategy != best.baseline) {
-      const auto frames = static_cast<double>(best.loops.value_or(1));
-      const double saved = best.seconds.value_or(0) * (1 / *best.ratio - 1) / frames;
+      const double saved = frame_seconds(best) * (1 / *best.ratio - 1);
       parts.push_back(significant(std::abs(saved) * 1e6, 3) +
                       (saved < 0 ? " us lost" : " us saved") + " in a frame of " +
                       with_commas(best.operations.value_or(0) / best.loops.value_or(1)) +
@@ -79,25 +78,12 @@ std::string costs(const Record& best) {
 }
 
 std::string sacrifices(const CellView& cell, const Record& best) {
-  constexpr std::array<std::pair<const char*, const char*>, 4> traits{
-      {{"order", "spawn order"},
-       {"address", "stable addresses"},
-       {"handle", "handles to particles"},
-       {"grouping", "keeping each emitter's particles together"}}};
-  const auto keeps = [](const Record& record, const char* trait) {
-    return record.keeps.find(trait) != std::string::npos;
-  };
   std::vector<std::string> lost;
-  for (const auto& [trait, words] : traits) {
+  for (const auto& [trait, words] : trait_words) {
     if (!keeps(best, trait)) lost.emplace_back(words);
   }
   std::string text = lost.empty() ? "" : "    It gives up " + join(lost, ", ") + ".\n";
-  const Record* grouped = nullptr;
-  for (const Record* other : cell) {
-    if (other->qualifies == 1U && keeps(*other, "grouping") &&
-        (grouped == nullptr || other->speed() < grouped->speed()))
-      grouped = other;
-  }
+  const Record* const grouped = fastest_keeping(cell, "grouping");
   if (keeps(best, "grouping") || grouped == nullptr) return text;
   return text + "    With --needs grouping: " + grouped->strategy + ", in " +
          significant(grouped->speed() / best.speed(), 3) + "x the time.\n";
@@ -105,9 +91,13 @@ std::string sacrifices(const CellView& cell, const Record& best) {
 
 void print_cell_verdict(std::ostream& out, const CellView& cell) {
   out << "  " << cell_title(*cell.front()) << '\n';
-  const auto winner = std::find_if(cell.begin(), cell.end(),
-                                   [](const Record* record) { return record->winner == 1U; });
-  if (winner == cell.end()) {
+  const Record* const winner = winner_of(cell);
+  if (winner == nullptr) {
+    const auto idle = [](const Record* row) { return row->status == "ok" && row->updates == 0U; };
+    if (std::ranges::any_of(cell, idle)) {
+      out << "    No winner: nothing was spawned, or nothing was alive in the timed frames.\n";
+      return;
+    }
     const bool any_sound = std::any_of(cell.begin(), cell.end(),
                                        [](const Record* record) { return record->status == "ok"; });
     out << (any_sound ? "    None qualifies: the run has no strategy" + conditions(*cell.front())
@@ -115,7 +105,7 @@ void print_cell_verdict(std::ostream& out, const CellView& cell) {
         << ".\n";
     return;
   }
-  const Record& best = **winner;
+  const Record& best = *winner;
   out << "    Fastest" << conditions(best) << ": " << best.strategy << close_rivals(cell);
   out << margin(cell, best) << ".\n    " << costs(best) << ".\n";
   if (const std::string doubts = doubts_about(cell); !doubts.empty()) {
@@ -132,18 +122,8 @@ void print_cell_verdict(std::ostream& out, const CellView& cell) {
 }  // namespace
 
 void print_verdict(std::ostream& out, const std::vector<Record>& records) {
-  const std::vector<CellView> cells = by_cell(records);
-  if (!cells.empty()) out << "\nVerdict\n";
-  for (const CellView& cell : cells) {
-    // Of cells that differ only in their loops, the longest speaks for all.
-    const Record& mine = *cell.front();
-    const auto longer = [&](const CellView& other) {
-      const Record& theirs = *other.front();
-      return theirs.loops > mine.loops && theirs.dt == mine.dt &&
-             setting_title(theirs) == setting_title(mine);
-    };
-    if (std::none_of(cells.begin(), cells.end(), longer)) print_cell_verdict(out, cell);
-  }
+  if (!records.empty()) out << "\nVerdict\n";
+  for (const CellView& cell : longest_cells(records)) print_cell_verdict(out, cell);
 }
 
 }  // namespace particlebench::bench

@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "runner/judge.hpp"
+#include "runner/split_pass.hpp"
 #include "runner/timed_passes.hpp"
 
 namespace particlebench::bench {
@@ -19,7 +20,7 @@ Report play_reference(const CellWorkers& workers) {
   const Cell& cell = workers.planned->cell;
   const auto launch = [&](const Job& job) {
     return std::make_unique<WorkerHandle>(Build{.choice = {.program = os::own_program()}}, job,
-                                          workers.context->sweep->timeout_seconds);
+                                          workers.planned->sweep->timeout_seconds);
   };
   const std::string model =
       cell.is_basic() ? "in the reference model: "
@@ -54,7 +55,7 @@ void prove(CellWorkers& cell) {
   cell.demand = reference.demand;
   cell.for_each_running([&](std::size_t i) {
     const Case& one = cell.case_at(i);
-    require_able(one, reference.demand, context.sweep->strategies_named);
+    require_able(one, reference.demand, cell.planned->sweep->strategies_named);
     if (one.role != Role::row) return;
     if (one.entry->info.fits_classes)
       cell.outcomes[i].tuned_classes = reference.demand.tuned_classes;
@@ -75,7 +76,7 @@ bool mostly_quiet(const CaseOutcome& anchor, double limit) {
 
 void time_rounds(CellWorkers& cell, Host& host, const FindNeeds& find_needs) {
   using Clock = std::chrono::steady_clock;
-  const RoundBudget& budget = cell.context->sweep->budget;
+  const RoundBudget& budget = cell.planned->sweep->budget;
   const Clock::time_point start = Clock::now();
   const auto elapsed = [&] { return std::chrono::duration<double>(Clock::now() - start).count(); };
   Random turn_order(cell.planned->cell.seed, cell.planned->index);
@@ -127,6 +128,7 @@ std::vector<CaseOutcome> measure_cell(const RunContext& context, const PlannedCe
   cell.for_each_running([&](std::size_t i) {
     if (cell.case_at(i).role != Role::row) return;
     cell.outcomes[i].frames = time_frames(cell, host, i);
+    if (planned.sweep->split) cell.outcomes[i].split = split_frames(cell, host, i);
     // They would count one thread's share of the work.
     if (context.system.counters && cell.threads_of(i) == 1) {
       cell.outcomes[i].counters =

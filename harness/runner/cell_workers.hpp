@@ -51,7 +51,7 @@ struct CellWorkers {
     const std::span<const int> cpus = cpus_of(i, chosen);
     const Job job{pass, planned->cell, case_at(i).strategy, demand, {cpus.begin(), cpus.end()}};
     return std::make_unique<WorkerHandle>(context->builds[case_at(i).build], job,
-                                          context->sweep->timeout_seconds);
+                                          planned->sweep->timeout_seconds);
   }
 
   void warm_up(WorkerHandle& worker) const {

@@ -25,6 +25,16 @@ struct Round {
   std::vector<Slice> anchor;  // the first baseline's, in the same turns; empty if that failed
 };
 
+struct SplitFrame {
+  double births_ns = 0;
+  double rest_ns = 0;
+};
+
+struct SplitFrames {
+  std::vector<SplitFrame> whole;
+  std::vector<SplitFrame> undrawn;  // the same frames, if the cell draws
+};
+
 // What another round would be for.
 enum class Need : std::uint8_t { none, to_sharpen, to_settle };
 
@@ -36,6 +46,7 @@ struct CaseOutcome {
   std::vector<std::uint16_t> tuned_classes;
   std::set<int> cpus;  // all that it was timed on
   FramesBySlice frames;
+  SplitFrames split;
   std::vector<std::optional<double>> counters;
 
   bool running() const { return !is_failure(status) && status != Status::skipped; }

@@ -42,7 +42,7 @@ class ParticleSubject final : public Subject {
     const SimulationSetup setup{.particle_bytes = cell_->particle_bytes,
                                 .kernel = cell_->kernel,
                                 .dt = static_cast<float>(cell_->dt),
-                                .render = cell_->render,
+                                .render = cell_->render && job.pass != Pass::split_undrawn,
                                 .most_held = job.demand.peak_held,
                                 .emitters = sizings_};
     const CatalogEntry* const entry = find_strategy(Command::run, job.strategy.name);
@@ -55,12 +55,16 @@ class ParticleSubject final : public Subject {
     simulation_ = make(setup);
     if (!simulation_)
       throw CaseEnded{Status::skipped, "not built for this particle size and kernel"};
+    splits_ = job.pass == Pass::split || job.pass == Pass::split_undrawn;
     takes_spawns_ = job.pass == Pass::reference || !entry->info.reference;
   }
 
   void prepare(std::uint64_t frames) override {
     stream_.generate(frames, script_);
     simulation_->prepare(script_.spawns);
+    if (!splits_) return;
+    without_births_ = script_.steps;
+    for (Step& step : without_births_) step.spawns = 0, step.create = false;
   }
 
   void play(std::size_t first, std::size_t count) override {
@@ -70,13 +74,20 @@ class ParticleSubject final : public Subject {
                       script_.spawns.data() + from.spawn);
   }
 
+  void play_births(std::size_t frame) override {
+    simulation_->play_births(steps_of(script_.steps, frame),
+                             script_.spawns.data() + script_.frame_starts[frame].spawn);
+  }
+
+  void play_rest(std::size_t frame) override {
+    simulation_->play(steps_of(without_births_, frame), script_.spawns.data());
+  }
+
   void prove(std::size_t frame) override {
     const Particle* spawns = script_.spawns.data() + script_.frame_starts[frame].spawn;
     std::uint64_t held = 0;
     std::uint64_t drawn = 0;
-    const std::size_t first = script_.frame_starts[frame].step;
-    const auto steps =
-        std::span(script_.steps).subspan(first, script_.frame_starts[frame + 1].step - first);
+    const std::span<const Step> steps = steps_of(script_.steps, frame);
     for (const Step& step : steps) {
       held += prove_step(step, spawns);
       drawn += simulation_->take_drawn();
@@ -134,6 +145,11 @@ class ParticleSubject final : public Subject {
     std::uint64_t steps = 0;
   };
 
+  std::span<const Step> steps_of(std::span<const Step> steps, std::size_t frame) const {
+    const std::size_t first = script_.frame_starts[frame].step;
+    return steps.subspan(first, script_.frame_starts[frame + 1].step - first);
+  }
+
   std::uint64_t lost() const {
     return simulation_->losses().dropped + simulation_->losses().evicted;
   }
@@ -163,6 +179,8 @@ class ParticleSubject final : public Subject {
   std::optional<CacheDisplacer> displacer_;
   std::unique_ptr<Simulation> simulation_;
   bool takes_spawns_ = true;
+  bool splits_ = false;
+  std::vector<Step> without_births_;
 
   std::vector<Tally> tallies_;  // one for each emitter
   std::uint64_t frame_ = 0;

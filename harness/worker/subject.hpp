@@ -19,6 +19,10 @@ class Subject {
   // The only call that is ever timed.
   virtual void play(std::size_t first, std::size_t count) = 0;
 
+  // One frame in two parts, for a split pass.
+  virtual void play_births(std::size_t /*frame*/) {}
+  virtual void play_rest(std::size_t frame) { play(frame, 1); }
+
   // Plays one frame while it checks the work and counts the memory.
   virtual void prove(std::size_t frame) = 0;
 

@@ -105,6 +105,25 @@ std::vector<float> time_each_frame(Subject& subject, const Cell& cell, std::uint
   return times;
 }
 
+std::vector<float> time_in_parts(Subject& subject, std::uint64_t frames) {
+  std::vector<float> times;
+  const auto lap = [&, clock_cost = clock_cost_ns()](Clock::time_point from, Clock::time_point to) {
+    times.push_back(std::max(1.0F, Nanoseconds(to - from).count() - clock_cost));
+  };
+  for (std::size_t frame = 0; frame < frames; ++frame) {
+    subject.disturb(true);
+    static_cast<void>(Clock::now());
+    const auto start = Clock::now();
+    subject.play_births(frame);
+    const auto born = Clock::now();
+    subject.play_rest(frame);
+    const auto end = Clock::now();
+    lap(start, born);
+    lap(born, end);
+  }
+  return times;
+}
+
 Answer time_slice(Subject& subject, const Cell& cell, std::uint64_t frames) {
   static SliceTimer timer(cell.disturbed());
   double stretch = 1;

@@ -14,6 +14,9 @@ void warm_up(Subject& subject, const Cell& cell, std::uint64_t frames);
 // Nanoseconds for each frame, less the clock's own time. Disturbances fall between the readings.
 std::vector<float> time_each_frame(Subject& subject, const Cell& cell, std::uint64_t frames);
 
+// The same, with two times for each frame: its births, and the rest.
+std::vector<float> time_in_parts(Subject& subject, std::uint64_t frames);
+
 // Nanoseconds for them all, from Google Benchmark. It begins the subject's turn itself.
 Answer time_slice(Subject& subject, const Cell& cell, std::uint64_t frames);
 

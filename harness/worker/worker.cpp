@@ -42,6 +42,8 @@ Answer take_turn(Subject& subject, const Job& job, const Turn& turn) {
     warm_up(subject, job.cell, turn.frames);
   } else if (job.pass == Pass::frames) {
     return {.times_ns = time_each_frame(subject, job.cell, turn.frames)};
+  } else if (job.pass == Pass::split || job.pass == Pass::split_undrawn) {
+    return {.times_ns = time_in_parts(subject, turn.frames)};
   } else {
     count_events(subject, job.cell, turn.frames);
   }

@@ -70,6 +70,11 @@ Workload BuiltinWorkload::make(std::uint64_t live, double dt) const {
 
 std::span<const BuiltinWorkload> builtin_workloads() { return workloads; }
 
+bool takes_live(const std::string& workload) {
+  const BuiltinWorkload* const builtin = find_builtin_workload(workload);
+  return builtin != nullptr && builtin->default_live != 0;
+}
+
 const BuiltinWorkload* find_builtin_workload(std::string_view name) {
   for (const BuiltinWorkload& workload : workloads) {
     if (workload.name == lower(name)) return &workload;

@@ -21,4 +21,7 @@ struct BuiltinWorkload {
 std::span<const BuiltinWorkload> builtin_workloads();
 const BuiltinWorkload* find_builtin_workload(std::string_view name);
 
+// Whether --live sets its rate.
+bool takes_live(const std::string& workload);
+
 }  // namespace particlebench::bench

@@ -8,8 +8,12 @@
 
 namespace particlebench::bench {
 
-CsvReader::CsvReader(std::string_view text, std::vector<std::string> columns, std::string source)
-    : rest_(text), columns_(std::move(columns)), source_(std::move(source)) {
+CsvReader::CsvReader(std::string_view text, std::vector<std::string> columns,
+                     std::size_t name_column, std::string source)
+    : rest_(text),
+      columns_(std::move(columns)),
+      name_column_(name_column),
+      source_(std::move(source)) {
   if (trim(text).empty()) throw UsageError(source_ + " is empty");
   constexpr std::size_t most_title_rows = 50;
   std::vector<std::string> fewest_missing = columns_;
@@ -32,8 +36,7 @@ bool CsvReader::next_row() {
   const auto blank = [](std::string_view field) { return field.empty(); };
   while (!rest_.empty()) {
     split_fields(next_line());
-    if (std::all_of(fields_.begin(), fields_.end(), blank) || fields_.front().starts_with('#'))
-      continue;
+    if (std::all_of(fields_.begin(), fields_.end(), blank) || is_comment()) continue;
     if (lower(field(0)) == columns_[0]) continue;  // the header again, in joined files
     const auto surplus =
         fields_.begin() + static_cast<std::ptrdiff_t>(std::min(header_width_, fields_.size()));
@@ -42,6 +45,15 @@ bool CsvReader::next_row() {
     return true;
   }
   return false;
+}
+
+// A name may start with '#' too, as may a column that is not ours. Then the row has its number.
+bool CsvReader::is_comment() const {
+  if (!fields_.front().starts_with('#')) return false;
+  for (std::size_t column = 0; column < positions_.size(); ++column) {
+    if (positions_[column] == 0 && column != name_column_) return true;
+  }
+  return field(0).empty() || field(0).front() < '0' || field(0).front() > '9';
 }
 
 std::string_view CsvReader::field(std::size_t column) const {

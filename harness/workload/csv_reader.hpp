@@ -13,7 +13,8 @@ namespace particlebench::bench {
 class CsvReader {
  public:
   // Throws UsageError if no line near the top has all the columns.
-  CsvReader(std::string_view text, std::vector<std::string> columns, std::string source);
+  CsvReader(std::string_view text, std::vector<std::string> columns, std::size_t name_column,
+            std::string source);
 
   // Moves to the next row that holds data.
   bool next_row();
@@ -25,12 +26,14 @@ class CsvReader {
   [[noreturn]] void fail(const std::string& problem) const;
 
  private:
+  bool is_comment() const;
   std::string_view next_line();
   void split_fields(std::string_view line);
   std::vector<std::string> locate_columns();
 
   std::string_view rest_;
-  std::vector<std::string> columns_;
+  std::vector<std::string> columns_;  // the first holds a number
+  std::size_t name_column_;
   std::string source_;
   char separator_ = ',';
   std::size_t line_ = 0;

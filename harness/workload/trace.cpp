@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <unordered_map>
 #include <utility>
 
@@ -26,12 +27,19 @@ enum Column : std::uint8_t { frame_column, op_column, id_column, bytes_column };
 constexpr AllocatorOp frame_end{0, 0, 0};
 
 CsvReader open_rows(std::string_view text, const std::string& source) {
-  return {text, {"frame", "op", "id", "bytes"}, source};
+  return {text, {"frame", "op", "id", "bytes"}, id_column, source};
 }
 
-// Spreadsheets write 64 as 64.0 or 64,00. Three digits after the mark could be thousands.
+// Spreadsheets write 64 as 64.0, 64,00 or 6.40E+01. Three digits after the mark could be thousands.
 std::uint64_t whole_number(const CsvReader& rows, Column column, const std::string& name) {
   const std::string_view text = rows.field(column);
+  if (text.find_first_of("eE") != std::string_view::npos) {
+    std::string pointed(text);
+    std::ranges::replace(pointed, ',', '.');
+    const double value = to_number(pointed).value_or(-1);
+    if (value >= 0 && value < 0x1p53 && value == std::floor(value))
+      return static_cast<std::uint64_t>(value);
+  }
   const std::size_t mark = std::min(text.size(), text.find_first_of(".,"));
   const std::string_view fraction = text.substr(std::min(text.size(), mark + 1));
   const std::optional<std::uint64_t> number = to_unsigned(text.substr(0, mark));

@@ -15,6 +15,7 @@ from particlebench.cli import InputError, run
 from particlebench.effects.detect import is_effect_file
 from particlebench.effects.fields import printable
 from particlebench.effects.project import default_name, import_workload
+from particlebench.output_files import replacing
 
 # As in the program, these win over a file or folder of the same name.
 BUILT_IN = {"classic", "steady", "fountain", "sparks", "explosions", "waves"}
@@ -65,9 +66,8 @@ def _save(workload: str, store: Path) -> str:
         raise InputError(f"--workload cannot name a file in {store}, whose path has a comma")
     store.mkdir(parents=True, exist_ok=True)
     # Shards that start together write the same file.
-    draft = path.with_suffix(f".{os.getpid()}")
-    draft.write_text(workload, encoding="utf-8")
-    draft.replace(path)
+    with replacing(path) as draft:
+        draft.write_text(workload, encoding="utf-8")
     print(f"imported as {listed}", file=sys.stderr)
     return listed
 

@@ -1,7 +1,7 @@
 # GoogleTest's main comes first, so the harness's own stays in its archive.
 add_executable(harness_tests ratio_test.cpp frame_times_test.cpp size_profile_test.cpp
   spawn_stream_test.cpp counters_test.cpp warnings_test.cpp value_hash_test.cpp standings_test.cpp
-  host_test.cpp)
+  host_test.cpp recommendation_test.cpp)
 target_compile_options(harness_tests PRIVATE -O1)
 target_link_libraries(harness_tests PRIVATE
   GTest::gtest_main particlebench::harness particlebench_include)

@@ -71,6 +71,17 @@ struct OnMalloc {
   }
 };
 
+// Takes its blocks by the calls that a replacement malloc defines for itself.
+struct OnRareCalls {
+  void* allocate(std::size_t bytes, std::size_t /*alignment*/) {
+    return ++calls % 2 == 0 ? valloc(bytes) : reallocarray(nullptr, bytes, 1);
+  }
+  void deallocate(void* block, std::size_t /*bytes*/, std::size_t /*alignment*/) {
+    std::free(block);
+  }
+  int calls = 0;
+};
+
 struct Overlapping {
   void* allocate(std::size_t /*bytes*/, std::size_t /*alignment*/) { return block.data(); }
   void deallocate(void* /*block*/, std::size_t /*bytes*/, std::size_t /*alignment*/) {}
@@ -88,4 +99,5 @@ PARTICLEBENCH_CONTAINER(Faulty<Fault::exhausts_memory>, "exhausts-memory", "");
 PARTICLEBENCH_CONTAINER(Faulty<Fault::spikes>, "spikes", "");
 PARTICLEBENCH_CONTAINER(Unseen, "unseen", "");
 PARTICLEBENCH_ALLOCATOR(OnMalloc, "on-malloc", "");
+PARTICLEBENCH_ALLOCATOR(OnRareCalls, "on-rare-calls", "");
 PARTICLEBENCH_ALLOCATOR(Overlapping, "overlapping", "");

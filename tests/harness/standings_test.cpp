@@ -61,7 +61,7 @@ TEST(Ranking, ThreadsMustWinOutright) {
   for (const double rival : {1.005, 1.3}) {
     const std::vector<CaseOutcome> outcomes = SimulatedHost().play({{1}, {rival}}, 9);
     std::vector<Contender> contenders = contenders_of(outcomes);
-    contenders[0].uses_threads = true;
+    contenders[0].must_win_outright = true;
     EXPECT_EQ(choose_winner(contenders, simulated_limit).winner, rival < 1.02 ? 1U : 0U);
   }
 }
@@ -75,7 +75,7 @@ TEST(Standings, ExtraRoundsGoToTheContenders) {
   const std::vector<SimulatedCase> cases{{1}, {0.3}, {0.3055}, {3}, {0.2}, {1}};
   SimulatedHost host{.process_noise = 0.004, .slice_noise = 0.005, .spike_chance = 0};
   std::vector<CaseOutcome> outcomes = host.play(cases, 1);
-  for (std::size_t i = 0; i < 4; ++i) outcomes[i].proof.emplace();
+  for (std::size_t i = 0; i < 4; ++i) outcomes[i].proof = Report{.work = 1};
   for (int round = 0; round < 25; ++round)
     host.play_round(cases, outcomes, find_needs(sweep, planned, outcomes, simulated_limit));
   const std::vector<Standing> standings = analyse(sweep, planned, outcomes, simulated_limit);

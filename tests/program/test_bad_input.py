@@ -82,3 +82,17 @@ def test_bad_workloads(bench, emitter, cause):
 def test_bad_traces_name_their_line(bench, rows, cause):
     trace = bench.write("t.csv", "frame,op,id,bytes\n" + rows)
     assert cause in bench.refuses("alloc --trace", trace)
+
+
+def test_a_list_that_could_be_one_number_says_how_it_was_read(bench):
+    for words in (["--live", "2,500"], ["--config", bench.write("c.json", '{"live": [2,500]}')]):
+        result = bench("run --dry-run", *words)
+        assert "values: 2 and 500" in result.stderr and "in 2 cells" in result.stdout
+    assert bench("run --dry-run --live 25,2500").stderr == ""
+    assert "10000" in bench.refuses("run --live 10,000")
+
+
+def test_a_trace_may_have_exponents_and_ids_that_start_with_a_hash(bench):
+    trace = "id;frame;op;bytes\n# a note\n#1;0;alloc;1,28E+02\n#2;0;alloc;5.12e2\n#1;1;free;\n"
+    bench("alloc --rounds 1 --allocator malloc --trace", bench.write("t.csv", trace))
+    assert [bench.rows()[0][name] for name in ("operations", "peak_live_bytes")] == ["3", "640"]

@@ -46,6 +46,13 @@ def test_an_allocator_with_no_waste_has_known_memory_on_two_threads(faulty):
     assert [row["memory_bytes"] == row["peak_bytes"] != "" for row in faulty.rows()] == [True, True]
 
 
+@pytest.mark.heap_meter
+def test_the_meter_sees_the_rarer_calls_under_any_malloc(faulty):
+    faulty("alloc --pattern bulk --count 100 --loops 1 --rounds 1 "
+           "--allocator on-rare-calls,on-rare-calls@mimalloc")
+    assert {row["allocations"] for row in faulty.rows() if row["status"] == "ok"} == {"501"}
+
+
 def test_a_strategys_own_spike_is_its_worst_frame(faulty):
     faulty(f"run {SHORT} --strategy spikes")
     row = faulty.rows()[0]
@@ -105,6 +112,31 @@ def test_resume_with_another_timeout_runs_timed_out_cells_again(faulty):
     faulty(sweep + " --resume")
     assert [row["status"] for row in faulty.rows()] == ["ok", "ok"]
     assert len(faulty.document()["results"]) == 2 and faulty.document()["complete"]
+
+
+def test_resume_runs_a_case_again_whose_worker_was_killed(bench):
+    sweep = f"run {SHORT} --strategy ring"
+    bench(sweep)
+    results = bench.out / "results.json"
+    results.write_text(results.read_text().replace('"status":"ok"', '"status":"crashed"'))
+    bench(sweep + " --resume")
+    assert [row["status"] for row in bench.rows()] == ["ok"]
+
+
+def test_a_large_sweep_journals_its_last_cells(bench):
+    # Strategies that are skipped make many rows in no time.
+    counts = ",".join(map(str, range(1, 28)))
+    sweep = f"alloc --pattern mixed --loops 1 --rounds 1 --count {counts} --allocator malloc"
+    sweep += ",bin" * 40
+    run = bench.start(sweep)
+    journal = bench.out / "results.journal"
+    bench.wait_until(lambda: journal.exists() and journal.read_text().endswith("\n"))
+    run.kill()
+    run.wait()
+    done = len(bench.document()["results"]) // 41 + journal.exists()
+    resumed = bench(sweep + " --resume").stderr
+    assert f"resuming: {done} of 27" in resumed
+    assert len(bench.rows()) == 27 * 41 and not journal.exists()
 
 
 def test_resume_refuses_another_build_or_machine(bench, faulty):

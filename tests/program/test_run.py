@@ -83,6 +83,14 @@ def test_memory_matches_hand_calculations(bench):
 
 
 @pytest.mark.heap_meter
+def test_memory_for_each_particle_counts_those_that_die_at_once(bench):
+    emitters = [{"bursts": [{"count": 1000}], "life": [0, 0.03]}]
+    bench("run --loops 10 --rounds 1 --strategy flat-array --workload",
+          bench.write("w.json", json.dumps({"starts_empty": True, "emitters": emitters})))
+    assert bench.rows()[0]["bytes_per_live"] == "36"
+
+
+@pytest.mark.heap_meter
 @pytest.mark.parametrize("malloc, library", [
     ("mimalloc", "mimalloc"), ("jemalloc", "jemalloc"), ("tcmalloc", "tcmalloc_minimal"),
 ])
@@ -141,7 +149,7 @@ def test_pools_do_each_instances_work_and_give_up_grouping(bench, root):
     sweep = ("run --loops 900 --instances 7 --rounds 1 --render --force "
              "--strategy soa-pool,vector-pool")
     output = bench(f"{sweep} --workload", f"explosions,{root}/examples/campfire.json").stdout
-    assert "It gives up spawn order" in output and "each emitter's particles together" in output
+    assert "It gives up keeping each emitter's particles together, spawn order" in output
     assert {row["status"] for row in bench.rows()} == {"ok"}
     assert "None qualifies" in bench(f"{sweep} --workload fountain --needs grouping").stdout
     assert {row["steady_allocations"] for row in bench.rows()} == {"0"}

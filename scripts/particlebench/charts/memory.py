@@ -39,8 +39,8 @@ def draw(cell: pandas.DataFrame, title: str) -> Figure:
         end = min(rows[column].max(), 4 * rows[column].median())
         axes.barh(places, rows[column], 0.72, color=list(rows["family"].map(style.colour_of)))
         for place, value in zip(places, rows[column]):
-            axes.text(min(value, end) + 0.02 * end, place, "▶ " * (value > end) + spell(value),
-                      va="center", size=8)
+            text = f"▶ {spell(value)}" if value > end else spell(value)
+            axes.text(min(value, end) + 0.02 * end, place, text, va="center", size=8)
         axes.set(xlim=(0, end), xticks=[], xlabel=f"{name}; shorter is better")
         axes.spines["bottom"].set_visible(False)
         style.label_rows(axes, [style.strategy_label(row) if column == "memory_bytes" else ""

@@ -1,0 +1,14 @@
+// The one screen that a run ends with. results.json and the report have the same lines.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/record.hpp"
+
+namespace particlebench::bench {
+
+// Empty if no container won a cell. A line is indented by 2 for an item, and by 4 for code.
+std::vector<std::string> answer_for(const std::vector<Record>& records);
+
+}  // namespace particlebench::bench

@@ -1,0 +1,32 @@
+// A row in a newcomer's words.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "report/record.hpp"
+
+namespace particlebench::bench {
+
+inline constexpr std::array<std::pair<std::string_view, std::string_view>, 4> trait_words{
+    {{"grouping", "keeping each emitter's particles together"},
+     {"order", "spawn order"},
+     {"address", "stable addresses"},
+     {"handle", "handles to particles"}}};
+
+// "The 64-byte sprite particle, updated and drawn, with cold caches"
+std::string setup_words(const Record& record);
+
+// "400 emitters of 25 (steady)"
+std::string load_words(const Record& record);
+std::uint64_t particles_in_all(const Record& record);
+
+// "2.00x as fast", or "1.50x the time"
+std::string speed_words(double ratio);
+
+// What a game writes, or links, to use that strategy.
+std::vector<std::string> lines_to_paste(const Record& record);
+
+}  // namespace particlebench::bench
