@@ -56,7 +56,11 @@ Contest choose_winner(const std::vector<Contender>& contenders, double quiet_lim
   if (fastest == contenders.end()) return {.to_winner = std::vector(contenders.size(), Gap::clear)};
   Contest contest = led_by(static_cast<std::size_t>(fastest - contenders.begin()));
   for (std::size_t i = 0; fastest->must_win_outright && i < contenders.size(); ++i) {
-    if (contest.to_winner[i] != Gap::clear && !contenders[i].must_win_outright) return led_by(i);
+    const Contender& rival = contenders[i];
+    if (!rival.qualifies || rival.must_win_outright) continue;
+    const double lead =
+        estimate_ratio(pair_up(*rival.outcome, *fastest->outcome), quiet_limit).value;
+    if (contest.to_winner[i] != Gap::clear || lead < fastest->must_lead_by) return led_by(i);
   }
   return contest;
 }

@@ -13,6 +13,7 @@ struct Contender {
   const CaseOutcome* outcome = nullptr;
   bool qualifies = true;
   bool must_win_outright = false;
+  double must_lead_by = 1;  // a factor, on top of that
 };
 
 struct Place {

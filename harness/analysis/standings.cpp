@@ -176,9 +176,12 @@ class CellAnalysis {
     for (const std::size_t i : rows) {
       // Threads, or mixing the emitters' particles, are a cost to a game.
       const CatalogEntry& entry = *case_at(i).entry;
-      const bool costly = entry.info.threaded || !entry.traits.keeps_grouping;
+      const bool threaded = sweep_->command == Command::run && entry.info.threaded;
+      const bool pooled = !entry.traits.keeps_grouping;
+      // With one thread or one instance, a small lead can only be the luck of code placement.
+      const bool idle = (threaded ? planned_->cell.threads : planned_->cell.instances) == 1;
       all.push_back(
-          {&(*outcomes_)[i], standings_[i].qualifies, sweep_->command == Command::run && costly});
+          {&(*outcomes_)[i], standings_[i].qualifies, threaded || pooled, idle ? 1.1 : 1});
     }
     return all;
   }

@@ -117,7 +117,8 @@ void add_sacrifices(const Pick& pick, Lines& lines) {
   for (const auto& [trait, words] : trait_words) {
     if (keeps(*pick.row, trait)) continue;
     if (!std::exchange(any, true))
-      lines.push_back("What " + pick.row->strategy + " gives up, and the best that keeps it:");
+      lines.push_back("What " + pick.row->strategy + " gives up, and the best that keeps it, for " +
+                      load_words(*pick.row) + ":");
     const Record* const other = fastest_keeping(pick.cell, trait);
     std::string line = "  " + std::string(words) + ": " +
                        (other != nullptr ? other->strategy : "none in this run");

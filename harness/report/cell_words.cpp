@@ -23,7 +23,7 @@ std::uint64_t particles_in_all(const Record& record) {
   if (record.live) return *record.live * record.instances.value_or(1);
   const double mean = static_cast<double>(record.updates.value_or(0)) /
                       static_cast<double>(record.loops.value_or(1));
-  return static_cast<std::uint64_t>(std::llround(to_number(significant(mean, 2)).value_or(0)));
+  return static_cast<std::uint64_t>(std::llround(mean));
 }
 
 std::string load_words(const Record& record) {

@@ -63,6 +63,8 @@ TEST(Ranking, ThreadsMustWinOutright) {
     std::vector<Contender> contenders = contenders_of(outcomes);
     contenders[0].must_win_outright = true;
     EXPECT_EQ(choose_winner(contenders, simulated_limit).winner, rival < 1.02 ? 1U : 0U);
+    contenders[0].must_lead_by = 1.5;
+    EXPECT_EQ(choose_winner(contenders, simulated_limit).winner, 1U);
   }
 }
 

@@ -21,8 +21,9 @@ def draw(cell: pandas.DataFrame, title: str) -> Figure:
     frame_us = rows["seconds"] / rows["loops"] * 1e6
     births, drawing = rows["births_share"], rows["draw_share"].fillna(0)
     height = max(1.0, 0.3 * len(rows))
-    note = ("The parts come from replays of their own, and are rougher than the total. Deaths are "
-            "part of the update's pass. The draw is what a frame gains by it. Bold: the fastest.")
+    note = ("Speeds are against swap-vector; the fastest is bold. The parts come from replays of "
+            "their own, and are rougher than the total. The draw is the time beyond an undrawn "
+            "frame's, so a SIMD container, which prefetches only when it draws, may show none.")
     page = style.Page("Where the frame goes", title, note + style.untimed_note(cell), height + 0.85)
     axes = page.axes(2.4, 0.35, 5.9, height)
     places, start = range(len(rows)), 0 * frame_us
