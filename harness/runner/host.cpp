@@ -80,9 +80,9 @@ void Host::unpin() {
 
 ProbeReading TurnWatch::await_quiet(std::span<const int> cpus) {
   ProbeReading reading = last_cpus_ == cpus.size() ? last_ : host_->probe(cpus);
-  // Waiting may also take as long as playing has.
+  // Waiting may also take half as long as playing has.
   const Clock::time_point from = Clock::now();
-  const auto until = from + (from - start_) - 2 * waited_ + host_->patience;
+  const auto until = from + (from - start_ - waited_) / 2 - waited_ + host_->patience;
   while (limit_ > 0 && reading.crowding > limit_ && Clock::now() < until)
     reading = host_->probe(cpus);
   waited_ += Clock::now() - from;

@@ -47,7 +47,8 @@ class FrameArena {
 
   void* allocate(std::size_t bytes, std::size_t alignment) {
     // The chunk's end is aligned, so counting down to it keeps the alignment.
-    const std::size_t left = (left_ - std::min(left_, gap)) & ~(std::max(alignment, gap) - 1);
+    const std::size_t left =
+        (gap == 0 ? left_ : left_ - std::min(left_, gap)) & ~(std::max(alignment, gap) - 1);
     // A request for nothing wraps round, and gets a byte of its own from the slow path.
     if (bytes - 1 >= left || alignment > chunk_alignment) [[unlikely]] {
       return allocate_slowly(bytes, alignment);
@@ -141,10 +142,10 @@ class FrameArena {
     end_ = current().first + left_;
   }
 
-  std::byte* end_ = nullptr;  // of the current chunk
   std::size_t left_ = 0;
-  std::size_t blocks_ = 0;
+  std::byte* end_ = nullptr;  // of the current chunk
   std::size_t chunks_in_use_ = 0;
+  std::size_t blocks_ = 0;        // apart from left_, or GCC stores the two through a slow vector
   std::size_t bytes_before_ = 0;  // used in the earlier chunks
   std::size_t peak_bytes_ = 0;
   std::size_t resets_ = 0;
