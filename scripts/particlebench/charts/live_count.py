@@ -87,7 +87,7 @@ def draw(sweep: pandas.DataFrame, title: str) -> Figure:
         if name in looks:
             (drawn,) = axes.plot(line["population"], line[y], label=shortened(name, 26),
                                  **looks[name])
-            named.append((line[y].iloc[-1], drawn))
+            named.append((float(line[y].iloc[-1]), drawn))
         else:
             axes.plot(line["population"], line[y], color="#d5d5d5", linewidth=0.7, zorder=1)
     _mark_caches(axes, limits)
