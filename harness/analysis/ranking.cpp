@@ -60,7 +60,10 @@ Contest choose_winner(const std::vector<Contender>& contenders, double quiet_lim
     if (!rival.qualifies || rival.must_win_outright) continue;
     const double lead =
         estimate_ratio(pair_up(*rival.outcome, *fastest->outcome), quiet_limit).value;
-    if (contest.to_winner[i] != Gap::clear || lead < fastest->must_lead_by) return led_by(i);
+    // Too few rounds leave even a large lead unresolved, which is no reason to prefer the rival.
+    if (lead < (contest.to_winner[i] == Gap::clear ? fastest->must_lead_by
+                                                   : std::max(fastest->must_lead_by, 1.1)))
+      return led_by(i);
   }
   return contest;
 }

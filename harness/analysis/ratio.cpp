@@ -74,6 +74,23 @@ double offset_of(const std::vector<Pair>& round, const Profile& profile, double 
   return std::log(found / expected);
 }
 
+// A state of the processor that outlasts a round makes neighbouring rounds alike, and so worth
+// less. This is the factor by which that raises the error, from their lag-1 correlation.
+double persistence_of(const std::vector<double>& offsets) {
+  const double middle = mean(offsets);
+  double squares = 0;
+  double products = 0;
+  for (std::size_t i = 0; i < offsets.size(); ++i) {
+    squares += (offsets[i] - middle) * (offsets[i] - middle);
+    if (i != 0) products += (offsets[i] - middle) * (offsets[i - 1] - middle);
+  }
+  if (squares == 0) return 1;
+  // The estimate runs low by about 1 / n.
+  const double correlation =
+      std::clamp(products / squares + 1 / static_cast<double>(offsets.size()), 0.0, 0.8);
+  return std::sqrt((1 + correlation) / (1 - correlation));
+}
+
 // Slices of one process share its memory layout, so only whole rounds are independent.
 Ratio estimate_within(const Pairs& pairs, double limit) {
   const Profile profile = profile_of(pairs, limit);
@@ -81,6 +98,7 @@ Ratio estimate_within(const Pairs& pairs, double limit) {
   for (const std::vector<Pair>& round : pairs) {
     if (crowding_of(round) <= limit) offsets.push_back(offset_of(round, profile, limit));
   }
+  const double persistence = persistence_of(offsets);
   // A trimmed mean, since a neighbour can come and go between two probes.
   std::ranges::sort(offsets);
   const auto trimmed =
@@ -100,7 +118,7 @@ Ratio estimate_within(const Pairs& pairs, double limit) {
   const double middle = mean(offsets);
   double squares = 0;
   for (const double offset : offsets) squares += (offset - middle) * (offset - middle);
-  ratio.error = stopping_allowance *
+  ratio.error = stopping_allowance * persistence *
                 std::sqrt(squares / static_cast<double>(kept.size() * (kept.size() - 1)));
   return ratio;
 }

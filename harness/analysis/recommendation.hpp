@@ -14,7 +14,7 @@ struct Choices {
   std::map<std::string, double> frame_seconds;  // of each strategy that qualifies
   std::string winner;
   std::optional<double> vector_seconds;  // whether or not it qualifies
-  bool vector_is_behind = true;          // as opposed to tied with the winner, or unresolved
+  bool vector_is_behind = true;          // as opposed to the winner, or tied with it
   bool vector_qualifies = true;
 };
 

@@ -9,7 +9,9 @@ namespace particlebench::bench {
 namespace {
 
 // The margin at which a case that cannot win has had enough rounds.
-constexpr double close_enough = 1.015;
+constexpr double close_enough = 1.02;
+// A few rounds in a row may share one passing state of the processor.
+constexpr std::size_t rounds_to_stop = 2 * rounds_to_settle;
 // A wider one is worth as much time as settling is.
 constexpr double rough = 1.03;
 
@@ -205,8 +207,11 @@ class CellAnalysis {
       if (is_row && *ratio) margin = std::max(margin, (*ratio)->margin().value_or(1));
     }
     if (margin > rough) return Need::to_settle;
-    return margin > close_enough || standing.to_winner == Gap::unresolved ? Need::to_sharpen
-                                                                          : Need::none;
+    const bool early =
+        is_row && standing.to_baseline && standing.to_baseline->quiet_rounds < rounds_to_stop;
+    return early || margin > close_enough || standing.to_winner == Gap::unresolved
+               ? Need::to_sharpen
+               : Need::none;
   }
 
   const Sweep* sweep_;

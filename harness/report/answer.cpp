@@ -47,7 +47,7 @@ Choices choices_in(const CellView& cell) {
     if (row->qualifies == 1U) choices.frame_seconds[row->strategy] = frame_seconds(*row);
     if (row->strategy != usual_baseline(Command::run)) continue;
     choices.vector_qualifies = row->qualifies == 1U;
-    choices.vector_is_behind = row->best_rank > best.rank;
+    choices.vector_is_behind = row->winner != 1U && row->tied_with_winner != 1U;
   }
   return choices;
 }

@@ -252,7 +252,8 @@ void ResultStore::add(const std::vector<Record>& cell) {
   journal << '['
           << join({rows_json_.end() - static_cast<std::ptrdiff_t>(cell.size()), rows_json_.end()},
                   ",")
-          << ']' << std::endl;
+          << "]\n"
+          << std::flush;
   if (!journal) write();
 }
 

@@ -18,7 +18,7 @@ std::string bytes(const Record::Count& value) {
 std::string time(const Record::Real& ns) { return ns ? human_time(*ns / 1e9) : ""; }
 
 std::string interval(const Record& record) {
-  const std::string mark = record.settled == 1U ? "" : "~";
+  std::string mark = record.settled == 1U ? "" : "~";
   if (!record.ratio_low || record.strategy == record.baseline) return mark;
   return mark + number(record.ratio_low) + "-" + number(record.ratio_high);
 }

@@ -42,8 +42,8 @@ def _noise(row: Row, column: str) -> float:
 
     noise = largest(row["ratio_high"] / row["ratio"], row["noise_floor"])
     if column == "seconds":
-        # A ratio cancels the machine's drift, but a time does not. The shift is a whole range.
-        noise += largest(1 + row["speed_shift"]) / 2
+        # A ratio cancels the machine's drift, but a time does not.
+        noise += largest(1 + row["speed_shift"])
     # An unsettled interval misses far more often than it should.
     return 2 * noise if row["settled"] == 0 else noise
 

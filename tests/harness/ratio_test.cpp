@@ -44,7 +44,7 @@ TEST(Ratio, WithoutTheProbeTheSameRoundsMiss) {
   int covered = 0;
   for (int trial = 0; trial < 100; ++trial)
     covered += holds(ratio_in(host.play(vector_and_list, 20), 99), 2.5) ? 1 : 0;
-  EXPECT_LT(covered, 30);
+  EXPECT_LT(covered, 60);
 }
 
 TEST(Ratio, AQuietHostSettlesInFiveRoundsWithANarrowInterval) {

@@ -5,7 +5,7 @@ from particlebench.cli import InputError
 import sample_results
 from sample_results import RESULTS_2004, write
 
-SETTLED = {"settled": 1, "probe_floor": 0.9, "probe_multiply_ns": 1, "speed_shift": 0.005,
+SETTLED = {"settled": 1, "probe_floor": 0.9, "probe_multiply_ns": 1, "speed_shift": 0.002,
            "updates": 2500000, "checksum": "0x01", "seed": 2004}
 
 

@@ -115,15 +115,17 @@ class BasicGuardPool : public detail::FixedSizePool<BasicGuardPool<Fifo>> {
 
   void give_back(void* block, std::size_t bytes) {
     Guard* const guard = guard_of(block);
-    if (guard->first != Guard{}.first || guard->second != Guard{}.second) {
+    const bool same_size = guard->size == static_cast<std::uint8_t>(bytes);
+    const auto slack = slack_pattern(bytes);
+    const bool slack_written =
+        guard->in_use != 0 && same_size &&
+        !std::equal(slack.begin(), slack.end(), static_cast<std::uint8_t*>(block) + bytes);
+    if (guard->first != Guard{}.first || guard->second != Guard{}.second || slack_written) {
       handler_(GuardFault::overrun, block);
     } else if (guard->in_use == 0) {
       handler_(GuardFault::double_free, block);
-    } else if (guard->size != static_cast<std::uint8_t>(bytes)) {
+    } else if (!same_size) {
       handler_(GuardFault::wrong_type, block);
-    } else if (const auto pattern = slack_pattern(bytes); !std::equal(
-                   pattern.begin(), pattern.end(), static_cast<std::uint8_t*>(block) + bytes)) {
-      handler_(GuardFault::overrun, block);
     } else {
       guard->in_use = 0;
       --live_;

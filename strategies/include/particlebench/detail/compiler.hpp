@@ -52,9 +52,9 @@ namespace particlebench::detail {
 PARTICLEBENCH_INLINE void prefetch([[maybe_unused]] const void* address,
                                    [[maybe_unused]] std::size_t bytes_on = 0) {
 #if defined(__GNUC__) || defined(__clang__)
+  const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(address) + bytes_on;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its object
-  __builtin_prefetch(
-      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + bytes_on));
+  __builtin_prefetch(reinterpret_cast<const void*>(ahead));
 #endif
 }
 
