@@ -14,36 +14,22 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-# Designated initialisers leave members out on purpose.
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
-
-# Compilers fuse multiply-adds differently, and checksums must agree between them.
-set(particlebench_common_flags -ffp-contract=off)
-set(particlebench_link_flags "")
-if(PARTICLEBENCH_SANITIZE)
-  set(particlebench_link_flags -fsanitize=${PARTICLEBENCH_SANITIZE})
-  list(APPEND particlebench_common_flags ${particlebench_link_flags} -fno-sanitize-recover=all)
+# Each sets particlebench_NAME_flags, for these names:
+#   common    what any of our code needs, such as arithmetic that is never fused
+#   arch      PARTICLEBENCH_ARCH in the compiler's words
+#   fair      what keeps the luck of inlining and alignment out of a comparison
+#   plain     for the code around the measured code
+#   optimise, no_optimise, link
+if(MSVC)
+  include(${CMAKE_CURRENT_LIST_DIR}/FlagsMsvc.cmake)
+else()
+  include(${CMAKE_CURRENT_LIST_DIR}/FlagsGnu.cmake)
 endif()
 
-set(particlebench_measured_flags ${particlebench_common_flags})
-if(PARTICLEBENCH_ARCH)
-  list(APPEND particlebench_measured_flags -march=${PARTICLEBENCH_ARCH})
-endif()
-# Where a loop happens to fall can move its time by tens of percent, which no strategy should be
-# blamed for.
-list(APPEND particlebench_measured_flags -falign-functions=64)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    list(APPEND particlebench_measured_flags -Wa,-mbranches-within-32B-boundaries)
-  else()
-    list(APPEND particlebench_measured_flags -mbranches-within-32B-boundaries)
-  endif()
-endif()
-separate_arguments(extra_flags UNIX_COMMAND "${PARTICLEBENCH_EXTRA_FLAGS}")
-list(APPEND particlebench_measured_flags ${extra_flags})
-list(APPEND particlebench_link_flags ${extra_flags})
-
-set(particlebench_plain_flags ${particlebench_common_flags} -fno-fast-math)
-if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
-  list(APPEND particlebench_plain_flags -O1)
+separate_arguments(extra_flags NATIVE_COMMAND "${PARTICLEBENCH_EXTRA_FLAGS}")
+set(particlebench_measured_flags ${particlebench_common_flags} ${particlebench_arch_flags}
+  ${particlebench_fair_flags} ${extra_flags})
+list(PREPEND particlebench_plain_flags ${particlebench_common_flags})
+if(NOT MSVC)
+  list(APPEND particlebench_link_flags ${extra_flags})
 endif()

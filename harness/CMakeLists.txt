@@ -23,14 +23,15 @@ function(add_folder name)
   target_include_directories(particlebench_${name} PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/visible/${name}")
   list(TRANSFORM ARGN PREPEND particlebench_)
   target_link_libraries(particlebench_${name} PUBLIC ${ARGN})
-  # Only the catalog's strategies are measured.
-  foreach(source ${sources})
-    if(name STREQUAL catalog AND NOT source MATCHES "/lookup\\.cpp$")
-      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${particlebench_measured_flags}")
-    else()
-      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${particlebench_plain_flags}")
-    endif()
-  endforeach()
+  # Only the catalog's strategies are measured. The rest spends its time on the libraries' headers,
+  # and so compiles as one file.
+  if(NOT name STREQUAL catalog)
+    target_compile_options(particlebench_${name} PRIVATE ${particlebench_plain_flags})
+    set_target_properties(particlebench_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  else()
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${particlebench_measured_flags}")
+    set_source_files_properties(catalog/lookup.cpp PROPERTIES COMPILE_OPTIONS "${particlebench_plain_flags}")
+  endif()
   set(objects ${objects} $<TARGET_OBJECTS:particlebench_${name}> PARENT_SCOPE)
 endfunction()
 
@@ -58,8 +59,12 @@ target_link_libraries(particlebench_os PRIVATE particlebench_libuv)
 target_link_libraries(particlebench_catalog PRIVATE particlebench_highway particlebench_optional)
 target_link_libraries(particlebench_options PRIVATE CLI11::CLI11)
 
+# A program with a main of its own leaves ours in the archive.
+set_source_files_properties(commands/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # In a debug build too, the probe must keep its values in registers.
-set_source_files_properties(runner/probe.cpp PROPERTIES COMPILE_OPTIONS "-O2;-falign-loops=64")
+if(NOT MSVC)
+  set_source_files_properties(runner/probe.cpp PROPERTIES COMPILE_OPTIONS "-O2;-falign-loops=64")
+endif()
 
 # Preloaded by proof workers, and embedded in the program. It takes no sanitiser.
 add_library(particlebench_heap_meter MODULE os/linux/heap_meter_library.cpp)
@@ -93,7 +98,7 @@ set_target_properties(particlebench_harness PROPERTIES EXPORT_NAME harness)
 target_include_directories(particlebench_harness INTERFACE
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_compile_options(particlebench_harness INTERFACE
-  $<INSTALL_INTERFACE:-O3> ${particlebench_measured_flags})
+  $<INSTALL_INTERFACE:${particlebench_optimise_flags}> ${particlebench_measured_flags})
 target_compile_definitions(particlebench_harness INTERFACE
   $<INSTALL_INTERFACE:NDEBUG> PARTICLEBENCH_SIZES=${PARTICLEBENCH_SIZES})
 target_link_options(particlebench_harness INTERFACE ${particlebench_link_flags})

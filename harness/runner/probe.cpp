@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "particlebench/detail/compiler.hpp"
+
 namespace particlebench::bench {
 namespace {
 
@@ -12,26 +14,27 @@ constexpr int add_steps = 2800;
 constexpr int multiply_steps = 2100;
 constexpr double bins_per_log = 200;  // half a percent each
 
-// The empty assembly keeps each value in a register of its own, and the loops as they are written.
+using detail::obscure;
+
+// Obscuring keeps each value in a register of its own, and the loops as they are written.
 void independent_adds() {
   std::uint64_t a = 1, b = 2, c = 3, d = 4, e = 5, f = 6, g = 7, h = 8, step = 3;
   // Some cores add a constant without an execution unit.
-  asm volatile("" : "+r"(step));
-#pragma GCC unroll 4
+  obscure(step);
+  PARTICLEBENCH_UNROLL_BY(4)
   for (int i = 0; i < 4 * add_steps; ++i) {
     a += step, b += step, c += step, d += step, e += step, f += step, g += step, h += step;
-    asm volatile("" : "+r"(a), "+r"(b), "+r"(c), "+r"(d), "+r"(e), "+r"(f), "+r"(g), "+r"(h));
+    obscure(a), obscure(b), obscure(c), obscure(d), obscure(e), obscure(f), obscure(g), obscure(h);
   }
+  detail::observe(a + b + c + d + e + f + g + h);
 }
 
 void dependent_multiplies() {
   std::uint64_t value = 3;
-  asm volatile("" : "+r"(value));
-#pragma GCC unroll 4
-  for (int i = 0; i < 4 * multiply_steps; ++i) {
-    value *= value;
-    asm volatile("" : "+r"(value));
-  }
+  obscure(value);
+  PARTICLEBENCH_UNROLL_BY(4)
+  for (int i = 0; i < 4 * multiply_steps; ++i) value *= value;
+  detail::observe(value);
 }
 
 double time_ns(void (*work)()) {

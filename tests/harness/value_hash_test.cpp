@@ -54,7 +54,7 @@ TEST(ValueHash, CoversEveryFieldAndNoPaddingOrPointer) {
   EXPECT_FALSE(bytes_that_count<Outer>(3).contains(48));
 }
 
-#if __has_builtin(__builtin_clear_padding)
+#ifdef PARTICLEBENCH_CLEAR_PADDING
 TEST(ValueHash, CoversAMemberWithNoDefaultConstructor) {
   struct Holder {
     std::uint8_t tag;

@@ -90,16 +90,25 @@ class ContainerBase {
  private:
   Derived& self() { return static_cast<Derived&>(*this); }
 
-  [[gnu::flatten]] auto pass(auto& kernel, auto write, auto& on_death) {
-    auto report = detail::reporter_for(self(), on_death);
-    self().update([kernel, &write, &report](P& particle) mutable {
+  template <class Kernel, class Write, class Report>
+  struct Step {
+    PARTICLEBENCH_INLINE bool operator()(P& particle) {
       if (kernel(particle)) [[likely]] {
         write(static_cast<const P&>(particle));
         return true;
       }
       report(particle);
       return false;
-    });
+    }
+    Kernel kernel;
+    Write& write;
+    Report& report;
+  };
+
+  template <class Kernel, class Write>
+  PARTICLEBENCH_FLATTEN auto pass(Kernel& kernel, Write write, auto& on_death) {
+    auto report = detail::reporter_for(self(), on_death);
+    self().update(Step<Kernel, Write, decltype(report)>{kernel, write, report});
     report.finish();
     return write;
   }

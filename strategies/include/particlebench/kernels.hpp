@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "particlebench/detail/compiler.hpp"
+
 namespace particlebench {
 
 struct EulerKernel {
   explicit EulerKernel(float seconds) : dt(seconds) {}
 
-  auto operator()(auto& p) const {
+  PARTICLEBENCH_INLINE auto operator()(auto& p) const {
     p.x += p.vx * dt;
     p.y += p.vy * dt;
     p.z += p.vz * dt;
@@ -31,7 +33,7 @@ struct CollideKernel {
   explicit CollideKernel(float seconds)
       : move(seconds), fall(gravity * seconds), drag(std::min(1.0F, drag_per_second * seconds)) {}
 
-  auto operator()(auto& p) const {
+  PARTICLEBENCH_INLINE auto operator()(auto& p) const {
     p.vx += (wind - p.vx) * drag;
     p.vy -= p.vy * drag + fall;
     p.vz += (wind - p.vz) * drag;
@@ -48,7 +50,7 @@ struct CollideKernel {
 struct FullKernel {
   explicit FullKernel(float seconds) : move(seconds) {}
 
-  auto operator()(auto& p) const {
+  PARTICLEBENCH_INLINE auto operator()(auto& p) const {
     [[maybe_unused]] const float dt = move.dt;
     if constexpr (requires { p.payload.add_to_each(dt); }) {
       p.payload.add_to_each(dt);
@@ -67,7 +69,7 @@ struct FixedKernel {
       : dt_16_16(static_cast<std::int32_t>(seconds * 65536.0)),
         dt_microseconds(static_cast<std::int32_t>(seconds * 1000000.0)) {}
 
-  auto operator()(auto& p) const {
+  PARTICLEBENCH_INLINE auto operator()(auto& p) const {
     p.x += (p.vx * dt_16_16) >> 8;
     p.y += (p.vy * dt_16_16) >> 8;
     p.z += (p.vz * dt_16_16) >> 8;

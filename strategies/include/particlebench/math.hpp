@@ -47,7 +47,7 @@ PARTICLEBENCH_INLINE constexpr auto cast_bits(X x) {
   if constexpr (AnyPack<X>) {
     return bit_cast_lanes<T>(x);
   } else {
-    return __builtin_bit_cast(T, x);
+    return PARTICLEBENCH_BIT_CAST(T, x);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "game/structs.hpp"
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/kernels.hpp"
 #include "particlebench/math.hpp"
 
@@ -57,7 +58,7 @@ struct DebrisKernel {
   using Particle = engine::Debris;
   static constexpr int choices = 11;
 
-  [[gnu::noinline]] auto operator()(auto& p) const {
+  PARTICLEBENCH_NOINLINE auto operator()(auto& p) const {
     if (choice == 0) copies(p);
     if (choice == 1) floats(p);
     if (choice == 2) integers(p);
@@ -233,7 +234,7 @@ struct PayloadKernel {
   using Particle = P;
   static constexpr int choices = 5;
 
-  [[gnu::noinline]] auto operator()(auto& p) const {
+  PARTICLEBENCH_NOINLINE auto operator()(auto& p) const {
     if (choice == 0) {
       for (auto&& word : p.payload) word += p.vx;
     } else if (choice == 1) {

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "particlebench/allocators/allocator_stats.hpp"
+#include "particlebench/detail/compiler.hpp"
 
 namespace particlebench::bench {
 
@@ -52,7 +53,7 @@ class DriverFor final : public AllocatorDriver {
   template <class... Arguments>
   explicit DriverFor(const Arguments&... arguments) : allocator_(arguments...) {}
 
-  [[gnu::flatten]] void play(std::span<const AllocatorOp> ops, void** slots) override {
+  PARTICLEBENCH_FLATTEN void play(std::span<const AllocatorOp> ops, void** slots) override {
     for (const AllocatorOp op : ops) {
       if (op.is_free) {
         deallocate(slots[op.slot], op.bytes);

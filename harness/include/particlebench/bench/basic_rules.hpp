@@ -41,7 +41,7 @@ struct BasicRules {
   static constexpr bool may_outlive = false;  // the lifespan that it was offered
 
   struct Draw {
-    void operator()(const auto& p, auto& vertex) const {
+    PARTICLEBENCH_INLINE void operator()(const auto& p, auto& vertex) const {
       vertex.x = to_float(p.x);
       vertex.y = to_float(p.y);
       vertex.z = to_float(p.z);

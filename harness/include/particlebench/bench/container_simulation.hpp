@@ -8,6 +8,7 @@
 #include "particlebench/bench/basic_rules.hpp"
 #include "particlebench/bench/simulation_parts.hpp"
 #include "particlebench/container_base.hpp"
+#include "particlebench/detail/compiler.hpp"
 
 namespace particlebench::bench {
 
@@ -52,7 +53,7 @@ class ContainerSimulation final : public Simulation {
   std::size_t container_bytes() const override { return sizeof(C); }
   Losses losses() const override { return losses_; }
 
-  [[gnu::cold]] std::uint64_t state() const override {
+  PARTICLEBENCH_COLD std::uint64_t state() const override {
     std::uint64_t state = 0;
     for (const std::optional<C>& slot : slots_) {
       std::uint64_t sum = 0;
@@ -62,22 +63,24 @@ class ContainerSimulation final : public Simulation {
     return state;
   }
 
-  [[gnu::cold]] std::uint64_t take_drawn() override {
+  PARTICLEBENCH_COLD std::uint64_t take_drawn() override {
     return vertices_.take_latest([&](const auto& vertex) { return rules_.hash(vertex); });
   }
 
-  [[gnu::cold]] void touch() const override {
+  PARTICLEBENCH_COLD void touch() const override {
     for (const std::optional<C>& slot : slots_) {
       if (slot) touch_particles<Rules>(*slot);
     }
   }
 
  private:
-  // The measured functions are flattened. One file holds dozens of containers, and would otherwise
-  // use up GCC's inlining budget and leave some of them with calls that a game would not have.
+  // One file holds dozens of containers, and must not use up the compiler's inlining budget and
+  // leave some of them with calls that a game would not have. So the kernels are always inlined,
+  // the build lifts the budget, and the measured functions are flattened too.
   template <bool Render>
-  [[gnu::noinline, gnu::flatten]] void play_with(auto kernel, std::span<const Step> steps,
-                                                 const Particle* spawns) {
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE void play_with(auto kernel,
+                                                              std::span<const Step> steps,
+                                                              const Particle* spawns) {
     std::optional<C>* const slots = slots_.data();
     for (const Step& step : steps) {
       if (step.create) [[unlikely]] {
@@ -119,17 +122,17 @@ class ContainerSimulation final : public Simulation {
   }
 
   // An effect that starts again while its last particles are alive keeps its container.
-  [[gnu::noinline]] void create(std::size_t container) {
+  PARTICLEBENCH_NOINLINE void create(std::size_t container) {
     if (!slots_[container]) Construct{}(slots_[container], setup_.sizing(container));
   }
 
-  [[gnu::noinline]] void destroy(std::size_t container) {
+  PARTICLEBENCH_NOINLINE void destroy(std::size_t container) {
     if (!Rules::may_outlive || size(container) + children(container) == 0)
       slots_[container].reset();
   }
 
-  [[gnu::noinline, gnu::flatten]] void spawn(C& container, const Step& step,
-                                             const Particle* records) {
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE void spawn(C& container, const Step& step,
+                                                          const Particle* records) {
     [[maybe_unused]] const std::size_t before = container.size();
     const std::size_t count = step.spawns + children(step.container);
     std::size_t accepted = 0;

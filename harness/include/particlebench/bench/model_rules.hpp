@@ -14,6 +14,7 @@
 
 #include "particlebench/bench/basic_rules.hpp"
 #include "particlebench/bench/value_hash.hpp"
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/simd/pass.hpp"
 
 namespace particlebench::bench {
@@ -85,18 +86,26 @@ class ModelRules {
 
   // Flattened, since Clang would otherwise leave a large kernel as a call.
   struct PackKernel {
-    [[gnu::flatten]] auto operator()(auto& p) const { return M::update(p, dt); }
+    PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE auto operator()(auto& p) const {
+      return M::update(p, dt);
+    }
     float dt;
   };
   struct LoneKernel {
-    [[gnu::flatten]] bool operator()(P& p) const { return M::update(p, dt); }
+    PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE bool operator()(P& p) const {
+      return M::update(p, dt);
+    }
     float dt;
   };
   struct PackDraw {
-    [[gnu::flatten]] void operator()(const auto& p, auto& vertex) const { M::draw(p, vertex); }
+    PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void operator()(const auto& p, auto& vertex) const {
+      M::draw(p, vertex);
+    }
   };
   struct LoneDraw {
-    [[gnu::flatten]] void operator()(const P& p, Vertex& vertex) const { M::draw(p, vertex); }
+    PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void operator()(const P& p, Vertex& vertex) const {
+      M::draw(p, vertex);
+    }
   };
   using Draw = std::conditional_t<DrawsPacks<M>, PackDraw, LoneDraw>;
 
@@ -106,7 +115,7 @@ class ModelRules {
 
   static void on_death(const P& dead, auto emit) { M::on_death(dead, emit); }
 
-  [[gnu::noinline]] void prepare(std::span<const Particle> records) {
+  PARTICLEBENCH_NOINLINE void prepare(std::span<const Particle> records) {
     first_record_ = records.data();
     newborns_.clear();
     for (const Particle& record : records)
@@ -120,7 +129,7 @@ class ModelRules {
   static P resting(std::size_t index) { return born(5, mix(index)); }
 
   template <class T>
-  [[gnu::noinline]] static std::uint64_t hash(const T& particle_or_vertex) {
+  PARTICLEBENCH_NOINLINE static std::uint64_t hash(const T& particle_or_vertex) {
     static const ValueHash<T> hash_value;
     return hash_value(particle_or_vertex);
   }
@@ -134,7 +143,7 @@ class ModelRules {
   }
 
  private:
-  [[gnu::noinline]] static P born(float lifespan, std::uint64_t seed) {
+  PARTICLEBENCH_NOINLINE static P born(float lifespan, std::uint64_t seed) {
     Birth birth(lifespan, seed);
     return M::spawn(birth);
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "particlebench/bench/container_simulation.hpp"
+#include "particlebench/detail/compiler.hpp"
 
 namespace particlebench::bench {
 
@@ -34,7 +35,8 @@ class PoolSimulation final : public Simulation {
                      [&](auto render, auto kernel) { play_with(render, kernel, steps, spawns); });
   }
 
-  [[gnu::flatten]] void play_births(std::span<const Step> steps, const Particle* spawns) override {
+  PARTICLEBENCH_FLATTEN void play_births(std::span<const Step> steps,
+                                         const Particle* spawns) override {
     for (const Step& step : steps) spawns = spawn(step, spawns);
   }
 
@@ -51,7 +53,7 @@ class PoolSimulation final : public Simulation {
            (sizeof(C) * pools_.size() + instances_.size() - 1) / instances_.size();
   }
 
-  [[gnu::cold]] std::uint64_t state() const override {
+  PARTICLEBENCH_COLD std::uint64_t state() const override {
     std::vector<std::uint64_t> sums(instances_.size());
     for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter) {
       pools_[emitter].for_each([&](const P& particle, Instance instance) {
@@ -63,11 +65,11 @@ class PoolSimulation final : public Simulation {
     return state;
   }
 
-  [[gnu::cold]] std::uint64_t take_drawn() override {
+  PARTICLEBENCH_COLD std::uint64_t take_drawn() override {
     return vertices_.take_latest([&](const auto& vertex) { return rules_.hash(vertex); });
   }
 
-  [[gnu::cold]] void touch() const override {
+  PARTICLEBENCH_COLD void touch() const override {
     for (const C& pool : pools_) touch_particles<Rules>(pool);
   }
 
@@ -96,9 +98,9 @@ class PoolSimulation final : public Simulation {
     return records + step.spawns;
   }
 
-  [[gnu::noinline, gnu::flatten]] void play_with(auto render, auto kernel,
-                                                 std::span<const Step> steps,
-                                                 const Particle* spawns) {
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE void play_with(auto render, auto kernel,
+                                                              std::span<const Step> steps,
+                                                              const Particle* spawns) {
     for (const Step& step : steps) {
       spawns = spawn(step, spawns);
       if (step.destroy) [[unlikely]] {
@@ -108,7 +110,7 @@ class PoolSimulation final : public Simulation {
     }
   }
 
-  [[gnu::noinline, gnu::flatten]] void end_frame(auto render, auto kernel) {
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE void end_frame(auto render, auto kernel) {
     if constexpr (Rules::has_children) {
       for (const Child& child : children_) {
         pools_[emitter_of(child.container)].spawn(instances_[child.container],
@@ -150,7 +152,7 @@ class PoolSimulation final : public Simulation {
   }
 
   // An effect that starts again while its last particles are alive keeps its instance.
-  [[gnu::noinline]] void create(std::uint32_t container) {
+  PARTICLEBENCH_NOINLINE void create(std::uint32_t container) {
     if (instances_[container] != Instance{}) return;
     const std::size_t emitter = emitter_of(container);
     instances_[container] = pools_[emitter].create();

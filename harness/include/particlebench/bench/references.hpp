@@ -86,8 +86,7 @@ class UpdateOnlySimulation final : public Simulation {
             continue;
           }
         }
-        const bool any_dead = container.update(kernel);
-        asm volatile("" : : "r"(any_dead) : "memory");
+        detail::observe(container.update(kernel));
       }
     });
   }

@@ -9,18 +9,19 @@
 #include <vector>
 
 #include "particlebench/bench/simulation.hpp"
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/field_layout.hpp"
 
 namespace particlebench::bench {
 
 // Keeps the compiler from merging one frame with the next, or dropping work that looks unused.
-inline void compiler_barrier(const void* escaped) { asm volatile("" : : "r"(escaped) : "memory"); }
+PARTICLEBENCH_INLINE void compiler_barrier(const void* escaped) { detail::observe(escaped); }
 
 template <class Rules>
 void touch_particles(const auto& container) {
   std::uint32_t seen = 0;
   container.for_each([&seen](const auto& p) { seen |= Rules::touch(p); });
-  asm volatile("" : : "r"(seen));
+  detail::observe(seen);
 }
 
 // Calls use(whether to draw, the kernel), with both known to the compiler.
@@ -61,14 +62,14 @@ class VertexBuffer {
   }
 
   // A sum over the vertices of the latest run, whose order is the container's own.
-  [[gnu::cold]] std::uint64_t take_latest(auto hash) {
+  PARTICLEBENCH_COLD std::uint64_t take_latest(auto hash) {
     std::uint64_t sum = 0;
     for (; latest_ != 0; --latest_) sum += hash(vertices_[used_ - latest_]);
     return sum;
   }
 
  private:
-  [[gnu::noinline]] void enlarge(std::size_t count) { vertices_.resize(count); }
+  PARTICLEBENCH_NOINLINE void enlarge(std::size_t count) { vertices_.resize(count); }
 
   std::vector<Vertex> vertices_;
   std::size_t used_ = 0;

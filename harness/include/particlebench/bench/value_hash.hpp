@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "particlebench/bench/checksum.hpp"
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/fields.hpp"
 
 namespace particlebench::bench {
@@ -26,7 +27,7 @@ template <Wanted What>
 struct Member {
   template <class T>
     requires(!std::is_aggregate_v<T>)
-  [[gnu::noinline]] operator T() const {
+  PARTICLEBENCH_NOINLINE operator T() const {
     detail::Blank<T> blank;
     std::memset(blank.bytes(), 0, sizeof(T));
     mark<T, What>(reinterpret_cast<unsigned char*>(blank.bytes()));
@@ -64,10 +65,9 @@ template <class T, Wanted What>
 void mark(unsigned char* bytes) {
   if constexpr (std::is_aggregate_v<T>) {
     [bytes]<std::size_t... Index>(std::index_sequence<Index...>) {
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmissing-braces"
+      PARTICLEBENCH_IGNORE_WARNING("-Wmissing-braces")
       ::new (bytes) T{(static_cast<void>(Index), Member<What>{})...};
-#pragma GCC diagnostic pop
+      PARTICLEBENCH_RESTORE_WARNINGS
     }(std::make_index_sequence<most_members<T>()>{});
   } else if constexpr (What == Wanted::floats) {
     if constexpr (detail::is_made_of<T, float>()) mark<T, Wanted::values>(bytes);
@@ -80,9 +80,9 @@ void mark(unsigned char* bytes) {
       std::memset(bytes + offset, 0xff, 4);
   } else if constexpr (std::is_class_v<T>) {
     // A class with constructors hides its members, and only some compilers tell its padding.
-#if __has_builtin(__builtin_clear_padding)
+#ifdef PARTICLEBENCH_CLEAR_PADDING
     std::memset(bytes, 0xff, sizeof(T));
-    __builtin_clear_padding(reinterpret_cast<T*>(bytes));
+    PARTICLEBENCH_CLEAR_PADDING(reinterpret_cast<T*>(bytes));
 #endif
   }
 }
@@ -110,7 +110,7 @@ class ValueHash {
   using Words = std::array<std::uint32_t, (sizeof(T) + 3) / 4>;
 
   template <probing::Wanted What>
-  [[gnu::noinline]] static Words mask() {
+  PARTICLEBENCH_NOINLINE static Words mask() {
     alignas(T) unsigned char bytes[sizeof(Words)]{};
     // Through a pointer that the optimiser cannot follow, or it would drop the zeros as dead.
     void (*volatile const mark)(unsigned char*) = probing::mark<T, What>;

@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #include "particlebench/allocators/bin_pool.hpp"
+#include "particlebench/detail/compiler.hpp"
 
 namespace particlebench {
 namespace detail {
@@ -20,7 +21,7 @@ class BinHeap {
   BinHeap(std::size_t bins_per_basket, std::pmr::memory_resource* upstream)
       : bins_per_basket_(bins_per_basket), upstream_(upstream) {}
 
-  [[gnu::noinline]] BinPool<Cache>& pool_for(std::size_t bytes, std::size_t alignment) {
+  PARTICLEBENCH_NOINLINE BinPool<Cache>& pool_for(std::size_t bytes, std::size_t alignment) {
     for (Entry& entry : entries_) {
       if (entry.bytes == bytes && entry.alignment == alignment) return entry.pool;
     }

@@ -9,6 +9,7 @@
 #include <memory_resource>
 #include <utility>
 
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/fixed_size_pool.hpp"
 
 namespace particlebench {
@@ -69,7 +70,7 @@ class BinPool : public detail::FixedSizePool<BinPool<Cache>> {
     return add_basket();
   }
 
-  [[gnu::noinline]] std::byte* add_basket() {
+  PARTICLEBENCH_NOINLINE std::byte* add_basket() {
     cursor_ =
         this->chunks_.add(detail::checked_product(bins_per_basket_, stride_), this->alignment_);
     basket_ = this->chunks_.size() - 1;

@@ -18,6 +18,7 @@
 #include <utility>
 #include <vector>
 
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/upstream.hpp"
 
 namespace particlebench {
@@ -183,7 +184,7 @@ class BasicFirstFit {
     return nullptr;
   }
 
-  [[gnu::noinline]] bool grow(std::size_t bytes, std::size_t alignment) {
+  PARTICLEBENCH_NOINLINE bool grow(std::size_t bytes, std::size_t alignment) {
     const std::size_t wanted = std::max(capacity_ == 0 ? first_arena_bytes_ : capacity_, bytes);
     const std::size_t arena_bytes = std::min(wanted, limit_ - capacity_);
     if (arena_bytes < bytes) return false;

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <memory_resource>
 
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/upstream.hpp"
 
 namespace particlebench {
@@ -118,7 +119,7 @@ class FrameArena {
     return block;
   }
 
-  [[gnu::noinline]] void* allocate_slowly(std::size_t bytes, std::size_t alignment) {
+  PARTICLEBENCH_NOINLINE void* allocate_slowly(std::size_t bytes, std::size_t alignment) {
     if (bytes > detail::impossible_bytes / 2) detail::throw_bad_alloc();
     bytes = std::max<std::size_t>(bytes, 1);
     alignment = std::max(alignment, gap);

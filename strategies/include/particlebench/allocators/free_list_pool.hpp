@@ -8,6 +8,7 @@
 #include <memory_resource>
 
 #include "particlebench/detail/block_stack.hpp"
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/fixed_size_pool.hpp"
 
 namespace particlebench {
@@ -35,7 +36,7 @@ class FreeListPool : public detail::FixedSizePool<FreeListPool> {
 
  private:
   // A block is carved only when none is free, so their number is also the peak.
-  [[gnu::noinline]] void* carve() {
+  PARTICLEBENCH_NOINLINE void* carve() {
     const std::size_t stride = detail::align_up(block_bytes_, alignment_);
     if (fresh_ == fresh_end_) {
       const std::size_t blocks = std::clamp<std::size_t>(carved_ / 2, 32, 4096);

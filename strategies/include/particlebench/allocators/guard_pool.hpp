@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "particlebench/detail/block_stack.hpp"
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/fixed_size_pool.hpp"
 
 namespace particlebench {
@@ -142,7 +143,7 @@ class BasicGuardPool : public detail::FixedSizePool<BasicGuardPool<Fifo>> {
     }
   }
 
-  [[gnu::noinline]] void add_chunk() {
+  PARTICLEBENCH_NOINLINE void add_chunk() {
     const std::size_t stride =
         detail::align_up(this->block_bytes_ + sizeof(Guard), this->alignment_);
     // With room for every block, a free cannot fail.

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/fixed_size_pool.hpp"
 
 namespace particlebench {
@@ -86,7 +87,7 @@ class ObjectPool {
     detail::poison(object, sizeof(T));
   }
 
-  [[gnu::noinline]] void construct_one() {
+  PARTICLEBENCH_NOINLINE void construct_one() {
     // With room for every object, a release cannot fail.
     if (idle_.capacity() == constructed_)
       idle_.reserve(std::max(objects_per_chunk, 2 * constructed_));

@@ -94,7 +94,7 @@ class SizeClassAllocator {
     std::size_t size_class = SizeClassTable::no_class;
   };
 
-  [[gnu::noinline]] void refill(std::size_t size_class) {
+  PARTICLEBENCH_NOINLINE void refill(std::size_t size_class) {
     Recent& recent = recent_[size_class];
     if (recent.bottom == nullptr)
       recent.top = recent.bottom = static_cast<void**>(upstream_.allocate(stack_bytes));
@@ -113,7 +113,7 @@ class SizeClassAllocator {
 
   // Blocks that are freed at random would each pin a page, so then the stack stays shut until
   // the class allocates again.
-  [[gnu::noinline]] void overflow(void* block, std::size_t size_class) {
+  PARTICLEBENCH_NOINLINE void overflow(void* block, std::size_t size_class) {
     Recent& recent = recent_[size_class];
     if (recent.limit == recent.bottom || flush(size_class) > stack_blocks / 4) {
       recent.limit = recent.bottom;

@@ -17,6 +17,7 @@
 
 #include "particlebench/allocators/size_class_table.hpp"
 #include "particlebench/detail/block_stack.hpp"
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/size_class_pages.hpp"
 #include "particlebench/detail/thread_slot.hpp"
 
@@ -132,7 +133,7 @@ class ConcurrentSizeClassAllocator {
     return &caches_[slot]->bins[size_class];
   }
 
-  [[gnu::noinline]] void* allocate_slowly(std::size_t bytes, std::size_t alignment) {
+  PARTICLEBENCH_NOINLINE void* allocate_slowly(std::size_t bytes, std::size_t alignment) {
     const std::size_t size_class = table_.class_for(bytes, alignment);
     Bin* const bin = bin_for(size_class);
     if (bin == nullptr) {
@@ -167,7 +168,8 @@ class ConcurrentSizeClassAllocator {
     pages_.take(size_class, false, [&](void* block) { bin.push(block, bytes); });
   }
 
-  [[gnu::noinline]] void deallocate_slowly(void* block, std::size_t bytes, std::size_t alignment) {
+  PARTICLEBENCH_NOINLINE void deallocate_slowly(void* block, std::size_t bytes,
+                                                std::size_t alignment) {
     const std::size_t size_class = table_.class_for(bytes, alignment);
     Bin* const bin = bin_for(size_class);
     if (bin != nullptr && !bin->reserve.empty() && bin->is_full()) hand_in(*bin, size_class);

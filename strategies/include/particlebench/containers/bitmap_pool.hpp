@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "particlebench/container_base.hpp"
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/storage.hpp"
 
 namespace particlebench {
@@ -110,7 +111,7 @@ class BitmapPool : public ContainerBase<BitmapPool<P>, P> {
 
   std::pmr::memory_resource* memory() const { return chunks_.get_allocator().resource; }
 
-  [[gnu::noinline]] Chunk& add_chunk() {
+  PARTICLEBENCH_NOINLINE Chunk& add_chunk() {
     detail::make_room(chunks_, chunks_.size() + 1);
     P* const slots = detail::ResourceAllocator<P>(memory()).allocate(chunk_slots);
     return chunks_.emplace_back(Chunk{0, slots});

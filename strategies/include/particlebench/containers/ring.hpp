@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "particlebench/container_base.hpp"
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/storage.hpp"
 
 namespace particlebench {
@@ -74,7 +75,7 @@ class Ring : public ContainerBase<Ring<P>, P> {
   }
 
   // Sized by the living, so that one very old particle cannot make the ring grow without end.
-  [[gnu::noinline]] void repack(std::size_t particles) {
+  PARTICLEBENCH_NOINLINE void repack(std::size_t particles) {
     if (particles > slots_.max_size() / 4) detail::throw_bad_alloc();
     std::vector<Slot> packed(std::bit_ceil(particles + particles / 4 + 16));
     auto next = packed.begin();

@@ -10,6 +10,7 @@
 #include <memory_resource>
 #include <type_traits>
 
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/simd/compact.hpp"
 #include "particlebench/detail/simd/pass.hpp"
 #include "particlebench/detail/soa_base.hpp"
@@ -53,7 +54,7 @@ class SoaOrdered : public detail::SoaBase<SoaOrdered<P>, P, detail::InSimd> {
   static constexpr std::size_t slots_per_dead = 4;
 
   template <class Pass, class Report>
-  [[gnu::flatten]] auto advance(auto kernel, auto write, Report& report) {
+  PARTICLEBENCH_FLATTEN auto advance(auto kernel, auto write, Report& report) {
     std::size_t dead = 0;
     pages_.for_each_page(
         [&](auto page, detail::PageState& state, auto count) PARTICLEBENCH_INLINE_LAMBDA {

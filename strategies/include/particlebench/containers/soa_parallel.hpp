@@ -17,6 +17,7 @@
 #include <type_traits>
 
 #include "particlebench/containers/soa_simd.hpp"
+#include "particlebench/detail/compiler.hpp"
 
 namespace particlebench {
 
@@ -119,7 +120,7 @@ class SoaParallel : public detail::SoaBase<SoaParallel<P>, P, detail::InSimd> {
     }
   }
 
-  [[gnu::noinline]] void form_team() {
+  PARTICLEBENCH_NOINLINE void form_team() {
     team_ =
         std::allocate_shared<Team>(detail::ResourceAllocator<Team>(memory()), threads_, memory());
   }
@@ -135,7 +136,7 @@ class SoaParallel : public detail::SoaBase<SoaParallel<P>, P, detail::InSimd> {
 
   // All memory is taken before anything changes, so a failure leaves the container as it was.
   template <class Pass, class Writer, class Report>
-  [[gnu::noinline]] Writer advance_shards(auto kernel, Writer write, Report& report) {
+  PARTICLEBENCH_NOINLINE Writer advance_shards(auto kernel, Writer write, Report& report) {
     constexpr bool draws = !std::is_empty_v<Writer>;
     constexpr bool reports = !std::is_same_v<Report, detail::IgnoreDeaths>;
     const detail::Vector<P>& newborns = team_->newborns;

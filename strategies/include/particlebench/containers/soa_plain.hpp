@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "particlebench/container_base.hpp"
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/scalar_pass.hpp"
 #include "particlebench/detail/storage.hpp"
 
@@ -35,7 +36,7 @@ class SoaPlain : public ContainerBase<SoaPlain<P>, P> {
   }
 
   template <class OnDeath = detail::IgnoreDeaths>
-  [[gnu::flatten]] void update(auto kernel, OnDeath on_death = {}) {
+  PARTICLEBENCH_FLATTEN void update(auto kernel, OnDeath on_death = {}) {
     if (size_ == 0) return;
     [&]<std::size_t... Index>(std::index_sequence<Index...>) {
       advance<Index...>(kernel, size_, lives_.data(), rows_.data(), columns_[Index].data()...);
@@ -51,8 +52,8 @@ class SoaPlain : public ContainerBase<SoaPlain<P>, P> {
   }
 
   template <class OnDeath = detail::IgnoreDeaths>
-  [[gnu::flatten]] std::size_t update_and_draw(auto kernel, auto draw, auto&& vertices,
-                                               OnDeath on_death = {}) {
+  PARTICLEBENCH_FLATTEN std::size_t update_and_draw(auto kernel, auto draw, auto&& vertices,
+                                                    OnDeath on_death = {}) {
     update(kernel, on_death);
     auto* const out = std::data(vertices);
     const std::size_t count = std::min<std::size_t>(size_, std::size(vertices));
@@ -71,7 +72,7 @@ class SoaPlain : public ContainerBase<SoaPlain<P>, P> {
     for (std::size_t i = 0; i < size_; ++i) visit_at(i, visit);
   }
 
-  [[gnu::noinline]] void reserve(std::size_t particles) {
+  PARTICLEBENCH_NOINLINE void reserve(std::size_t particles) {
     if (particles <= lives_.size()) return;
     const std::size_t room = std::max({particles, 2 * lives_.size(), std::size_t{16}});
     for (std::vector<detail::Bits>& column : columns_) column.resize(room);
@@ -91,9 +92,10 @@ class SoaPlain : public ContainerBase<SoaPlain<P>, P> {
 
   // Only a function's parameters can promise not to overlap, and only if it is not inlined.
   template <std::size_t... Index>
-  [[gnu::noinline, gnu::flatten]] static void advance(
-      auto kernel, std::size_t count, std::int32_t* __restrict lives, std::byte* __restrict rows,
-      std::conditional_t<Index != words, detail::Bits, void>* __restrict... columns) {
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE static void advance(
+      auto kernel, std::size_t count, std::int32_t* PARTICLEBENCH_RESTRICT lives,
+      std::byte* PARTICLEBENCH_RESTRICT rows,
+      std::conditional_t<Index != words, detail::Bits, void>* PARTICLEBENCH_RESTRICT... columns) {
     detail::DrawNothing nothing;
     for (std::size_t i = 0; i < count; ++i) {
       const detail::SoaSlot<P, Words> one{{{columns + i...}}, rows + i * detail::row_bytes<P>};

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <memory_resource>
 
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/instances.hpp"
 #include "particlebench/detail/simd/pass.hpp"
 #include "particlebench/detail/unordered_soa.hpp"
@@ -76,7 +77,7 @@ class SoaPool : public detail::InstancePool<P, detail::OwnedSoa<P>,
   friend detail::SoaBase<SoaPool, P, detail::InSimd>;
 
   template <class Pass, class Report>
-  [[gnu::flatten]] auto advance(auto kernel, auto write, Report& report) {
+  PARTICLEBENCH_FLATTEN auto advance(auto kernel, auto write, Report& report) {
     detail::OwnedSoa<P>& store = this->store_without_orphans();
     if constexpr (std::is_same_v<Report, detail::IgnoreDeaths>) {
       // A death misses the cache twice, for its owner and for that one's count. In a batch, the

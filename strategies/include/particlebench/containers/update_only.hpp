@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/simd/pass.hpp"
 #include "particlebench/detail/soa_pages.hpp"
 
@@ -21,7 +22,7 @@ class UpdateOnly {
 
   // Returns whether the kernel found any particle dead: that test is part of a kernel's work.
   template <class Pass = detail::SimdPass>
-  [[gnu::flatten]] bool update(auto kernel) {
+  PARTICLEBENCH_FLATTEN bool update(auto kernel) {
     std::uint64_t dead = 0;
     detail::DrawNothing write;
     pages_.for_each_page(
@@ -32,7 +33,7 @@ class UpdateOnly {
 
   // Draws every particle, dead or not.
   template <class Pass = detail::SimdPass>
-  [[gnu::flatten]] std::size_t update_and_draw(auto kernel, auto draw, auto&& vertices) {
+  PARTICLEBENCH_FLATTEN std::size_t update_and_draw(auto kernel, auto draw, auto&& vertices) {
     auto write = detail::writer_for(draw, vertices);
     auto spare_all = sparing(kernel);
     pages_.for_each_page(

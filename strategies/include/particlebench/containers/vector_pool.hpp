@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "particlebench/container_base.hpp"
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/instances.hpp"
 
 namespace particlebench {
@@ -89,7 +90,7 @@ class VectorPool
   }
 
  private:
-  [[gnu::flatten]] auto advance(auto kernel, auto write, auto& on_death) {
+  PARTICLEBENCH_FLATTEN auto advance(auto kernel, auto write, auto& on_death) {
     auto report = detail::reporter_for(*this, on_death);
     this->store_without_orphans().filter([&](P& particle, const std::uint32_t& owner) {
       if constexpr (!std::is_empty_v<decltype(write)>) {

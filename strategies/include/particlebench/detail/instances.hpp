@@ -10,6 +10,7 @@
 
 #include "particlebench/concepts.hpp"
 #include "particlebench/detail/callbacks.hpp"
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/storage.hpp"
 
 namespace particlebench::detail {
@@ -185,7 +186,7 @@ class InstancePool : public Base {
   }
 
  private:
-  [[gnu::noinline]] void remove_orphans() {
+  PARTICLEBENCH_NOINLINE void remove_orphans() {
     store_.remove_if([this](std::uint32_t owner) { return instances_.is_orphan(owner); });
     instances_.forget_orphans();
   }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "particlebench/detail/block_stack.hpp"
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/storage.hpp"
 
 namespace particlebench::detail {
@@ -39,7 +40,7 @@ class NodePool {
     alignas(Node) std::byte bytes[sizeof(Node)];
   };
 
-  [[gnu::noinline]] void* carve() {
+  PARTICLEBENCH_NOINLINE void* carve() {
     if (fresh_ == fresh_end_) {
       const std::size_t nodes = std::clamp<std::size_t>(carved_ / 2, 32, 4096);
       make_room(chunks_, chunks_.size() + 1);

@@ -117,7 +117,7 @@ struct OnlyListedFieldsOf : ParticlebenchFields<P>::template Members<Width> {
   PARTICLEBENCH_INLINE explicit OnlyListedFieldsOf(Unset /*tag*/) {}
 
   // Structured bindings would follow the list's order, not the struct's. This rules them out.
-  [[no_unique_address]] struct {
+  PARTICLEBENCH_NO_UNIQUE_ADDRESS struct {
   } use_field_names;
 };
 

@@ -140,7 +140,7 @@ class SizeClassPages {
     upstream_->deallocate(page, page_bytes, Page::alignment);
   }
 
-  [[gnu::noinline]] void next_page(std::size_t size_class) {
+  PARTICLEBENCH_NOINLINE void next_page(std::size_t size_class) {
     Page* const next =
         open_[size_class] != nullptr ? unlink(open_[size_class]) : new_page(size_class);
     if (Page* const filled = std::exchange(current_[size_class], next)) {
@@ -163,7 +163,7 @@ class SizeClassPages {
     return page->block_bytes() == block_bytes ? page : new (page) Page(block_bytes);
   }
 
-  [[gnu::noinline]] void refile(Page* page, std::size_t size_class) {
+  PARTICLEBENCH_NOINLINE void refile(Page* page, std::size_t size_class) {
     if (page == current_[size_class]) {
       current_[size_class] = nullptr;
     } else {

@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/soa_page.hpp"
 #include "particlebench/detail/storage.hpp"
 
@@ -183,7 +184,7 @@ class SoaPages {
   struct Entry {
     Bits* hot = nullptr;
     std::byte* cold = nullptr;
-    [[no_unique_address]] PageState state;
+    PARTICLEBENCH_NO_UNIQUE_ADDRESS PageState state;
     std::uint32_t slab_lines = 0;  // 0 unless the page starts a slab
   };
 
@@ -208,7 +209,7 @@ class SoaPages {
   }
 
   // Adds one slab, of more than the usual size if `wanted_slots` asks for it.
-  [[gnu::noinline]] void grow(std::size_t wanted_slots) {
+  PARTICLEBENCH_NOINLINE void grow(std::size_t wanted_slots) {
     if (capacity_ < page_slots) {
       const std::size_t blocks =
           (std::max(wanted_slots, 2 * capacity_) + block_slots - 1) / block_slots;

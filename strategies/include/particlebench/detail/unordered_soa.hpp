@@ -10,6 +10,7 @@
 #include <memory_resource>
 #include <type_traits>
 
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/soa_base.hpp"
 #include "particlebench/detail/soa_pages.hpp"
 
@@ -99,7 +100,7 @@ class UnorderedSoa : public SoaBase<UnorderedSoa<P, Kind>, P, Kind> {
   friend SoaParallel<P>;
 
   template <class Pass, class Report>
-  [[gnu::flatten]] auto advance(auto kernel, auto write, Report& report) {
+  PARTICLEBENCH_FLATTEN auto advance(auto kernel, auto write, Report& report) {
     return sweep<Pass>(kernel, write,
                        [&]([[maybe_unused]] auto page, [[maybe_unused]] std::uint64_t died)
                            PARTICLEBENCH_INLINE_LAMBDA {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "particlebench/allocators/allocator_stats.hpp"
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/exceptions.hpp"
 #include "particlebench/detail/poison.hpp"
 
@@ -35,7 +36,7 @@ class Upstream final : public std::pmr::memory_resource {
   Upstream& operator=(const Upstream&) = delete;
 
   // Serves a request that the allocator itself cannot.
-  [[gnu::noinline]] void* pass_on(std::size_t bytes, std::size_t alignment) {
+  PARTICLEBENCH_NOINLINE void* pass_on(std::size_t bytes, std::size_t alignment) {
     void* const block = allocate(bytes, alignment);
     ++passed_.passed_upstream;
     ++passed_.live_blocks;
@@ -44,7 +45,7 @@ class Upstream final : public std::pmr::memory_resource {
     return block;
   }
 
-  [[gnu::noinline]] void take_back(void* block, std::size_t bytes, std::size_t alignment) {
+  PARTICLEBENCH_NOINLINE void take_back(void* block, std::size_t bytes, std::size_t alignment) {
     deallocate(block, bytes, alignment);
     --passed_.live_blocks;
     passed_.live_bytes -= bytes;

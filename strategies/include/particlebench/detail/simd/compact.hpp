@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/simd/target.hpp"
 #include "particlebench/detail/soa_pages.hpp"
 
@@ -87,7 +88,7 @@ void compact_columns(SoaPages<P>& pages) {
 }
 
 template <class P>
-[[gnu::noinline, gnu::flatten]] void compact_in_order(SoaPages<P>& pages) {
+PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE void compact_in_order(SoaPages<P>& pages) {
   std::size_t kept = 0;
   // A lone page may be too short to be worked on whole.
   if (pages.used() < page_slots) {

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <utility>
 
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/simd/struct_pack.hpp"
 #include "particlebench/detail/soa_page.hpp"
 
@@ -59,8 +60,8 @@ PARTICLEBENCH_INLINE void store_structs(const StructPack<S>& pack, std::byte* to
 
 // Writes the vertices of the lanes in `live`, for as long as there is room.
 template <class Writer>
-[[gnu::flatten]] PARTICLEBENCH_INLINE void draw_pack(const auto& particles, std::uint64_t live,
-                                                     Writer& write) {
+PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void draw_pack(const auto& particles, std::uint64_t live,
+                                                          Writer& write) {
   using Vertex = typename Writer::Vertex;
   constexpr std::make_index_sequence<(sizeof(Vertex) / word_bytes + 3) / 4> fours{};
   StructPack<Vertex> vertices = Vertex{};

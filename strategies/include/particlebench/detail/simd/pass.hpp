@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "particlebench/detail/callbacks.hpp"
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/payload_view.hpp"
 #include "particlebench/detail/read_ahead.hpp"
 #include "particlebench/detail/scalar_pass.hpp"
@@ -93,7 +94,7 @@ struct SimdPass {
   // store of one that is unchanged, so a kernel pays only for the fields that it uses. That
   // needs the kernel inlined, and Clang flattens only the calls of the function that asks.
   template <class P, class Words, class Writer, std::size_t... Index>
-  [[gnu::flatten]] PARTICLEBENCH_INLINE static std::uint64_t update_pack(
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static std::uint64_t update_pack(
       SoaSlot<P, Words> first, [[maybe_unused]] std::uint64_t live, const auto& kernel,
       Writer& write, std::index_sequence<Index...> /*words*/) {
     PARTICLEBENCH_ASSUME(active_lanes == nullptr);

@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "particlebench/detail/compiler.hpp"
 #include "particlebench/detail/simd/pack_math.hpp"
 
 namespace particlebench::detail {
@@ -55,9 +56,7 @@ struct StructLane<S, std::index_sequence<Index...>> {
   // The pack that holds make(0), make(1) and so on. The compiler turns the loop back into SIMD.
   PARTICLEBENCH_INLINE static StructPack<S> gather(auto& make) {
     float words[sizeof...(Index)][pack_lanes];
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC unroll 1  // GCC vectorises the loop more surely than its unrolled body
-#endif
+    PARTICLEBENCH_KEEP_LOOP
     for (std::size_t lane = 0; lane < pack_lanes; ++lane) {
       const S lone = make(lane);
       PARTICLEBENCH_EXPAND(std::memcpy(
@@ -119,7 +118,7 @@ struct UnlistedWords {
 template <>
 struct UnlistedWords<0> {
   // Structured bindings would follow the list's order, not the struct's. This rules them out.
-  [[no_unique_address]] struct {
+  PARTICLEBENCH_NO_UNIQUE_ADDRESS struct {
   } use_field_names;
 };
 

@@ -1,0 +1,52 @@
+# MSVC and clang-cl. Flags.cmake says what each list is for.
+
+add_compile_options(/W3)
+add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+
+# Since Visual Studio 2022, /fp:precise fuses no multiply-adds.
+if(MSVC_VERSION LESS 1930)
+  message(FATAL_ERROR "particlebench needs Visual Studio 2022 or later")
+endif()
+set(particlebench_common_flags /fp:precise /permissive- /Zc:__cplusplus /utf-8 /bigobj /DNOMINMAX)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  list(APPEND particlebench_common_flags /clang:-ffp-contract=off)
+endif()
+set(particlebench_link_flags /STACK:8388608)
+if(PARTICLEBENCH_SANITIZE)
+  list(APPEND particlebench_common_flags /fsanitize=${PARTICLEBENCH_SANITIZE})
+endif()
+
+# MSVC has no `native`, so ask this machine. The numbers are Windows' for AVX2 and AVX-512.
+set(arch "${PARTICLEBENCH_ARCH}")
+if(arch STREQUAL "native")
+  include(CheckCXXSourceRuns)
+  set(arch "")
+  set(levels x86-64-v3 x86-64-v4)
+  set(features 40 41)
+  foreach(level feature IN ZIP_LISTS levels features)
+    check_cxx_source_runs("#include <windows.h>
+      int main() { return !IsProcessorFeaturePresent(${feature}); }" HAVE_CPU_FEATURE_${feature})
+    if(HAVE_CPU_FEATURE_${feature} AND CMAKE_CXX_COMPILER_ARCHITECTURE_ID STREQUAL "x64")
+      set(arch ${level})
+    endif()
+  endforeach()
+endif()
+string(REPLACE x86-64-v4 AVX512 arch "${arch}")
+string(REPLACE x86-64-v3 AVX2 arch "${arch}")
+set(particlebench_arch_flags "")
+if(arch AND NOT arch MATCHES "^x86-64")
+  set(particlebench_arch_flags /arch:${arch})
+endif()
+
+set(particlebench_fair_flags "")
+if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+  string(REPLACE /Ob2 "" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+  set(particlebench_fair_flags /Ob3)
+endif()
+if(CMAKE_CXX_COMPILER_ARCHITECTURE_ID STREQUAL "x64")
+  list(APPEND particlebench_fair_flags /QIntel-jcc-erratum)
+endif()
+
+set(particlebench_plain_flags "")
+set(particlebench_optimise_flags /O2)
+set(particlebench_no_optimise_flags /Od)
