@@ -16,9 +16,15 @@ dependencies:
   - icu
   - tbb-devel
   - entt
+  - foonathan-memory
+  # Only Linux can preload these, and Windows has no jemalloc or gperftools.
+  - mimalloc
+  - sel(linux): jemalloc
+  - sel(linux): gperftools
   - gtest
   - python>=3.10
   - matplotlib-base
   - pandas
   - pyyaml
   - pytest
+  - pytest-xdist

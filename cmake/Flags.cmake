@@ -1,7 +1,12 @@
 # Two sets of flags. The measured code gets the ones under test. The code around it gets plain ones,
 # so that every build makes the same workload and a fast-math build does not change the statistics.
 
-set(PARTICLEBENCH_ARCH native CACHE STRING "The -march of the measured code, or empty for none")
+if(CMAKE_CROSSCOMPILING)
+  set(usual_arch "")
+else()
+  set(usual_arch native)
+endif()
+set(PARTICLEBENCH_ARCH "${usual_arch}" CACHE STRING "The -march of the measured code, or empty for none")
 set(PARTICLEBENCH_EXTRA_FLAGS "" CACHE STRING "Further flags for the measured code, such as -O2")
 set(PARTICLEBENCH_SIZES "36,64,128,256,1024" CACHE STRING "Particle sizes to build")
 set(PARTICLEBENCH_SANITIZE "" CACHE STRING "For -fsanitize=, such as address,undefined")

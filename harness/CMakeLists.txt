@@ -8,11 +8,19 @@ target_compile_definitions(particlebench_include INTERFACE PARTICLEBENCH_SIZES=$
 target_link_libraries(particlebench_include INTERFACE
   particlebench::strategies Boost::headers benchmark::benchmark nlohmann_json::nlohmann_json)
 
+if(WIN32)
+  set(os_for_this_system os/windows/*.cpp os/not_linux/*.cpp)
+elseif(APPLE)
+  set(os_for_this_system os/macos/*.cpp os/posix/*.cpp os/not_linux/*.cpp)
+else()
+  set(os_for_this_system os/linux/*.cpp os/posix/*.cpp)
+endif()
+
 # add_folder(NAME USED_TARGET...)
 # A folder's headers are offered through a directory that holds them alone, so a file can include
 # only its own folder and those that it uses.
 function(add_folder name)
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/linux/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp ${${name}_for_this_system})
   list(APPEND sources ${${name}_generated})
   list(FILTER sources EXCLUDE REGEX "/(worker/main|heap_meter_library)\\.cpp$")
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${name}/*.hpp)
@@ -61,25 +69,32 @@ target_link_libraries(particlebench_options PRIVATE CLI11::CLI11)
 
 # A program with a main of its own leaves ours in the archive.
 set_source_files_properties(commands/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(WIN32)
+  # libuv's header must bring in the sockets before windows.h brings in older ones.
+  target_compile_definitions(particlebench_os PRIVATE WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00)
+endif()
 # In a debug build too, the probe must keep its values in registers.
 if(NOT MSVC)
   set_source_files_properties(runner/probe.cpp PROPERTIES COMPILE_OPTIONS "-O2;-falign-loops=64")
 endif()
 
-# Preloaded by proof workers, and embedded in the program. It takes no sanitiser.
-add_library(particlebench_heap_meter MODULE os/linux/heap_meter_library.cpp)
-target_include_directories(particlebench_heap_meter PRIVATE .)
-target_compile_options(particlebench_heap_meter PRIVATE -fno-builtin -fno-sanitize=all -fsized-deallocation)
-set_target_properties(particlebench_heap_meter PROPERTIES
-  LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}$<0:>")
-set(meter_file "${CMAKE_CURRENT_BINARY_DIR}/libparticlebench_heap_meter.so")
-set_source_files_properties(os/linux/heap_meter.cpp PROPERTIES
-  COMPILE_DEFINITIONS "PARTICLEBENCH_METER_FILE=\"${meter_file}\"" OBJECT_DEPENDS "${meter_file}")
-add_dependencies(particlebench_os particlebench_heap_meter)
+if(NOT WIN32 AND NOT APPLE)
+  # Preloaded by proof workers, and embedded in the program. It takes no sanitiser.
+  add_library(particlebench_heap_meter MODULE os/linux/heap_meter_library.cpp os/posix/pages.cpp)
+  target_include_directories(particlebench_heap_meter PRIVATE .)
+  target_compile_options(particlebench_heap_meter PRIVATE -fno-builtin -fno-sanitize=all -fsized-deallocation)
+  set_target_properties(particlebench_heap_meter PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}$<0:>")
+  set(meter_file "${CMAKE_CURRENT_BINARY_DIR}/libparticlebench_heap_meter.so")
+  set_source_files_properties(os/linux/heap_meter.cpp PROPERTIES
+    COMPILE_DEFINITIONS "PARTICLEBENCH_METER_FILE=\"${meter_file}\"" OBJECT_DEPENDS "${meter_file}")
+  add_dependencies(particlebench_os particlebench_heap_meter)
+endif()
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 list(JOIN particlebench_measured_flags " " real_flags)
 string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${real_flags}" real_flags)
+string(REPLACE "\\" "/" real_flags "${real_flags}")
 string(REPLACE "GNU" "GCC" compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 configure_file(catalog/build_facts.hpp.in generated/build_facts.hpp ESCAPE_QUOTES)
 
@@ -102,8 +117,13 @@ target_compile_options(particlebench_harness INTERFACE
 target_compile_definitions(particlebench_harness INTERFACE
   $<INSTALL_INTERFACE:NDEBUG> PARTICLEBENCH_SIZES=${PARTICLEBENCH_SIZES})
 target_link_options(particlebench_harness INTERFACE ${particlebench_link_flags})
-set(libraries benchmark::benchmark Threads::Threads ${CMAKE_DL_LIBS} ${HIGHWAY_LIBRARY}
-  ${LIBUV_LIBRARY} ${ICU_LIBRARIES})
+set(libraries benchmark::benchmark Threads::Threads ${CMAKE_DL_LIBS} ${LIBUV_LIBRARY} ${ICU_LIBRARIES})
+if(HIGHWAY_LIBRARY)
+  list(APPEND libraries ${HIGHWAY_LIBRARY})
+endif()
+if(WIN32)
+  list(APPEND libraries psapi iphlpapi userenv ws2_32 dbghelp)
+endif()
 foreach(optional TBB::tbb foonathan_memory)
   if(TARGET ${optional})
     list(APPEND libraries ${optional})
@@ -118,6 +138,7 @@ file(CONFIGURE OUTPUT generated/no_strategies.cpp CONTENT "// main is in the har
 particlebench_add_program(particlebench "${generated}/no_strategies.cpp" ${PARTICLEBENCH_WITH})
 
 add_executable(particlebench-worker EXCLUDE_FROM_ALL worker/main.cpp ${PARTICLEBENCH_WITH} ${worker_objects})
+particlebench_use_utf8(particlebench-worker)
 set_source_files_properties(worker/main.cpp PROPERTIES COMPILE_OPTIONS "${particlebench_plain_flags}")
 target_compile_options(particlebench-worker PRIVATE
   "$<$<BOOL:${PARTICLEBENCH_WITH}>:${particlebench_measured_flags}>")

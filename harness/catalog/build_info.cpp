@@ -1,6 +1,8 @@
 // Compiled with the strategies' flags, so the compiler's own macros tell the truth about them.
 #include "catalog/build_info.hpp"
 
+#include <algorithm>
+
 #include "build_facts.hpp"
 #include "os/cpu_check.hpp"
 #include "particlebench/detail/simd/target.hpp"
@@ -58,11 +60,16 @@ BuildInfo this_build() {
                   .compiler = PARTICLEBENCH_COMPILER,
                   .flags = PARTICLEBENCH_FLAGS,
                   .simd = simd_target_name()};
-  build.sanitised = build.flags.find("-fsanitize=") != std::string::npos;
-#ifndef __OPTIMIZE__
+  build.sanitised = build.flags.find("fsanitize=") != std::string::npos;
+#if defined(_MSC_VER) && !defined(__clang__)
+  // MSVC has no macro for this, and obeys the last of its /O flags.
+  const auto after_last = [&](const char* flag) { return build.flags.rfind(flag) + 1; };
+  build.optimised =
+      std::max({after_last("O1"), after_last("O2"), after_last("Ox")}) > after_last("Od");
+#elif !defined(__OPTIMIZE__)
   build.optimised = false;
 #endif
-#ifdef __FAST_MATH__
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST)
   build.fast_math = true;
 #endif
   return build;

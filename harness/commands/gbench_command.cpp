@@ -144,7 +144,7 @@ int gbench_command(const CommandLine& line) {
     CellBenchmarks& cell = cells.emplace_back(planned);
     for (const Case& one : planned.cases) {
       if (!one.strategy.malloc.empty())
-        throw UsageError("gbench runs in one process, so use LD_PRELOAD in place of @" +
+        throw UsageError("gbench runs in one process, so preload or link a malloc in place of @" +
                          one.strategy.malloc);
       if (one.role != Role::row || !one.skip_reason.empty()) continue;
       const auto run = [&cell, &one](benchmark::State& state) { cell.run(state, one); };

@@ -5,6 +5,7 @@
 #include "commands/commands.hpp"
 #include "core/errors.hpp"
 #include "os/cpu_check.hpp"
+#include "os/system.hpp"
 #include "worker/worker.hpp"
 
 namespace {
@@ -32,6 +33,7 @@ int fail(const char* message, int status) {
 
 int main(int argc, char** argv) {
   os::check_cpu();
+  os::prepare_console();
   try {
     const int status = dispatch(argc, argv);
     return std::cout.flush() ? status : fail("cannot write to standard output", exit_failed);

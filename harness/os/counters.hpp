@@ -38,7 +38,7 @@ class Counters {
   std::errc error_{};
 };
 
-// `paranoia` is the kernel's setting of who may count.
+// For Linux. `paranoia` is the kernel's setting of who may count.
 std::string explain_refusal(std::errc error, int paranoia);
 
 }  // namespace particlebench::bench::os

@@ -9,4 +9,7 @@ extern const char* const required_instructions;
 // that the linker keeps it.
 void check_cpu();
 
+// For each system's check_cpu.
+void require_instructions(const char* name_and_space, bool supported);
+
 }  // namespace particlebench::bench::os

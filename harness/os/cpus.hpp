@@ -19,7 +19,7 @@ struct Cpu {
   std::uint64_t last_cache_kib = 0;
 };
 
-// A test may give `root` a made-up /sys and /proc.
+// On Linux, a test may give `root` a made-up /sys and /proc.
 std::vector<int> allowed_cpus();
 std::vector<Cpu> describe_cpus(std::span<const int> ids, const std::filesystem::path& root = "/");
 
@@ -30,13 +30,17 @@ std::optional<double> cpu_quota(const std::filesystem::path& root = "/");
 std::map<int, std::uint64_t> busy_ticks();
 
 int current_cpu();
+
+// Where nothing can be pinned, these ask for the fastest cores.
 void pin_thread(std::span<const int> cpus);
+void pin_with_later_threads(std::span<const int> cpus);
 
 struct ThreadUsage {
   double cpu_seconds = 0;
   long sleeps = 0;  // times that it gave up the CPU of its own accord
 };
 
+// All zeros if the system keeps no fine record.
 ThreadUsage thread_usage();
 
 }  // namespace particlebench::bench::os

@@ -13,15 +13,16 @@ namespace particlebench::bench::os {
 struct Resource;
 using Handle = std::shared_ptr<const Resource>;
 
-// A file with no name, which child processes inherit and can open by the same path().
-class MemoryFile {
+// Bytes that this process's children can open by their path(), for as long as this lasts.
+class SharedFile {
  public:
-  MemoryFile();
-  void write(std::string_view bytes);
-  std::string path() const;
+  SharedFile() = default;
+  explicit SharedFile(std::string_view bytes);
+  const std::string& path() const { return path_; }
 
  private:
   Handle file_;
+  std::string path_;
 };
 
 class MappedFile {

@@ -1,9 +1,10 @@
-// Counts a worker's use of malloc and operator new. The counting is in a small library that only
-// the proof pass preloads, so the timed passes call the system's allocator directly.
+// Counts a worker's use of malloc and operator new. Only the proof pass has the meter, so the timed
+// passes call the system's allocator directly.
 #pragma once
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace particlebench::bench::os {
 
@@ -12,16 +13,18 @@ struct HeapMeter {
   std::uint64_t allocations;
   std::uint64_t bytes;  // as requested
   std::uint64_t peak_bytes;
-  std::uint64_t usable_bytes;  // as malloc rounded them
-  std::uint64_t own_bytes;     // the meter's table
+  std::uint64_t usable_bytes;  // as malloc rounded them, if it tells
+  bool knows_rounding;
+  std::uint64_t own_bytes;  // the meter's table
   void* real_malloc;
 };
 
-// Null unless the library is preloaded.
-HeapMeter* heap_meter();
+// Linux preloads the meter into a worker, from these. Elsewhere the worker starts it.
+std::vector<std::string> heap_meter_libraries();
+void start_heap_meter();
 
-// A path from which this process's children can preload the library.
-std::string heap_meter_library();
+// Null unless one of those has worked.
+HeapMeter* heap_meter();
 
 // The file of the library that serves malloc in this process.
 std::string malloc_library();

@@ -13,8 +13,9 @@ struct Machine {
   std::string system;
   int cpus = 0;
   std::array<std::uint64_t, 3> cache_bytes{};  // L1 data, L2 and L3; 0 if unknown
-  bool frequency_scaling = false;
-  double load = 0;
+  std::optional<bool> frequency_scaling;
+  std::optional<double> load;
+  bool emulated = false;  // as under Wine or Rosetta
 
   std::string name() const {
     return cpu + ", " + std::to_string(cpus) + (cpus == 1 ? " CPU" : " CPUs");
@@ -22,6 +23,9 @@ struct Machine {
 };
 
 const Machine& machine();
+
+// For machine.cpp: adds what only this system can tell.
+void complete_description(Machine& machine);
 
 // The time-stamp counter's rate, where there is one.
 std::optional<double> ticks_per_second();

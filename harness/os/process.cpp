@@ -1,14 +1,15 @@
 #include "os/process.hpp"
 
-#include <uv.h>
-
+#include <algorithm>
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstring>
 #include <filesystem>
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "os/libuv.hpp"
 #include "os/system.hpp"
 #include "os/system_memory.hpp"
 
@@ -17,15 +18,10 @@ namespace {
 
 constexpr int channel_slot = 3;  // after standard input, output and error
 
-volatile std::sig_atomic_t interrupted = 0;
+std::atomic<bool> interrupted = false;
 
 void run_until(auto done) {
   while (!done()) uv_run(uv_default_loop(), UV_RUN_ONCE);
-}
-
-void check(int status, const std::string& program) {
-  if (status < 0)
-    throw std::system_error(-status, std::generic_category(), "cannot start " + program);
 }
 
 std::vector<std::string> worker_environment(std::vector<std::string> preload) {
@@ -47,6 +43,8 @@ std::vector<std::string> worker_environment(std::vector<std::string> preload) {
   return variables;
 }
 
+}  // namespace
+
 // Gathers whatever arrives while the loop runs.
 struct Pipe {
   Pipe() {
@@ -58,7 +56,7 @@ struct Pipe {
   void listen() {
     static std::array<char, 65536> block;
     const auto lend = [](uv_handle_t*, std::size_t, uv_buf_t* buffer) {
-      *buffer = uv_buf_init(block.data(), block.size());
+      *buffer = uv_buf_init(block.data(), static_cast<unsigned>(block.size()));
     };
     uv_read_start(stream(), lend, [](uv_stream_t* from, ssize_t bytes, const uv_buf_t* buffer) {
       Pipe& pipe = *static_cast<Pipe*>(from->data);
@@ -72,8 +70,6 @@ struct Pipe {
   std::size_t limit = SIZE_MAX;
   bool ended = false;
 };
-
-}  // namespace
 
 struct Channel::State {
   State() { uv_timer_init(uv_default_loop(), &timer); }
@@ -110,13 +106,14 @@ Channel::Channel(const std::string& program, const std::vector<std::string>& pre
   ignore_write_signals();
   state_->earlier_oom_kills = out_of_memory_kills();
   std::array<uv_file, 2> output{};
-  check(uv_pipe(output.data(), UV_NONBLOCK_PIPE, 0), program);
+  check_libuv(uv_pipe(output.data(), UV_NONBLOCK_PIPE, 0), "cannot start " + program);
   uv_pipe_open(&state_->output.handle, output[0]);
   std::array<uv_stdio_container_t, channel_slot + 1> slots{
       {{UV_IGNORE},
        {UV_INHERIT_FD, {.fd = output[1]}},
        {UV_INHERIT_FD, {.fd = output[1]}},
-       {static_cast<uv_stdio_flags>(UV_CREATE_PIPE | UV_READABLE_PIPE | UV_WRITABLE_PIPE),
+       {static_cast<uv_stdio_flags>(UV_CREATE_PIPE | UV_READABLE_PIPE | UV_WRITABLE_PIPE |
+                                    UV_NONBLOCK_PIPE),
         {.stream = state_->line.stream()}}}};
 
   std::vector<std::string> words = worker_environment(preload);
@@ -136,24 +133,23 @@ Channel::Channel(const std::string& program, const std::vector<std::string>& pre
       .args = pointers.data(),
       .env = pointers.data() + 3,
       .flags = UV_PROCESS_DETACHED,  // so that Ctrl-C reaches only the parent, and is no crash
-      .stdio_count = slots.size(),
+      .stdio_count = channel_slot + 1,
       .stdio = slots.data()};
   state_->process.data = state_.get();
   const int status = uv_spawn(uv_default_loop(), &state_->process, &options);
-  uv_fs_t request;
-  uv_fs_close(nullptr, &request, output[1], nullptr);
-  check(status, program);
+  call_file_system(uv_fs_close, output[1]);
+  check_libuv(status, "cannot start " + program);
   state_->running = true;
+  adopt_worker(state_->process.pid);
   state_->output.limit = 4096;
   state_->output.listen();
   state_->line.listen();
 }
 
-Channel::Channel() {
+Channel::Channel() : state_(std::make_shared<State>()) {
   if (uv_guess_handle(channel_slot) != UV_NAMED_PIPE)
     throw UsageError("'worker' is for particlebench's own use; see --help");
   follow_parent();
-  state_ = std::make_shared<State>();
   uv_pipe_open(&state_->line.handle, channel_slot);
   state_->line.listen();
 }
@@ -183,10 +179,10 @@ std::optional<std::vector<std::uint8_t>> Channel::receive(double timeout_seconds
   if (state_->running) uv_timer_start(&state_->timer, [](uv_timer_t*) {}, period, period);
   run_until([&] {
     const bool late = static_cast<double>(uv_hrtime() - start) > timeout_seconds * 1e9;
-    return whole() || state_->line.ended || interrupted != 0 || late;
+    return whole() || state_->line.ended || interrupted || late;
   });
   uv_timer_stop(&state_->timer);
-  if (interrupted != 0) throw Interrupted();
+  if (interrupted) throw Interrupted();
   if (!whole()) return state_->line.ended ? std::nullopt : throw TimedOut();
   std::vector<std::uint8_t> message(
       received.begin() + sizeof size,
@@ -200,13 +196,17 @@ Ending Channel::reap() const {
   uv_run(uv_default_loop(), UV_RUN_NOWAIT);
   const int signal = state_->signal;
   return {.out_of_memory = signal == SIGKILL && out_of_memory_kills() > state_->earlier_oom_kills,
-          .description = signal != 0 ? signal_name(signal)
-                                     : "exit status " + std::to_string(state_->exit_status),
+          .description = describe_ending(state_->exit_status, signal),
           .output = state_->output.received.substr(0, state_->output.limit)};
 }
 
 void handle_signals() {
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = 1; });
+  const auto note = [](int /*signal*/) { interrupted = true; };
+  std::signal(SIGINT, note);
+  std::signal(SIGTERM, note);
+#ifdef SIGBREAK
+  std::signal(SIGBREAK, note);
+#endif
   ignore_write_signals();
 }
 

@@ -11,7 +11,7 @@
 
 namespace particlebench::bench::os {
 
-// The running program, even if a rebuild has replaced its file since.
+// The running program. On Linux, a rebuild that replaces its file does not change it.
 std::string own_program();
 
 struct TimedOut : std::runtime_error {

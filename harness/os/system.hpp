@@ -1,6 +1,7 @@
 // What differs between systems, apart from files, memory and counters.
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 namespace particlebench::bench::os {
@@ -10,16 +11,21 @@ struct Capabilities {
   bool pinning = false;
   bool counters = false;
   bool preloading = false;
-  bool heap_meter = false;
   std::string why_no_counters;
+  double clock_tick_ns = 1;
 };
 
 Capabilities capabilities();
 
+// Makes standard output and error take UTF-8 and terminal escapes.
+void prepare_console();
+
 // For process.cpp.
 extern const char* const preload_variable;
+// One of these two, by system, makes a worker die with its runner.
+void adopt_worker(int process);
 void follow_parent();
-std::string signal_name(int signal);
+std::string describe_ending(std::int64_t exit_status, int signal);
 void ignore_write_signals();
 
 }  // namespace particlebench::bench::os

@@ -61,7 +61,9 @@ Message encode(const T& value) {
 
 template <class T>
 T decode(const Message& message) {
-  return nlohmann::json::from_cbor(message).get<T>();
+  // As chars, since libc++ has no char_traits for bytes.
+  const auto* const first = reinterpret_cast<const char*>(message.data());
+  return nlohmann::json::from_cbor(first, first + message.size()).get<T>();
 }
 
 template Message encode(const Job&);

@@ -40,7 +40,9 @@ void Progress::show(double share_of_cell) {
   const double left = (estimated_total_ - done) * (elapsed + 1) / (done + 1);
   const std::string line = "[" + std::to_string(cell_) + "/" + std::to_string(cells_) + "] about " +
                            human_time(std::max(left, 1.0)) + " left: " + title_;
-  std::cerr << (terminal_ ? erase_line + line.substr(0, 79) : line + "\n");
+  std::string shown = line.substr(0, 79);
+  while (!is_utf8(shown)) shown.pop_back();
+  std::cerr << (terminal_ ? erase_line + shown : line + "\n");
 }
 
 }  // namespace particlebench::bench

@@ -57,11 +57,19 @@ std::string fingerprint(const Plan& plan) {
   return hexadecimal(hash);
 }
 
+Json json_of(const std::string& text) { return text.empty() ? Json() : Json(text); }
+template <class T>
+Json json_of(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
 Json describe_run(const RunContext& context, const Plan& plan) {
   const Sweep& sweep = *context.sweep;
   const os::Machine& machine = os::machine();
   Json cpus = Json::array();
-  for (const os::Cpu& cpu : context.cpus.cpus) cpus.push_back(cpu.id);
+  for (const os::Cpu& cpu : context.cpus.cpus) {
+    if (context.system.pinning) cpus.push_back(cpu.id);
+  }
   Json builds = Json::array();
   for (const Build& build : context.builds) {
     const os::MappedFile program(build.choice.program);
@@ -91,19 +99,13 @@ Json describe_run(const RunContext& context, const Plan& plan) {
               {"l2_bytes", machine.cache_bytes[1]},
               {"l3_bytes", machine.cache_bytes[2]}}}}},
           {"conditions",
-           {{"load", machine.load},
-            {"frequency_scaling", machine.frequency_scaling},
+           {{"load", json_of(machine.load)},
+            {"frequency_scaling", json_of(machine.frequency_scaling)},
             {"counters", context.system.counters},
             {"cpus", cpus},
             {"core_kind", context.cpus.kind},
-            {"cpu_quota", context.cpus.quota ? Json(*context.cpus.quota) : Json()}}},
+            {"cpu_quota", json_of(context.cpus.quota)}}},
           {"builds", builds}};
-}
-
-Json json_of(const std::string& text) { return text.empty() ? Json() : Json(text); }
-template <class T>
-Json json_of(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
 }
 
 Json json_of(const Record::Samples& samples) {
@@ -248,12 +250,12 @@ void ResultStore::add(const std::vector<Record>& cell) {
   unwritten_rows_ += cell.size();
   if (records_.size() <= rows_always_rewritten || 20 * unwritten_rows_ >= records_.size())
     return write();
-  std::ofstream journal(folder_ / journal_name, std::ios::app);
+  std::ofstream journal(folder_ / journal_name, std::ios::app | std::ios::binary);
   journal << '['
           << join({rows_json_.end() - static_cast<std::ptrdiff_t>(cell.size()), rows_json_.end()},
                   ",")
-          << "]\n"
-          << std::flush;
+          << "]\n";
+  journal.close();
   if (!journal) write();
 }
 

@@ -112,14 +112,26 @@ void add_times(const CaseOutcome& outcome, const Report& proof, const Cell& cell
     *counters.at(i) = per(outcome.counters[i], proof.work);
 }
 
+void remark(Record& record, const std::string& text) {
+  record.note += (record.note.empty() ? "" : "; ") + text;
+}
+
+void withhold_unknowable(const os::Capabilities& system, Record& record) {
+  if (!system.pinning) record.cpus.clear();
+  // A slice is thousands of the clock's ticks, but a lone frame may be less than one.
+  if (system.clock_tick_ns > 1 &&
+      record.frame_p50_ns.value_or(INFINITY) < 10 * system.clock_tick_ns) {
+    record.frame_p50_ns = record.frame_p99_ns = record.frame_max_ns = std::nullopt;
+    record.births_share = record.draw_share = std::nullopt;
+    remark(record, "frames too short for this system's clock");
+  }
+}
+
 void add_remarks(const Case& one, const Cell& cell, Record& record) {
-  const auto remark = [&](const std::string& text) {
-    record.note += (record.note.empty() ? "" : "; ") + text;
-  };
   if (record.peak_bytes && !record.memory_bytes)
-    remark("memory unknown: it holds more than it takes from malloc");
+    remark(record, "memory unknown: it holds more than it takes from malloc");
   if (one.entry->info.uses_packs && !find_model(cell.model)->simd_advice.empty())
-    remark("not all in SIMD");
+    remark(record, "not all in SIMD");
 }
 
 void add_ratios(const Standing& standing, const Case& one, Record& record) {
@@ -229,6 +241,7 @@ std::vector<Record> summarise(const RunContext& context, const PlannedCell& plan
     add_times(outcome, *outcome.proof, planned.cell, standing, record);
     add_ratios(standing, one, record);
     add_conditions(outcome, standing, floor.value(), record);
+    withhold_unknowable(context.system, record);
     if (outcome.status != Status::ok || outcome.proof->work == 0) continue;
     record.rank = standing.place.rank;
     record.best_rank = standing.place.best_rank;

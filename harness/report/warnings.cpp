@@ -29,9 +29,12 @@ struct Excess {
 
 void warn_about_cpus(std::ostream& out, const RunContext& context) {
   const CpuChoice& choice = context.cpus;
-  if (!choice.kind.empty()) {
+  if (!context.system.pinning) {
+    out << "note: this system cannot pin a worker to a CPU, so each asks for the performance "
+           "cores\n";
+  } else if (!choice.kind.empty()) {
     out << "note: this machine has unlike cores, and the run keeps to the " << choice.kind
-        << " ones; taskset chooses others\n";
+        << " ones; taskset or start /affinity chooses others\n";
   }
   if (choice.quota.value_or(1) < 1) {
     out << "warning: the control group allows " << significant(choice.quota.value_or(1), 2)
@@ -64,16 +67,17 @@ void warn_before_run(std::ostream& out, const RunContext& context, const os::Mac
     if (build.info.fast_math)
       out << "note: " << which << " uses fast-math, so its work is checked by counts alone\n";
   }
-  if (machine.frequency_scaling)
+  if (machine.emulated)
+    out << "warning: this system is emulated, so the times say little about the real one\n";
+  if (machine.frequency_scaling.value_or(false))
     out << "warning: CPU frequency scaling is on; the 'performance' governor gives steadier "
            "times\n";
-  if (machine.load > 0.75 * machine.cpus) {
-    out << "warning: the machine is busy (load " << significant(machine.load, 2) << " on "
+  if (machine.load.value_or(0) > 0.75 * machine.cpus) {
+    out << "warning: the machine is busy (load " << significant(*machine.load, 2) << " on "
         << machine.cpus << " CPUs), so times will be noisier\n";
   }
   warn_about_cpus(out, context);
   if (context.sweep->budget.most_rounds < 2) out << "note: one round gives no intervals\n";
-  if (!context.system.pinning) out << "note: this system cannot pin a worker to a CPU\n";
   if (!context.system.counters) {
     out << "note: the columns of hardware counters are empty, since "
         << context.system.why_no_counters << '\n';
@@ -111,7 +115,7 @@ void warn_after_run(std::ostream& out, const std::vector<Record>& records) {
         << "; more --rounds or --loops would help\n";
   }
   if (unmetered)
-    out << "note: the heap meter could not be loaded, so the memory columns are empty\n";
+    out << "note: the heap meter cannot see this build's malloc, so the memory columns are empty\n";
 }
 
 }  // namespace particlebench::bench

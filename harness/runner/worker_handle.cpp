@@ -39,8 +39,7 @@ std::vector<std::string> libraries_for(const Build& build, const Job& job) {
   if (!os::capabilities().preloading && !job.strategy.malloc.empty())
     throw CaseEnded{Status::skipped, "this system cannot change a program's malloc"};
   std::vector<std::string> libraries;
-  if (job.pass == Pass::proof && !build.info.sanitised && os::capabilities().heap_meter)
-    libraries.push_back(os::heap_meter_library());
+  if (job.pass == Pass::proof && !build.info.sanitised) libraries = os::heap_meter_libraries();
   if (const MallocInfo* const choice = find_malloc(job.strategy.malloc))
     libraries.push_back(library_for(build, *choice));
   return libraries;

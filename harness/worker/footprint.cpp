@@ -37,7 +37,7 @@ void Footprint::end_frame(const AllocatorDriver& driver, bool ends_level) {
   if (const std::optional<AllocatorStats> stats = driver.stats()) {
     rounding_waste_ = excess(stats->live_bytes, live_bytes_);
     page_waste_ = excess(stats->reserved_bytes, stats->live_bytes);
-  } else if (is_malloc_ && meter_ != nullptr) {
+  } else if (is_malloc_ && meter_ != nullptr && meter_->knows_rounding) {
     rounding_waste_ = excess(meter_->usable_bytes, live_bytes_);
     page_waste_ = excess(held().value_or(0), meter_->usable_bytes);
   }

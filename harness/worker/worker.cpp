@@ -67,7 +67,8 @@ Answer take_turn(Subject& subject, const Job& job, const Turn& turn) {
   os::prefault_program();
   if (job.pass == Pass::timed)
     os::machine();  // Google Benchmark would look this up in its first slice
-  os::pin_thread(job.cpus);
+  os::pin_with_later_threads(job.cpus);
+  if (job.pass == Pass::proof && !this_build().sanitised) os::start_heap_meter();
   const os::Counters counters(
       std::span(os::hardware_events)
           .first(job.pass == Pass::counters ? os::hardware_events.size() : 0));

@@ -80,7 +80,7 @@ class Compiler {
     note_frame_end(frame, trace);
     ops_.push_back(frame_end);
     ops_.front().bytes = slots_;
-    trace.file.write(
+    trace.file = os::SharedFile(
         {reinterpret_cast<const char*>(ops_.data()), ops_.size() * sizeof(AllocatorOp)});
   }
 

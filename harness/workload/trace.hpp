@@ -12,7 +12,7 @@
 namespace particlebench::bench {
 
 struct CompiledTrace {
-  os::MemoryFile file;
+  os::SharedFile file;
   std::uint64_t frames = 0;
   std::uint64_t operations = 0;
   std::uint64_t peak_bytes = 0;

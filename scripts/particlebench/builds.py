@@ -10,6 +10,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from particlebench.checkout import jobs, program_in
+from particlebench.install.sources import cmake_settings
+
 FLAG_SETS = {
     "O0": "-O0",
     "O2": "-O2",
@@ -20,6 +23,8 @@ FLAG_SETS = {
     "native": "-O3 -march=native",
     "libc++": "-O3 -stdlib=libc++",
 }
+MSVC_FLAG_SETS = {"O0": "/Od", "O2": "/O2 /Ob2", "O3": "/O2", "lto": "/O2 /GL",
+                  "fast-math": "/O2 /fp:fast", "avx2": "/O2 /arch:AVX2", "native": "/O2"}
 
 
 class BuildError(Exception):
@@ -36,13 +41,18 @@ class Workshop:
 
 
 def installed_compilers() -> list[str]:
-    """One name for each distinct g++ and clang++ on PATH, with its version where it has one."""
+    """One name for each distinct g++, clang++ and cl on PATH, with its version where it has one."""
     names: dict[str, str] = {}
     for folder in map(Path, os.get_exec_path()):
-        for program in sorted(folder.glob("*++*"), reverse=True):
-            if re.fullmatch(r"(g|clang)\+\+(-\d+)?", program.name) and program.exists():
-                names.setdefault(os.path.realpath(program), program.name)
+        for program in sorted([*folder.glob("*++*"), *folder.glob("cl.exe")], reverse=True):
+            name = program.name.removesuffix(".exe")
+            if re.fullmatch(r"(g|clang)\+\+(-\d+)?|cl", name) and program.exists():
+                names.setdefault(os.path.realpath(program), name)
     return sorted(set(names.values()))
+
+
+def is_msvc(compiler: str) -> bool:
+    return Path(compiler).stem.lower() in ("cl", "clang-cl")
 
 
 def slug(text: str) -> str:
@@ -54,11 +64,12 @@ def _step(command: Sequence[str], log: Path, failure: str, source_text: str = ""
     with log.open("a", encoding="utf-8") as file:
         print("$", shlex.join(command), file=file, flush=True)
         result = subprocess.run(
-            command, input=source_text, text=True, stdout=file, stderr=subprocess.STDOUT
+            command, input=source_text.encode(), stdout=file, stderr=subprocess.STDOUT
         )
     if result.returncode != 0:
         lines = log.read_text(encoding="utf-8", errors="replace").splitlines()
-        errors = [line for line in lines if re.search(r"error:|Error |undefined reference", line)]
+        is_error = re.compile(r"error( \w+\d)?:|Error |undefined reference").search
+        errors = [line for line in lines if is_error(line)]
         first = f"; {errors[0].strip()[:200]}" if errors else ""
         raise BuildError(f"{failure}{first}; the log is {log}")
 
@@ -94,11 +105,12 @@ def build(workshop: Workshop, compiler: str, flags: str, target: str) -> Path:
     workshop.logs.mkdir(parents=True, exist_ok=True)
     log = workshop.logs / f"{name}.log"
     log.write_text("", encoding="utf-8")
-    _probe(program, words, folder, log)
+    if not is_msvc(compiler):
+        _probe(program, words, folder, log)
 
-    own_arch = any(word.startswith("-march=") for word in words)
+    own_arch = any(word.startswith(("-march=", "/arch:")) for word in words)
     settings = {
-        "CMAKE_CXX_COMPILER": program,
+        "CMAKE_CXX_COMPILER": Path(program).as_posix(),
         "CMAKE_BUILD_TYPE": "Release",
         "CMAKE_CXX_FLAGS_RELEASE": "-DNDEBUG",
         # The standard library must be the same one throughout.
@@ -106,19 +118,19 @@ def build(workshop: Workshop, compiler: str, flags: str, target: str) -> Path:
         "PARTICLEBENCH_ARCH": "" if own_arch else "native",
         "PARTICLEBENCH_EXTRA_FLAGS": flags,
         "PARTICLEBENCH_SIZES": workshop.sizes,
-        "PARTICLEBENCH_WITH": ";".join(map(str, workshop.user_sources)),
+        "PARTICLEBENCH_WITH": ";".join(source.as_posix() for source in workshop.user_sources),
         "PARTICLEBENCH_INSTALL": "OFF",
     }
     definitions = [f"-D{key}={value}" for key, value in settings.items()]
     configure = ["cmake", "-S", str(workshop.source), "-B", str(folder), "-G", "Ninja"]
-    _step(configure + definitions, log, "CMake failed")
-    jobs = str(os.cpu_count() or 1)
-    make = ["cmake", "--build", str(folder), "--target", target, "-j", jobs]
+    _step(configure + cmake_settings() + definitions, log, "CMake failed")
+    make = ["cmake", "--build", str(folder), "--target", target, "-j", jobs()]
     _step(make, log, "the build failed")
-    return folder / target
+    return program_in(folder, target)
 
 
-def expand_flag_set(text: str) -> str:
-    """A set's name or literal flags. With no -O among them, they get -O3."""
-    flags = FLAG_SETS.get(text, text)
-    return flags if re.search(r"(^|\s)-O", flags) else f"-O3 {flags}".strip()
+def expand_flag_set(text: str, compiler: str) -> str:
+    """A set's name or literal flags. With no level among them, they get the highest."""
+    sets = MSVC_FLAG_SETS if is_msvc(compiler) else FLAG_SETS
+    flags = sets.get(text, text)
+    return flags if re.search(r"(^|\s)[-/]O", flags) else f"{sets['O3']} {flags}".strip()

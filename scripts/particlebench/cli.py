@@ -1,5 +1,6 @@
 """What every script does around its main function."""
 
+import io
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -14,6 +15,10 @@ class InputError(Exception):
 
 def run(main: Callable[[Sequence[str]], int]) -> None:
     """Exits with main's status, or with one line in place of a traceback."""
+    # Windows would write a pipe in its legacy code page, which lacks most of users' letters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     try:
         status = main(sys.argv[1:])
         sys.stdout.flush()

@@ -19,12 +19,13 @@ from particlebench.builds import (
     expand_flag_set,
     installed_compilers,
 )
+from particlebench.checkout import SCRIPTS, program_in
+from particlebench.children import run_to_its_end
 from particlebench.cli import EXIT_USAGE, InputError, run
 from particlebench.output_files import replacing
 from particlebench.results import read_results
 from particlebench.work import is_fast_math
 
-SCRIPTS = Path(__file__).resolve().parent.parent
 ALL_SIZES = "36,64,128,256,1024"
 
 
@@ -79,10 +80,11 @@ def _runner(workshop: Workshop) -> Path:
         if (checkout / "build.ninja").exists():
             update = ["cmake", "--build", str(checkout), "--target", "particlebench"]
             if subprocess.run(update, stdout=subprocess.DEVNULL).returncode == 0:
-                return checkout / "particlebench"
+                return program_in(checkout)
     print("building the runner", file=sys.stderr)
     try:
-        return build(workshop, os.environ.get("CXX", "c++"), "-O3", "particlebench")
+        compiler = os.environ.get("CXX", "cl" if shutil.which("cl.exe") else "c++")
+        return build(workshop, compiler, expand_flag_set("O3", compiler), "particlebench")
     except BuildError as error:
         raise InputError(f"cannot build the runner: {error}") from error
 
@@ -94,7 +96,7 @@ def _entries(arguments: argparse.Namespace) -> list[tuple[str, str, str]]:
     seen: Counter[str] = Counter()
     entries = []
     for compiler in arguments.compiler or installed_compilers():
-        for flags in map(expand_flag_set, sets):
+        for flags in (expand_flag_set(text, compiler) for text in sets):
             name = f"{compiler} {flags}"
             seen[name] += 1
             entries.append((name if seen[name] == 1 else f"{name} #{seen[name]}", compiler, flags))
@@ -103,7 +105,8 @@ def _entries(arguments: argparse.Namespace) -> list[tuple[str, str, str]]:
 
 def _require_start(command: Sequence[str]) -> None:
     """A build may be for instructions that this CPU lacks."""
-    trial = subprocess.run([*command, "--dry-run"], capture_output=True, text=True)
+    trial = subprocess.run([*command, "--dry-run"], capture_output=True, encoding="utf-8",
+                           errors="replace")
     if trial.returncode != 0:
         raise BuildError(trial.stderr.replace("particlebench: ", "").strip().replace("\n", "; "))
 
@@ -159,7 +162,7 @@ def main(argv: Sequence[str]) -> int:
 
     rankings = workshop.logs / "rankings.txt"
     with replacing(rankings) as draft, draft.open("wb") as file:
-        status = subprocess.run(command + builds, stdout=file).returncode
+        status = run_to_its_end(command + builds, file)
     if status not in (0, 1) or not results.exists():
         return status
     agreed = _report(results)

@@ -1,8 +1,4 @@
-"""Imports the effects that --workload names, for scripts/bench.
-
-Takes a folder for the imported workloads and then the program's flags. Prints the flags, each ended
-by a NUL, with every effect file or folder replaced by its workload.
-"""
+"""Imports the effects that --workload names, for scripts/bench."""
 
 import hashlib
 import os
@@ -11,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from particlebench.cli import InputError, run
+from particlebench.cli import InputError
 from particlebench.effects.detect import is_effect_file
 from particlebench.effects.fields import printable
 from particlebench.effects.project import default_name, import_workload
@@ -21,13 +17,8 @@ from particlebench.output_files import replacing
 BUILT_IN = {"classic", "steady", "fountain", "sparks", "explosions", "waves"}
 
 
-def main(argv: Sequence[str]) -> int:
-    flags = with_effects_imported(argv[1:], Path(argv[0]))
-    sys.stdout.buffer.write(b"".join(os.fsencode(flag) + b"\0" for flag in flags))
-    return 0
-
-
 def with_effects_imported(flags: Sequence[str], store: Path) -> list[str]:
+    """The flags, with each effect file or folder replaced by a workload kept in `store`."""
     result = []
     for previous, flag in zip(["", *flags], flags):
         if previous == "--workload":
@@ -70,7 +61,3 @@ def _save(workload: str, store: Path) -> str:
         draft.write_text(workload, encoding="utf-8")
     print(f"imported as {listed}", file=sys.stderr)
     return listed
-
-
-if __name__ == "__main__":
-    run(main)

@@ -1,9 +1,12 @@
 #include <chrono>
 #include <cstdint>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <new>
 #include <thread>
 
+#include "os/cpus.hpp"
 #include "particlebench/bench/register.hpp"
 #include "particlebench/containers/swap_vector.hpp"
 
@@ -18,8 +21,20 @@ enum class Fault : std::uint8_t {
   crashes,
   hangs,
   exhausts_memory,
-  spikes
+  spikes,
+  obeys
 };
+
+// Tells a test which CPUs it may use, and then shows that it is alive while the test holds it.
+void obey_the_test() {
+  std::ofstream cpus("cpus", std::ios::app);
+  for (const int cpu : particlebench::bench::os::allowed_cpus()) cpus << cpu << ' ';
+  cpus << '\n' << std::flush;
+  while (std::filesystem::exists("hold")) {
+    std::ofstream("heartbeat", std::ios::app) << '.';
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
 
 template <Fault Kind>
 class Faulty : public particlebench::SwapVector<Particle> {
@@ -35,6 +50,7 @@ class Faulty : public particlebench::SwapVector<Particle> {
       if (Kind == Fault::skips_a_frame) return;
       if (Kind == Fault::crashes) std::abort();
       if (Kind == Fault::exhausts_memory) throw std::bad_alloc();
+      if (Kind == Fault::obeys) obey_the_test();
       if (Kind == Fault::hangs) std::this_thread::sleep_for(std::chrono::hours(1));
       if (Kind == Fault::spikes) std::this_thread::sleep_for(std::chrono::milliseconds(5));
     }
@@ -71,6 +87,7 @@ struct OnMalloc {
   }
 };
 
+#ifdef __GLIBC__
 // Takes its blocks by the calls that a replacement malloc defines for itself.
 struct OnRareCalls {
   void* allocate(std::size_t bytes, std::size_t /*alignment*/) {
@@ -81,6 +98,7 @@ struct OnRareCalls {
   }
   int calls = 0;
 };
+#endif
 
 struct Overlapping {
   void* allocate(std::size_t /*bytes*/, std::size_t /*alignment*/) { return block.data(); }
@@ -97,7 +115,10 @@ PARTICLEBENCH_CONTAINER(Faulty<Fault::crashes>, "crashes", "");
 PARTICLEBENCH_CONTAINER(Faulty<Fault::hangs>, "hangs", "");
 PARTICLEBENCH_CONTAINER(Faulty<Fault::exhausts_memory>, "exhausts-memory", "");
 PARTICLEBENCH_CONTAINER(Faulty<Fault::spikes>, "spikes", "");
+PARTICLEBENCH_CONTAINER(Faulty<Fault::obeys>, "obeys", "");
 PARTICLEBENCH_CONTAINER(Unseen, "unseen", "");
 PARTICLEBENCH_ALLOCATOR(OnMalloc, "on-malloc", "");
+#ifdef __GLIBC__
 PARTICLEBENCH_ALLOCATOR(OnRareCalls, "on-rare-calls", "");
+#endif
 PARTICLEBENCH_ALLOCATOR(Overlapping, "overlapping", "");

@@ -39,6 +39,7 @@ TEST(Warnings, NameTheCause) {
   EXPECT_TRUE(says(before_run({.sanitised = true}, {}), "sanitised"));
   EXPECT_TRUE(says(before_run({}, {.frequency_scaling = true}), "frequency scaling"));
   EXPECT_TRUE(says(before_run({}, {.cpus = 2, .load = 1.9}), "load 1.9 on 2 CPUs"));
+  EXPECT_TRUE(says(before_run({}, {.emulated = true}), "emulated"));
   EXPECT_TRUE(says(after_run(false, 1), "1 case did not settle: the host was busy"));
   EXPECT_TRUE(says(after_run(true, 0.95), "differed from itself by up to 5.0%"));
 }

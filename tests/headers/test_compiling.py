@@ -3,11 +3,13 @@
 import os
 import platform
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads what GCC prints")
 only_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="names x86 flags")
 
 PRELUDE = """

@@ -1,22 +1,26 @@
 option(PARTICLEBENCH_TEST_ALL_TARGETS "Test every SIMD target, not only this CPU's and the plainest")
+include(CMakeDependentOption)
+cmake_dependent_option(PARTICLEBENCH_TEST_SANITIZERS "Run the library's tests under sanitisers" ON
+  "NOT CMAKE_CROSSCOMPILING;NOT WIN32" OFF)
 
 # Unoptimised by default, since the suites instantiate every container on every particle type.
 add_library(library_test_base INTERFACE)
 target_include_directories(library_test_base INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_compile_options(library_test_base INTERFACE -UNDEBUG -ffp-contract=off
-  "$<IF:$<BOOL:$<TARGET_PROPERTY:TEST_OPTIMISE>>,$<TARGET_PROPERTY:TEST_OPTIMISE>,-O0>")
+target_compile_options(library_test_base INTERFACE -UNDEBUG ${particlebench_common_flags}
+  "$<IF:$<BOOL:$<TARGET_PROPERTY:TEST_OPTIMISE>>,$<TARGET_PROPERTY:TEST_OPTIMISE>,${particlebench_no_optimise_flags}>")
+target_link_options(library_test_base INTERFACE ${particlebench_link_flags})
 target_link_libraries(library_test_base INTERFACE
   particlebench::strategies GTest::gtest_main Threads::Threads)
 
 add_library(library_test_checked INTERFACE)
 target_link_libraries(library_test_checked INTERFACE library_test_base)
-if(NOT CMAKE_CROSSCOMPILING)
+target_compile_definitions(library_test_checked INTERFACE PARTICLEBENCH_NO_FORCED_INLINE)
+if(PARTICLEBENCH_TEST_SANITIZERS)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_compile_options(library_test_checked INTERFACE ${sanitizers})
-  target_compile_definitions(library_test_checked INTERFACE PARTICLEBENCH_NO_FORCED_INLINE)
   target_link_options(library_test_checked INTERFACE ${sanitizers})
-  set(host_flags -march=native)
 endif()
+set(host_flags ${particlebench_arch_flags})
 
 set(skip_return_code 77)
 
@@ -85,10 +89,6 @@ target_link_libraries(allocator_tests PRIVATE library_test_checked)
 
 add_kernel_test(kernel_tests_plain -O2)
 
-if(CMAKE_CROSSCOMPILING)
-  return()
-endif()
-
 # A program of its own, since it replaces operator new.
 add_library_test(game_tests
   allocators/checking_upstream.cpp
@@ -124,6 +124,8 @@ add_library_test(thread_tests
   allocators/checking_upstream.cpp
   threads/double_buffer_test.cpp
   threads/size_class_concurrent_test.cpp)
-target_compile_options(thread_tests PRIVATE -fsanitize=thread)
-target_link_options(thread_tests PRIVATE -fsanitize=thread)
+if(PARTICLEBENCH_TEST_SANITIZERS)
+  target_compile_options(thread_tests PRIVATE -fsanitize=thread)
+  target_link_options(thread_tests PRIVATE -fsanitize=thread)
+endif()
 target_link_libraries(thread_tests PRIVATE library_test_base)

@@ -3,7 +3,9 @@
 import csv
 import json
 import os
+import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -12,30 +14,44 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("PARTICLEBENCH_BUILD", ROOT / "build")).resolve()
 
+FOR_WINDOWS = (BUILD / "particlebench.exe").exists()
+FOR_LINUX = sys.platform == "linux" and not FOR_WINDOWS
+LAUNCHER = ["wine"] if FOR_WINDOWS and sys.platform != "win32" else []
+
+
+def pytest_runtest_setup(item):
+    if not FOR_LINUX and (item.get_closest_marker("linux") or item.get_closest_marker("tooling")):
+        pytest.skip("only for Linux")
+
 
 class Program:
-    def __init__(self, path, folder):
-        self.path = path
+    def __init__(self, name, folder):
+        self.path = BUILD / (f"{name}.exe" if FOR_WINDOWS else name)
         self.folder = folder
         self.out = folder / "out"
 
     def command(self, words, extra):
         command = [str(self.path), *words.split(), *map(str, extra)]
         measures = command[1] in ("run", "alloc") and "--out" not in command
-        return command + (["--out", str(self.out)] if measures else [])
+        return LAUNCHER + command + (["--out", str(self.out)] if measures else [])
 
     def __call__(self, words, *extra, status=0, **options):
         result = subprocess.run(
-            self.command(words, extra), capture_output=True, text=True, cwd=self.folder,
-            timeout=120, **options,
+            self.command(words, extra), capture_output=True, encoding="utf-8", cwd=self.folder,
+            timeout=300, **options,
         )
         assert result.returncode == status, result.stderr
         return result
 
     def start(self, words):
         return subprocess.Popen(
-            self.command(words, []), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            self.command(words, []), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+            cwd=self.folder, creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
+
+    @staticmethod
+    def interrupt(run):
+        run.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGINT))
 
     def refuses(self, words, *extra):
         """Returns the one line that says why."""
@@ -73,9 +89,9 @@ def root():
 
 @pytest.fixture
 def bench(tmp_path):
-    return Program(BUILD / "particlebench", tmp_path)
+    return Program("particlebench", tmp_path)
 
 
 @pytest.fixture
 def faulty(tmp_path):
-    return Program(BUILD / "particlebench-faulty", tmp_path)
+    return Program("particlebench-faulty", tmp_path)

@@ -82,6 +82,7 @@ def test_the_verdict_gives_the_saving_and_advice_that_works(bench):
 
 
 @pytest.mark.heap_meter
+@pytest.mark.linux
 def test_only_one_of_two_mimallocs_is_preloaded(bench):
     maps = subprocess.run(["cat", "/proc/self/maps"], capture_output=True, text=True,
                           env={"LD_PRELOAD": "libmimalloc.so.2"}).stdout

@@ -22,7 +22,6 @@ import pytest
     ("run --shard 3/2", "shard"),
     ("run --memory-budget lots", "4MiB"),
     ("run --lops 5", "did you mean '--loops'"),
-    ("run --out /dev/null/results", "cannot write"),
     ("alloc --pattern producer-consumer --threads 3", "even"),
     ("alloc --pattern levels --threads 2", "threads does not apply"),
     ("alloc --pattern levels --count 5", "count does not apply"),
@@ -35,6 +34,10 @@ import pytest
 def test_bad_flags_get_one_line_before_any_measuring(bench, words, cause):
     assert cause in bench.refuses(words)
     assert not bench.out.exists()
+
+
+def test_a_folder_that_cannot_be_made_is_refused(bench):
+    assert "cannot write" in bench.refuses("run --out", bench.write("file", "") / "results")
 
 
 @pytest.mark.parametrize("config, cause", [
@@ -56,6 +59,13 @@ def test_a_config_as_windows_saves_it(bench, encoding):
     text = '// mine\r\n{"Strategy": "ring", /* one */\r\n "DT": [0.1, "1/60"]}\r\n'
     config = bench.write("c.json", text.encode(encoding))
     assert "2 cases in 2 cells" in bench("run --dry-run --config", config).stdout
+
+
+def test_a_config_in_a_legacy_code_page(bench):
+    label = "Искры от костра летят вверх и гаснут в тёмном ночном небе над лесом"
+    text = f'{{"strategy": "ring", "live": 9, "loops": 9, "rounds": 1, "label": "{label}"}}'
+    bench("run --config", bench.write("c.json", text.encode("cp1251")))
+    assert bench.rows()[0]["label"] == label
 
 
 @pytest.mark.parametrize("emitter, cause", [

@@ -45,11 +45,13 @@ def test_changed_rankings_and_checksums_are_named(two_builds):
     ("no-such-compiler", "-O3", "no compiler named"),
     (os.environ.get("CXX", "c++"), "-fno-such-flag", "no-such-flag.*the log is"),
 ])
+@pytest.mark.tooling
 def test_a_build_that_fails_says_why(root, tmp_path, compiler, flags, cause):
     with pytest.raises(BuildError, match=cause):
         build(Workshop(root, tmp_path, tmp_path, "36", []), compiler, flags, "particlebench-worker")
 
 
+@pytest.mark.tooling
 def test_a_container_that_misses_the_concept_gets_a_short_error(root):
     source = (root / "examples/own_strategies/my_container.cpp").read_text()
     includes = [f"-I{root}/{part}/include" for part in ("strategies", "harness")]

@@ -1,11 +1,9 @@
-import resource
-import signal
-from pathlib import Path
+import time
 
 import pytest
 
 SHORT = "--dt 0.01 --loops 200 --rounds 2"
-LONG = "run --strategy swap-vector,list-of-objects --dt 0.1,0.01,0.005 --loops 20000 --rounds 3"
+LONG = "run --strategy swap-vector,obeys --dt 0.1,0.05,0.02 --loops 200 --rounds 6"
 
 
 def test_each_fault_gets_its_status_and_the_rest_finish(faulty):
@@ -47,6 +45,7 @@ def test_an_allocator_with_no_waste_has_known_memory_on_two_threads(faulty):
 
 
 @pytest.mark.heap_meter
+@pytest.mark.linux
 def test_the_meter_sees_the_rarer_calls_under_any_malloc(faulty):
     faulty("alloc --pattern bulk --count 100 --loops 1 --rounds 1 "
            "--allocator on-rare-calls,on-rare-calls@mimalloc")
@@ -59,50 +58,49 @@ def test_a_strategys_own_spike_is_its_worst_frame(faulty):
     assert float(row["frame_p50_ns"]) < 5e6 <= float(row["frame_max_ns"])
 
 
+def hold_a_worker(program):
+    program.write("hold", "")
+    program.wait_until((program.folder / "heartbeat").exists)
+
+
 def test_no_worker_outlives_its_parent(faulty):
-    def state(pid):
-        try:
-            return Path(f"/proc/{pid}/stat").read_text().rsplit(")")[1].split()[0]
-        except OSError:
-            return "gone"
+    def has_stopped():
+        before = (faulty.folder / "heartbeat").stat().st_size
+        time.sleep(0.5)
+        return (faulty.folder / "heartbeat").stat().st_size == before
 
-    def hanging_workers():
-        found = []
-        for process in Path("/proc").glob("[0-9]*"):
-            try:
-                parent = (process / "stat").read_text().rsplit(")")[1].split()[1]
-                if parent == str(run.pid) and "nanosleep" in (process / "wchan").read_text():
-                    found.append(process.name)
-            except OSError:
-                continue
-        return found
-
-    run = faulty.start(f"run {SHORT} --strategy hangs")
+    faulty.write("hold", "")
+    run = faulty.start(f"run {SHORT} --strategy obeys")
     try:
-        faulty.wait_until(hanging_workers)
-        worker = hanging_workers()[0]
+        hold_a_worker(faulty)
+        faulty.wait_until(lambda: not has_stopped())
     finally:
         run.kill()
         run.wait()
-    faulty.wait_until(lambda: state(worker) in ("gone", "Z"))
+    faulty.wait_until(has_stopped)
 
 
-@pytest.mark.parametrize("stop, status", [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
-def test_a_stopped_run_keeps_its_cells_and_resumes(bench, stop, status):
-    run = bench.start(LONG)
-    bench.wait_until(lambda: (bench.out / "results.csv").exists() and bench.rows())
-    run.send_signal(signal.SIGSTOP)
-    assert "another run" in bench.refuses(LONG + " --force")
-    run.send_signal(stop)
-    run.send_signal(signal.SIGCONT)
-    assert run.wait() == status
-    kept = bench.rows()
-    assert 2 <= len(kept) < 6 and not bench.document()["complete"]
+@pytest.mark.parametrize("gently", [True, False])
+def test_a_stopped_run_keeps_its_cells_and_resumes(faulty, gently):
+    run = faulty.start(LONG)
+    try:
+        faulty.wait_until(lambda: (faulty.out / "results.csv").exists() and faulty.rows())
+        hold_a_worker(faulty)
+        assert "another run" in faulty.refuses(LONG + " --force")
+        if gently:
+            faulty.interrupt(run)
+            assert run.wait(60) == 130
+    finally:
+        run.kill()
+        run.wait()
+    (faulty.folder / "hold").unlink()
+    kept = faulty.rows()
+    assert 2 <= len(kept) < 6 and not faulty.document()["complete"]
 
-    assert "sweep differs" in bench.refuses(LONG + " --resume --seed 1")
-    bench(LONG + " --resume")
-    assert bench.rows()[:len(kept)] == kept
-    assert len(bench.rows()) == 6 and bench.document()["complete"]
+    assert "sweep differs" in faulty.refuses(LONG + " --resume --seed 1")
+    faulty(LONG + " --resume")
+    assert faulty.rows()[:len(kept)] == kept
+    assert len(faulty.rows()) == 6 and faulty.document()["complete"]
 
 
 def test_resume_with_another_timeout_runs_timed_out_cells_again(faulty):
@@ -148,12 +146,14 @@ def test_resume_refuses_another_build_or_machine(bench, faulty):
     assert "machine differs" in bench.refuses(sweep + " --resume")
 
 
+@pytest.mark.linux
 def test_results_are_replaced_only_by_force_and_survive_a_full_disk(bench):
     bench(f"run {SHORT} --strategy ring")
     before = bench.rows()
     assert "--force" in bench.refuses(f"run {SHORT}")
 
     def little_room():
+        import resource
         resource.setrlimit(resource.RLIMIT_FSIZE, (40000, 40000))
 
     result = bench(f"run {SHORT} --force", status=1, preexec_fn=little_room)

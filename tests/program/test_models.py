@@ -3,7 +3,7 @@ import subprocess
 import time
 
 import pytest
-from conftest import BUILD, Program
+from conftest import Program
 
 from particlebench import cases
 from particlebench.results import read_results
@@ -17,7 +17,7 @@ ONE_SHOT = """{"starts_empty": true, "emitters": [
 
 @pytest.fixture
 def awkward(tmp_path):
-    return Program(BUILD / "particlebench-awkward", tmp_path)
+    return Program("particlebench-awkward", tmp_path)
 
 
 def test_every_container_does_the_sprites_work(bench):
@@ -76,7 +76,7 @@ def test_the_vertices_are_part_of_the_proof(awkward):
 
 @pytest.mark.parametrize("model, cause", [
     ("never-dies", "never dies out"), ("multiplies", "multiplies without bound"),
-    ("crashes", "Aborted"), ("counts-its-calls", "not deterministic"),
+    ("crashes", "Abort"), ("counts-its-calls", "not deterministic"),
     ("seeds-itself", "not deterministic"),
 ])
 def test_a_faulty_model_is_blamed(awkward, model, cause):
@@ -86,6 +86,7 @@ def test_a_faulty_model_is_blamed(awkward, model, cause):
     assert time.monotonic() - start < 30
 
 
+@pytest.mark.tooling
 def test_a_model_that_lacks_a_part_gets_a_short_error(root):
     source = (root / "examples/own_model/spark.cpp").read_text()
     includes = [f"-I{root}/{part}/include" for part in ("strategies", "harness")]

@@ -94,6 +94,7 @@ def test_memory_for_each_particle_counts_those_that_die_at_once(bench):
 @pytest.mark.parametrize("malloc, library", [
     ("mimalloc", "mimalloc"), ("jemalloc", "jemalloc"), ("tcmalloc", "tcmalloc_minimal"),
 ])
+@pytest.mark.linux
 def test_another_malloc_serves_the_same_requests(bench, malloc, library):
     if not ctypes.util.find_library(library):
         pytest.skip(f"{malloc} is not installed")
@@ -162,6 +163,7 @@ def test_a_label_stays_text(bench):
     assert bench.rows()[0]["label"] == "'" + label
 
 
+@pytest.mark.linux
 def test_a_locale_with_decimal_commas_changes_nothing(bench):
     if not Path("/usr/share/i18n/locales/de_DE").exists():
         pytest.skip("needs the locales package")

@@ -44,12 +44,14 @@ def one_cpu():
     return {"preexec_fn": lambda: os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})}
 
 
+@pytest.mark.linux
 def test_taskset_is_honoured_and_recorded(bench, one_cpu):
     result = bench(f"{SMALL},soa-parallel --rounds 2 --threads 2", **one_cpu)
     assert {row["cpus"] for row in bench.rows()} == {str(max(os.sched_getaffinity(0)))}
     assert "more than the 1 CPU here" in result.stderr
 
 
+@pytest.mark.linux
 def test_slices_that_another_process_interrupts_are_not_quiet(bench, one_cpu):
     with subprocess.Popen(["yes"], stdout=subprocess.DEVNULL, **one_cpu) as hog:
         try:

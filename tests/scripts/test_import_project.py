@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -119,19 +118,3 @@ def test_workloads_of_one_stem_get_different_names(game):
 def test_the_built_in_names_are_the_documented_ones():
     table = (ROOT / "docs/workloads.md").read_text().split("\n## ")[1]
     assert set(re.findall(r"^\| `(\w+)`", table, re.MULTILINE)) == BUILT_IN
-
-
-def test_the_shell_gets_its_flags_back_whole_or_stops(game):
-    def shell(*flags):
-        script = (
-            'set -euo pipefail; source "$0/lib/python.sh"; flags=("$@");'
-            'import_effects_in_flags "$0" store; printf "%s|" "${flags[@]}"'
-        )
-        command = ["bash", "-c", script, ROOT / "scripts", *flags]
-        return subprocess.run(command, capture_output=True, text=True)
-
-    done = shell("--label", "two\nlines", "", "--workload", "game")
-    assert re.fullmatch(r"--label\|two\nlines\|\|--workload\|store/\w+\.json\|", done.stdout)
-    failed = shell("--workload", "game/menu.tscn")
-    assert (failed.returncode, failed.stdout) == (2, "")
-    assert failed.stderr == "error: game/menu.tscn: has no particle nodes\n"

@@ -1,4 +1,3 @@
-import resource
 from xml.etree import ElementTree
 
 import pytest
@@ -160,6 +159,7 @@ def test_a_label_that_looks_like_a_header_is_read_and_an_absurd_number_is_not(pr
 
 
 def test_a_full_disk_leaves_the_report_as_it_was(tmp_path):
+    resource = pytest.importorskip("resource")
     command = [write(tmp_path / "a.csv", cell()), "--max-charts", "0"]
     plot.main(command)
     before = (tmp_path / "plots/report.html").read_bytes()

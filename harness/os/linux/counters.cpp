@@ -10,7 +10,7 @@
 #include <cerrno>
 #include <fstream>
 
-#include "os/linux/descriptor.hpp"
+#include "os/posix/descriptor.hpp"
 
 namespace particlebench::bench::os {
 namespace {

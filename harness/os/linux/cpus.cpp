@@ -108,6 +108,8 @@ void pin_thread(std::span<const int> cpus) {
   sched_setaffinity(0, sizeof wanted, &wanted);
 }
 
+void pin_with_later_threads(std::span<const int> cpus) { pin_thread(cpus); }
+
 ThreadUsage thread_usage() {
   rusage usage{};
   getrusage(RUSAGE_THREAD, &usage);

@@ -1,7 +1,7 @@
 #include "os/heap_meter.hpp"
 
 #include "os/files.hpp"
-#include "os/system_memory.hpp"
+#include "os/posix/libraries.hpp"
 
 // The library travels inside the program, so that the program works wherever it is copied.
 asm(".pushsection .rodata\n"
@@ -21,15 +21,13 @@ HeapMeter* heap_meter() {
   return meter;
 }
 
-std::string heap_meter_library() {
-  static const MemoryFile library = [] {
-    MemoryFile file;
-    file.write({static_cast<const char*>(particlebench_meter_first),
-                static_cast<const char*>(particlebench_meter_last)});
-    return file;
-  }();
-  return library.path();
+std::vector<std::string> heap_meter_libraries() {
+  static const SharedFile library({static_cast<const char*>(particlebench_meter_first),
+                                   static_cast<const char*>(particlebench_meter_last)});
+  return {library.path()};
 }
+
+void start_heap_meter() {}
 
 std::string malloc_library() {
   return library_of(heap_meter() != nullptr ? heap_meter()->real_malloc : find_symbol("malloc"));

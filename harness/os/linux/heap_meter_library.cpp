@@ -1,98 +1,25 @@
 // The preloaded side of heap_meter.hpp. It stands in front of whichever malloc comes next.
 #include <dlfcn.h>
 #include <malloc.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <new>
-#include <span>
 
-#include "os/heap_meter.hpp"
+#include "os/heap_ledger.hpp"
 
 extern "C" {
-particlebench::bench::os::HeapMeter particlebench_heap_meter{};
+particlebench::bench::os::HeapMeter particlebench_heap_meter{.knows_rounding = true};
 }
 
 namespace {
 
-auto& meter = particlebench_heap_meter;
+constexpr auto& meter = particlebench_heap_meter;
 
-// The size of each counted block: open addressing, in memory that does not come from malloc.
-class SizeTable {
- public:
-  void insert(void* block, std::size_t bytes) {
-    if (2 * ++count_ > entries_.size()) grow();
-    entries_[find(block)] = {block, bytes};
-  }
-
-  bool erase(void* block, std::size_t& bytes) {
-    if (count_ == 0) return false;
-    std::size_t hole = find(block);
-    if (entries_[hole].block == nullptr) return false;
-    bytes = entries_[hole].bytes;
-    --count_;
-    // Later entries of the run move up, unless that would put one before its home.
-    for (std::size_t next = wrap(hole + 1); entries_[next].block != nullptr;
-         next = wrap(next + 1)) {
-      if (wrap(next - home(entries_[next].block)) < wrap(next - hole)) continue;
-      entries_[hole] = entries_[next];
-      hole = next;
-    }
-    entries_[hole] = {};
-    return true;
-  }
-
- private:
-  struct Entry {
-    void* block;
-    std::size_t bytes;
-  };
-
-  std::size_t wrap(std::size_t index) const { return index & (entries_.size() - 1); }
-  std::size_t home(void* block) const {
-    return wrap(reinterpret_cast<std::uintptr_t>(block) * 0x9e3779b97f4a7c15 >> 32);
-  }
-
-  std::size_t find(void* block) const {
-    std::size_t index = home(block);
-    while (entries_[index].block != nullptr && entries_[index].block != block)
-      index = wrap(index + 1);
-    return index;
-  }
-
-  void grow() {
-    const std::span<Entry> old = entries_;
-    const std::size_t size = std::max<std::size_t>(4096, 2 * old.size());
-    void* const memory = mmap(nullptr, size * sizeof(Entry), PROT_READ | PROT_WRITE,
-                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-    if (memory == MAP_FAILED) std::abort();
-    entries_ = {static_cast<Entry*>(memory), size};
-    for (const Entry& entry : old) {
-      if (entry.block != nullptr) entries_[find(entry.block)] = entry;
-    }
-    if (!old.empty()) munmap(old.data(), old.size_bytes());
-    meter.own_bytes = entries_.size_bytes();
-  }
-
-  std::span<Entry> entries_;
-  std::size_t count_ = 0;
-};
-
-constinit SizeTable sizes;
-constinit std::atomic_flag busy;
-
-struct Lock {
-  Lock() {
-    while (busy.test_and_set(std::memory_order_acquire)) {
-    }
-  }
-  ~Lock() { busy.clear(std::memory_order_release); }
-};
+constinit particlebench::bench::os::HeapLedger ledger(meter);
 
 struct NextMalloc {
   void* (*malloc)(std::size_t);
@@ -122,22 +49,8 @@ const NextMalloc& next() {
 }
 
 void* note_allocation(void* block, std::size_t bytes) {
-  if (block == nullptr || !meter.counting) return block;
-  const Lock lock;
-  sizes.insert(block, bytes);
-  ++meter.allocations;
-  meter.bytes += bytes;
-  meter.usable_bytes += malloc_usable_size(block);
-  meter.peak_bytes = std::max(meter.peak_bytes, meter.bytes);
+  if (block != nullptr && meter.counting) ledger.add(block, bytes, malloc_usable_size(block));
   return block;
-}
-
-void note_free(void* block) {
-  const Lock lock;
-  if (std::size_t bytes = 0; block != nullptr && sizes.erase(block, bytes)) {
-    meter.bytes -= bytes;
-    meter.usable_bytes -= malloc_usable_size(block);
-  }
 }
 
 void* or_throw(void* block) {
@@ -158,7 +71,7 @@ void* calloc(std::size_t count, std::size_t bytes) noexcept {
 }
 
 void* realloc(void* block, std::size_t bytes) noexcept {
-  note_free(block);
+  ledger.remove(block);
   return note_allocation(next().realloc(block, bytes), bytes);
 }
 
@@ -202,7 +115,7 @@ char* strndup(const char* text, std::size_t most) noexcept {
 char* strdup(const char* text) noexcept { return strndup(text, std::strlen(text)); }
 
 void free(void* block) noexcept {
-  note_free(block);
+  ledger.remove(block);
   if (block != nullptr) next().free(block);
 }
 

@@ -3,7 +3,6 @@
 #include <sys/prctl.h>
 
 #include <csignal>
-#include <cstring>
 #include <fstream>
 
 #include "os/counters.hpp"
@@ -19,25 +18,18 @@ Capabilities capabilities() {
     return Capabilities{.pinning = true,
                         .counters = counters.any_available(),
                         .preloading = true,
-                        .heap_meter = true,
                         .why_no_counters = counters.refusal()};
   }();
   return found;
 }
 
 std::string own_program() { return "/proc/self/exe"; }
-std::string signal_name(int signal) { return strsignal(signal); }
 
 void follow_parent() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   prctl(PR_SET_NAME, "particlebench");
   // When memory runs out, the kernel should pick a worker and not the run that holds the results.
   std::ofstream("/proc/self/oom_score_adj") << "1000";
-}
-
-void ignore_write_signals() {
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 }  // namespace particlebench::bench::os

@@ -1,9 +1,7 @@
 #include "os/system_memory.hpp"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,11 +10,10 @@
 #include <filesystem>
 #include <fstream>
 #include <limits>
-#include <new>
 #include <span>
 
 #include "os/linux/control_groups.hpp"
-#include "os/linux/descriptor.hpp"
+#include "os/posix/descriptor.hpp"
 
 namespace particlebench::bench::os {
 namespace {
@@ -44,23 +41,12 @@ int prefault_first_object(dl_phdr_info* object, std::size_t /*size*/, void* /*da
     if (segment.p_type != PT_LOAD || (segment.p_flags & PF_X) == 0) continue;
     const std::uintptr_t address = object->dlpi_addr + segment.p_vaddr;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers
-    const auto* const code = reinterpret_cast<const volatile char*>(address);
-    for (std::size_t offset = 0; offset < segment.p_memsz; offset += 4096)
-      static_cast<void>(code[offset]);
+    touch_pages(reinterpret_cast<const void*>(address), segment.p_memsz);
   }
   return 1;
 }
 
 }  // namespace
-
-AnonymousMemory::AnonymousMemory(std::size_t bytes)
-    : data_(mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)),
-      size_(bytes) {
-  if (data_ == MAP_FAILED) throw std::bad_alloc();
-  madvise(data_, size_, MADV_HUGEPAGE);
-}
-
-AnonymousMemory::~AnonymousMemory() { munmap(data_, size_); }
 
 std::uint64_t available_memory(const std::filesystem::path& root) {
   std::uint64_t bytes =
@@ -85,13 +71,5 @@ std::uint64_t resident_bytes() {
 std::uint64_t out_of_memory_kills() { return number_after("/proc/vmstat", "oom_kill", 0); }
 
 void prefault_program() { dl_iterate_phdr(prefault_first_object, nullptr); }
-
-std::string library_of(void* function) {
-  Dl_info info{};
-  if (dladdr(function, &info) == 0 || info.dli_fname == nullptr) return "";
-  return std::filesystem::path(info.dli_fname).filename().string();
-}
-
-void* find_symbol(const char* name) { return dlsym(RTLD_DEFAULT, name); }
 
 }  // namespace particlebench::bench::os

@@ -105,7 +105,7 @@ def _yaml() -> Any:
         return importlib.import_module("yaml")
     except ImportError:
         raise InputError(
-            "is a Unity file, which needs PyYAML. On Debian: apt-get install python3-yaml"
+            "is a Unity file, which needs PyYAML: pip install pyyaml, or on Debian python3-yaml"
         ) from None
 
 

@@ -54,7 +54,6 @@ TEST(FrameArena, NestedScopesTakeBackOnlyTheirOwnBlocks) {
 }
 
 TEST(FrameArena, AMarkerFromAnEarlierFrameStopsTheProgram) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
   FrameArena arena;
   const FrameArena::Marker marker = arena.mark();
   arena.reset();

@@ -4,7 +4,6 @@
 
 #include <cstring>
 
-#include <csignal>
 #include <optional>
 #include <utility>
 
@@ -76,7 +75,7 @@ TEST(GuardPoolDeathTest, AbortsByDefault) {
   GuardPool pool(block_bytes);
   void* const block = pool.allocate();
   pool.deallocate(block);
-  EXPECT_EXIT(pool.deallocate(block), testing::KilledBySignal(SIGABRT), "guard pool: double free");
+  EXPECT_DEATH(pool.deallocate(block), "guard pool: double free");
 }
 
 struct Bullet : GuardPooled<Bullet> {

@@ -79,7 +79,6 @@ TEST(ObjectPool, AllocatesNothingInASteadyState) {
 }
 
 TEST(ObjectPool, ASecondReleaseStopsTheProgram) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
   ObjectPool<char> pool;
   char* const object = pool.acquire();
   pool.release(object);

@@ -195,7 +195,7 @@ void add_part(Part<4> /*structures of arrays*/, auto& to) {
   add_container<SoaParallel>(
       to, parallel, [](auto& slot, const Sizing& sizing) { slot.emplace(sizing.threads); });
 #else
-  add_missing(to, parallel, "libtbb-dev");
+  add_missing(to, parallel, "oneTBB (libtbb-dev)");
 #endif
 }
 
@@ -221,7 +221,7 @@ void add_part(Part<5> /*peers*/, auto& to) {
 #ifdef PARTICLEBENCH_HAS_COLONY
   add_container<PlfColony>(to, colony);
 #else
-  add_missing(to, colony, "libplf-colony-dev");
+  add_missing(to, colony, "plf::colony (libplf-colony-dev)");
 #endif
   const StrategyInfo entt =
       container("peer", "entt", "EnTT's sparse-set storage",

@@ -69,7 +69,7 @@ class FoonathanPool {
 };
 inline constexpr const char* foonathan_missing = "";
 #else
-inline constexpr const char* foonathan_missing = "libfoonathan-memory-dev";
+inline constexpr const char* foonathan_missing = "foonathan/memory (libfoonathan-memory-dev)";
 #endif
 
 }  // namespace particlebench::bench

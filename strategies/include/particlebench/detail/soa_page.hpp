@@ -68,7 +68,11 @@ struct StridedWords {
   // The same with no arithmetic left for a debug build.
   template <std::size_t I>
   PARTICLEBENCH_INLINE Bits* at() const {
-    return I < hot_words<P> ? hot + I * Stride : cold + (I - hot_words<P>)*page_slots;
+    if constexpr (I < hot_words<P>) {
+      return hot + I * Stride;
+    } else {
+      return cold + (I - hot_words<P>)*page_slots;
+    }
   }
 
   Bits* hot;

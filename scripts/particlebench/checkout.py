@@ -1,0 +1,35 @@
+"""Where things are in a checkout, and how it is built."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from particlebench.children import run_to_its_end
+
+SCRIPTS = Path(__file__).resolve().parent.parent
+ROOT = SCRIPTS.parent
+BUILD = ROOT / "build"
+
+
+def program_in(folder: Path, name: str = "particlebench") -> Path:
+    return folder / (f"{name}.exe" if sys.platform == "win32" else name)
+
+
+def jobs() -> str:
+    """Compilers to run at once: one for each CPU that this process may use."""
+    if sys.platform == "linux":
+        return str(len(os.sched_getaffinity(0)))
+    return str(os.cpu_count() or 1)
+
+
+def build(settings: Sequence[str], target: str) -> int:
+    """Returns CMake's status. Standard output is left to the results."""
+    configure = ["cmake", "-S", str(ROOT), "-B", str(BUILD), "-G", "Ninja", "--log-level=WARNING"]
+    # vcpkg builds the dependencies at this point, and should be seen to.
+    quiet = sys.platform != "win32"
+    return run_to_its_end(
+        [*configure, *settings], subprocess.DEVNULL if quiet else sys.stderr
+    ) or run_to_its_end(
+        ["cmake", "--build", BUILD, "--target", target, "--parallel", jobs()], sys.stderr)

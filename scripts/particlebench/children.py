@@ -1,0 +1,33 @@
+"""Runs other programs."""
+
+import signal
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO, Any
+
+Command = Sequence[str | Path]
+
+
+def run_to_its_end(command: Command, stdout: IO[Any] | int | None = None,
+                   cwd: Path | None = None) -> int:
+    """Returns the status as a shell gives it.
+
+    Ctrl-C reaches the child too, and subprocess.run would kill it while it saves its results.
+    """
+    with subprocess.Popen(command, stdout=stdout, cwd=cwd) as child:
+        handlers = {
+            signal.SIGINT: signal.signal(signal.SIGINT, lambda *_: None),
+            signal.SIGTERM: signal.signal(signal.SIGTERM, lambda *_: child.terminate()),
+        }
+        try:
+            status = child.wait()
+        finally:
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+    return status if status >= 0 else 128 - status
+
+
+def output_of(command: Command) -> str:
+    """Whatever it prints, even if it fails."""
+    return subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace").stdout

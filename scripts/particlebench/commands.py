@@ -1,0 +1,30 @@
+"""Starts one of the commands, under a Python that has what it imports."""
+
+import importlib
+from collections.abc import Sequence
+
+from particlebench.cli import InputError
+from particlebench.install.interpreters import prefer_python_with, require_python_with
+
+# What each cannot start without. bench and test install their own.
+NEEDED_MODULES: dict[str, list[str]] = {
+    "bench": [],
+    "test": [],
+    "plot": ["pandas", "matplotlib"],
+    "compare": ["pandas"],
+    "compare-compilers": ["pandas"],
+    "import-effect": [],
+    "import-heaptrack": [],
+}
+
+
+def main(argv: Sequence[str]) -> int:
+    if not argv or argv[0] not in NEEDED_MODULES:
+        raise InputError(f"the first word must be one of {', '.join(NEEDED_MODULES)}")
+    name = argv[0]
+    require_python_with(NEEDED_MODULES[name])
+    if name == "import-effect":
+        prefer_python_with(["yaml"])
+    module = "run_tests" if name == "test" else name.replace("-", "_")
+    status: int = importlib.import_module(f"particlebench.{module}").main(argv[1:])
+    return status

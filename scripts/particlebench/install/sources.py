@@ -1,0 +1,83 @@
+"""Chooses among conda, vcpkg, Homebrew and apt."""
+
+import os
+import platform
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from particlebench.children import output_of, run_to_its_end
+from particlebench.cli import InputError
+from particlebench.install import apt
+from particlebench.install.interpreters import install_modules, prefer_python_with
+from particlebench.install.needs import Needs
+
+
+def _conda_libraries() -> Path | None:
+    """An active environment counts only if it was made from environment.yml."""
+    if prefix := os.environ.get("CONDA_PREFIX"):
+        for folder in (Path(prefix), Path(prefix, "Library")):
+            if (folder / "include/hwy").is_dir():
+                return folder
+    return None
+
+
+def _vcpkg_toolchain() -> Path:
+    folders = [os.environ.get("VCPKG_ROOT"), os.path.dirname(shutil.which("vcpkg") or "")]
+    for folder in filter(None, folders):
+        if (toolchain := Path(folder, "scripts/buildsystems/vcpkg.cmake")).exists():
+            return toolchain
+    raise InputError("found no vcpkg. Add it in the Visual Studio Installer, set VCPKG_ROOT, or "
+                     "activate a conda environment made from environment.yml")
+
+
+def _install_from_homebrew(formulas: Sequence[str]) -> None:
+    if not shutil.which("brew"):
+        raise InputError("found no Homebrew. Install it, or activate a conda environment made from "
+                         "environment.yml")
+    # icu4c is installed under a name with its version.
+    listing = output_of(["brew", "list", "--formula"])
+    installed = {name.partition("@")[0] for name in listing.split()}
+    if missing := [formula for formula in formulas if formula not in installed]:
+        run_to_its_end(["brew", "install", *missing], sys.stderr)
+
+
+def cmake_settings() -> list[str]:
+    """What tells CMake where the libraries are."""
+    if conda := _conda_libraries():
+        return [f"-DCMAKE_PREFIX_PATH={conda.as_posix()}"]
+    if platform.system() == "Windows":
+        return [f"-DCMAKE_TOOLCHAIN_FILE={_vcpkg_toolchain().as_posix()}"]
+    if platform.system() == "Darwin" and shutil.which("brew"):
+        # Homebrew keeps its ICU out of the way of the system's, which has no headers.
+        return [f"-DICU_ROOT={output_of(['brew', '--prefix', 'icu4c']).strip()}"]
+    return []
+
+
+def _install(needs: Needs) -> None:
+    if platform.system() == "Windows":
+        if not any(map(shutil.which, [os.environ.get("CXX", "cl"), "g++", "clang++"])):
+            raise InputError("found no compiler. Run this in Visual Studio's x64 Native Tools "
+                             "Command Prompt, which also has CMake, Ninja and vcpkg")
+        install_modules(needs.modules)
+    elif platform.system() == "Darwin":
+        _install_from_homebrew(needs.homebrew)
+        install_modules(needs.modules)
+    elif shutil.which("apt-get"):
+        is_debian = platform.freedesktop_os_release()["ID"] == "debian"
+        apt.install(needs.apt + (needs.debian_only if is_debian else []))
+    else:
+        print("There is no apt here, so nothing is installed. Debian's names for what is needed:",
+              *needs.apt, file=sys.stderr)
+
+
+def provide(needs: Needs) -> list[str]:
+    """Returns CMake's settings, perhaps after starting again under another Python."""
+    if not _conda_libraries():
+        _install(needs)
+    prefer_python_with(needs.modules)
+    for tool in ("cmake", "ninja"):
+        if not shutil.which(tool):
+            raise InputError(f"found no {tool}, which the build needs")
+    return cmake_settings()
