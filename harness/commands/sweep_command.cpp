@@ -4,6 +4,7 @@
 #include "analysis/standings.hpp"
 #include "commands/commands.hpp"
 #include "core/errors.hpp"
+#include "core/path.hpp"
 #include "core/text.hpp"
 #include "os/machine.hpp"
 #include "report/answer.hpp"
@@ -101,7 +102,8 @@ int sweep_command(Command command, const CommandLine& line) {
   }
   os::handle_signals();
   ResultStore store(context, plan, line.switches);
-  if (!line.folder_note.empty()) os::replace_files({{line.folder_note, store.folder().string()}});
+  if (!line.folder_note.empty())
+    os::replace_files({{as_path(line.folder_note), store.folder().string()}});
   const std::string folder = printable(store.folder().string());
   warn_before_run(std::cerr, context, os::machine());
   warn_about_workloads(std::cerr, plan);

@@ -12,6 +12,7 @@
 #include <fstream>
 
 #include "core/errors.hpp"
+#include "core/path.hpp"
 #include "core/text.hpp"
 
 namespace particlebench::bench {
@@ -25,11 +26,12 @@ std::string read_bytes(const std::string& path, std::size_t limit_bytes) {
   };
   std::string bytes;
   std::error_code not_a_plain_file;
-  if (const auto size = std::filesystem::file_size(path, not_a_plain_file); !not_a_plain_file) {
+  if (const auto size = std::filesystem::file_size(as_path(path), not_a_plain_file);
+      !not_a_plain_file) {
     check_size(size);
     bytes.reserve(size);
   }
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(as_path(path), std::ios::binary);
   std::array<char, 65536> block{};
   while (file.read(block.data(), block.size()) || file.gcount() > 0) {
     bytes.append(block.data(), static_cast<std::size_t>(file.gcount()));

@@ -8,6 +8,7 @@
 #include "catalog/lookup.hpp"
 #include "core/errors.hpp"
 #include "core/json_file.hpp"
+#include "core/path.hpp"
 #include "core/text.hpp"
 #include "options/limits.hpp"
 #include "options/values.hpp"
@@ -83,7 +84,8 @@ std::string as_text(const json& value, const std::string& where) {
 
 std::vector<std::string> split_list(const std::string& text, const std::string& where) {
   // A file's name may hold a comma.
-  if (std::error_code ignored; std::filesystem::is_regular_file(text, ignored)) return {text};
+  if (std::error_code ignored; std::filesystem::is_regular_file(as_path(text), ignored))
+    return {text};
   std::vector<std::string> items = split(text, ',');
   if (std::find(items.begin(), items.end(), "") != items.end())
     throw UsageError(where + " has an empty item in " + in_quotes(text));
@@ -170,7 +172,7 @@ std::vector<Settings> read_config(Command command, const std::string& path) {
     for (auto& [key, items] : settings.values) {
       for (std::string& item : items) {
         if (key == "trace" || (key == "workload" && find_builtin_workload(item) == nullptr))
-          item = (std::filesystem::path(path).parent_path() / item).string();
+          item = (as_path(path).parent_path() / as_path(item)).string();
       }
     }
   }

@@ -8,6 +8,7 @@
 #include "catalog/lookup.hpp"
 #include "catalog/mallocs.hpp"
 #include "core/errors.hpp"
+#include "core/path.hpp"
 #include "core/text.hpp"
 #include "options/limits.hpp"
 #include "options/settings.hpp"
@@ -87,12 +88,13 @@ std::string checked_workload(const std::string& item) {
     return std::string(builtin->name);
   std::error_code ignored;
   const Texts editors{".pex", ".plist", ".p", ".tscn", ".scn", ".prefab", ".unity"};
-  if (std::ranges::count(editors, lower(std::filesystem::path(item).extension().string())) != 0 ||
-      std::filesystem::is_directory(item, ignored))
+  if (std::ranges::count(editors, lower(as_path(item).extension().string())) != 0 ||
+      std::filesystem::is_directory(as_path(item), ignored))
     throw UsageError(in_quotes(item) +
                      " is a folder or an editor's effect; import-effect makes a workload of it, "
                      "and scripts/bench does so by itself");
-  if (item.find_first_of("./") != std::string::npos || std::filesystem::exists(item, ignored))
+  if (item.find_first_of("./") != std::string::npos ||
+      std::filesystem::exists(as_path(item), ignored))
     return item;
   Texts names;
   for (const BuiltinWorkload& workload : builtin_workloads()) names.emplace_back(workload.name);

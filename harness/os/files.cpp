@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "core/path.hpp"
 #include "os/libuv.hpp"
 
 namespace particlebench::bench::os {
 namespace {
 
 std::string draft_of(const std::filesystem::path& path) {
-  return (path.parent_path() / ("." + path.filename().string() + ".draft")).string();
+  return (path.parent_path() / as_path("." + path.filename().string() + ".draft")).string();
 }
 
 void write_draft(const FileContent& content) {

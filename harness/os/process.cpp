@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "core/errors.hpp"
+#include "core/path.hpp"
 #include "core/text.hpp"
 #include "os/libuv.hpp"
 #include "os/system.hpp"
@@ -122,7 +123,7 @@ Channel::Channel(const std::string& program, const std::vector<std::string>& pre
   for (std::string& word : words) pointers.push_back(word.data());
   pointers.insert(pointers.begin() + 2, nullptr);
   pointers.push_back(nullptr);
-  const std::string path = std::filesystem::absolute(program).string();
+  const std::string path = std::filesystem::absolute(as_path(program)).string();
   const uv_process_options_t options{
       .exit_cb =
           [](uv_process_t* process, std::int64_t status, int signal) {

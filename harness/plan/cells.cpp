@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <utility>
 
 #include "catalog/lookup.hpp"
 #include "core/errors.hpp"
+#include "core/path.hpp"
 #include "core/text.hpp"
 #include "options/limits.hpp"
 #include "os/machine.hpp"
@@ -222,7 +222,7 @@ std::vector<PlannedCell> allocator_cells(const Sweep& sweep, const CompiledTrace
   if (trace != nullptr) {
     Cell cell = first;
     cell.pattern = Pattern::trace;
-    cell.workload.name = std::filesystem::path(sweep.trace).filename().string();
+    cell.workload.name = as_path(sweep.trace).filename().string();
     cell.compiled_trace = trace->file.path();
     const double ops_per_frame =
         static_cast<double>(trace->operations) / static_cast<double>(trace->frames);

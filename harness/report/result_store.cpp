@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/errors.hpp"
+#include "core/path.hpp"
 #include "core/text.hpp"
 #include "os/machine.hpp"
 #include "report/answer.hpp"
@@ -166,7 +167,7 @@ void require_same_run(Json earlier, Json current, const std::string& where) {
 }  // namespace
 
 ResultStore::ResultStore(const RunContext& context, const Plan& plan, const RunSwitches& switches)
-    : folder_(context.sweep->out),
+    : folder_(as_path(context.sweep->out)),
       head_json_(dump(describe_run(context, plan), 2)),
       planned_rows_(plan.rows()) {
   if (switches.resume && folder_.empty())

@@ -22,14 +22,12 @@ ThreadTeam::ThreadTeam(std::size_t threads, const std::vector<int>& cpus,
 }
 
 ThreadTeam::~ThreadTeam() {
-  state_ = State::ending;
-  state_.notify_all();
+  announce(State::ending);
   for (std::thread& helper : helpers_) helper.join();
 }
 
 void ThreadTeam::wake() {
-  state_ = State::awake;
-  state_.notify_all();
+  announce(State::awake);
   spin_until([&] { return awake_ == helpers_.size(); });
 }
 
@@ -50,9 +48,18 @@ void ThreadTeam::rest() {
   spin_until([&] { return awake_ == 0; });
 }
 
+void ThreadTeam::announce(State state) {
+  const std::lock_guard lock(state_mutex_);
+  state_ = state;
+  state_changed_.notify_all();
+}
+
 void ThreadTeam::help(std::size_t thread) {
   for (std::size_t done = 0; state_ != State::ending;) {
-    state_.wait(State::resting);
+    {
+      std::unique_lock lock(state_mutex_);
+      state_changed_.wait(lock, [&] { return state_ != State::resting; });
+    }
     ++awake_;
     while (state_ == State::awake) {
       spin_until([&] { return runs_ != done || state_ != State::awake; });

@@ -3,10 +3,12 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <functional>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -39,6 +41,7 @@ class ThreadTeam {
  private:
   enum class State : std::uint8_t { resting, awake, ending };
 
+  void announce(State state);
   void help(std::size_t thread);
   void run_task(std::size_t thread);
 
@@ -46,6 +49,9 @@ class ThreadTeam {
   std::exception_ptr failure_;
   std::atomic<bool> failed_ = false;
   std::atomic<State> state_ = State::resting;
+  // An atomic's own wait can miss a wake-up in MinGW's GCC 12.
+  std::mutex state_mutex_;
+  std::condition_variable state_changed_;
   std::atomic<std::size_t> awake_ = 0;
   std::atomic<std::size_t> runs_ = 0;
   std::atomic<std::size_t> finished_ = 0;

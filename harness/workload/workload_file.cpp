@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "core/errors.hpp"
 #include "core/json_file.hpp"
+#include "core/path.hpp"
 #include "core/text.hpp"
 
 namespace particlebench::bench {
@@ -193,7 +193,7 @@ Workload read_workload_file(const std::string& path) {
   const json document = read_user_json(path);
   const Section file(document, printable(path),
                      {"name", "description", "emitters", "starts_empty"});
-  Workload workload{.name = file.text("name", std::filesystem::path(path).stem().string()),
+  Workload workload{.name = file.text("name", as_path(path).stem().string()),
                     .starts_empty = file.flag("starts_empty")};
   if (workload.name.empty() || !is_utf8(workload.name))
     file.fail("name", "must be some UTF-8 text");

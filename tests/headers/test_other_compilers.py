@@ -48,7 +48,8 @@ def test_a_list_of_any_length_gives_each_name_once():
     lists = [[f"field{i}" for i in range(count)] for count in range(1, 65)]
     text = "#include <particlebench/detail/each_name.hpp>\n#define SAY(x, name) name\n"
     text += "".join(f"PARTICLEBENCH_EACH_(SAY, x, {', '.join(names)})\n" for names in lists)
-    assert [line.split() for line in output_of(["g++", "-E", "-P"], text).splitlines()] == lists
+    assert [line.split() for line in output_of(["g++", "-E", "-P"], text).splitlines()
+            if line.strip()] == lists
 
 
 @needs_gcc

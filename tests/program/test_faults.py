@@ -53,7 +53,7 @@ def test_the_meter_sees_the_rarer_calls_under_any_malloc(faulty):
 
 
 def test_a_strategys_own_spike_is_its_worst_frame(faulty):
-    faulty(f"run {SHORT} --strategy spikes")
+    faulty(f"run {SHORT} --live 10000 --strategy spikes")
     row = faulty.rows()[0]
     assert float(row["frame_p50_ns"]) < 5e6 <= float(row["frame_max_ns"])
 
@@ -121,6 +121,7 @@ def test_resume_runs_a_case_again_whose_worker_was_killed(bench):
     assert [row["status"] for row in bench.rows()] == ["ok"]
 
 
+@pytest.mark.many_workers
 def test_a_large_sweep_journals_its_last_cells(bench):
     # Strategies that are skipped make many rows in no time.
     counts = ",".join(map(str, range(1, 28)))

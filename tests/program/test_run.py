@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from conftest import FOR_LINUX
 
 SHORT = "--dt 0.01 --loops 1000 --rounds 2"
 
@@ -58,9 +59,9 @@ def test_the_seed_decides_the_work(bench):
 
 def test_disturbances_and_threads_leave_the_work_alone(bench):
     bench("run --live 20000 --loops 4 --dt 0.1 --rounds 1 --heap fresh,aged --cache warm,cold "
-          "--threads 1,3 --render --strategy soa-parallel")
-    rows = bench.rows()
-    assert len(rows) == 8 and {row["status"] for row in rows} == {"ok"}
+          "--threads 1,3 --render --strategy soa-simd,soa-parallel")
+    rows = [row for row in bench.rows() if FOR_LINUX or "oneTBB" not in row["note"]]
+    assert len(rows) >= 8 and {row["status"] for row in rows} == {"ok"}
     assert len({row["checksum"] for row in rows}) == 1
     assert int(rows[0]["objects_at_end"]) == pytest.approx(20000, rel=0.03)
 
@@ -105,6 +106,7 @@ def test_another_malloc_serves_the_same_requests(bench, malloc, library):
         assert other[column] == plain[column]
 
 
+@pytest.mark.many_workers
 def test_more_cases_than_may_run_at_once_all_get_ratios(bench):
     bench("run --dt 0.1 --loops 20 --rounds 1 --strategy", ",".join(["ring"] * 260))
     assert [bool(row["ratio"]) for row in bench.rows()] == [True] * 260

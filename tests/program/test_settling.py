@@ -32,7 +32,8 @@ def test_rounds_are_added_and_only_settled_tables_claim_95_percent(bench):
 
 
 def test_frame_times_agree_with_the_mean(bench):
-    bench(f"{SMALL} --rounds 2 --workload steady,explosions")
+    # Enough particles for a frame to outlast ten ticks of Windows' clock.
+    bench(f"{SMALL.replace('250', '10000')} --rounds 2 --workload steady,explosions")
     for row in bench.document()["results"]:
         mean = row["seconds"] * 1e9 / row["loops"]
         assert row["frame_p50_ns"] <= row["frame_p99_ns"] <= row["frame_max_ns"]

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -33,9 +34,16 @@ def test_paths_and_text_may_be_any_unicode(bench):
     assert (bench.rows()[0]["label"], bench.rows()[0]["workload"]) == (name, name)
     assert name in run.stdout and "結果" in run.stderr
 
+    # A trace reaches the workers through a temporary file.
+    temporary = dict.fromkeys(["TMPDIR", "TMP", "TEMP"], str(bench.out))
     trace = bench.write(f"{name}.csv", "frame,op,id,bytes\n0,alloc,a,17\n1,free,a,\n")
-    bench("alloc --rounds 1 --force --allocator malloc --trace", trace)
+    bench("alloc --rounds 1 --force --allocator malloc --trace", trace,
+          env={**os.environ, **temporary})
     assert bench.rows()[0]["operations"] == "2"
+    bench.write(f"{name}/{name}.json", workload.read_bytes())
+    bench(f"run {SHORT} --force --strategy ring --config",
+          bench.write(f"{name}/sweep.json", json.dumps({"workload": f"{name}.json"})))
+    assert bench.rows()[0]["workload"] == name
     assert name in bench.refuses("run --config", bench.folder / f"{name}.missing")
 
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/path.hpp"
 #include "os/windows/handle.hpp"
 
 namespace particlebench::bench::os {
@@ -34,8 +35,8 @@ SharedFile::SharedFile(std::string_view bytes) {
 }
 
 MappedFile::MappedFile(const std::string& path) {
-  const Resource file(CreateFileW(std::filesystem::path(path).c_str(), GENERIC_READ, share_all,
-                                  nullptr, OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, nullptr));
+  const Resource file(CreateFileW(as_path(path).c_str(), GENERIC_READ, share_all, nullptr,
+                                  OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, nullptr));
   LARGE_INTEGER size{};
   if (!file.is_open() || !GetFileSizeEx(file.handle, &size))
     throw_last_error("cannot read " + path);

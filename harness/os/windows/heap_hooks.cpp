@@ -36,11 +36,11 @@ void redirect(const char* name, Function*& real, Function* counting) {
     LoadedModule{base}.for_each_import([&](const char* /*name*/, void** slot) {
       DWORD protection = 0;
       // The table may share its page with code.
-      if (*slot != address ||
-          !VirtualProtect(slot, sizeof *slot, PAGE_EXECUTE_READWRITE, &protection))
+      if (*slot != address || !VirtualProtect(static_cast<void*>(slot), sizeof *slot,
+                                              PAGE_EXECUTE_READWRITE, &protection))
         return;
       *slot = reinterpret_cast<void*>(counting);
-      VirtualProtect(slot, sizeof *slot, protection, &protection);
+      VirtualProtect(static_cast<void*>(slot), sizeof *slot, protection, &protection);
     });
   }
 }

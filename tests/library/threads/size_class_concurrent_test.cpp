@@ -2,7 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include <barrier>
+#include <atomic>
+#include <chrono>
 #include <cstring>
 #include <functional>
 #include <thread>
@@ -25,6 +26,21 @@ void run_threads(std::size_t count, const std::function<void(std::size_t)>& work
   for (std::size_t i = 0; i < count; ++i) threads.emplace_back(work, i);
   for (std::thread& thread : threads) thread.join();
 }
+
+// std::barrier can miss a wake-up in MinGW's GCC 12.
+class Barrier {
+ public:
+  explicit Barrier(std::size_t threads) : threads_(threads) {}
+
+  void arrive_and_wait() {
+    const std::size_t everyone = (arrivals_++ / threads_ + 1) * threads_;
+    while (arrivals_ < everyone) std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+
+ private:
+  std::size_t threads_;
+  std::atomic<std::size_t> arrivals_ = 0;
+};
 
 // Upstream has no lock, so ThreadSanitizer also checks that it is only called under the mutex.
 class ConcurrentSizeClass : public testing::Test {
@@ -62,7 +78,7 @@ class ConcurrentSizeClass : public testing::Test {
 TEST_F(ConcurrentSizeClass, ThreadsFreeEachOthersBlocks) {
   constexpr std::size_t threads = 4;
   std::array<std::vector<Block>, threads> outboxes;
-  std::barrier<> all_here(threads);
+  Barrier all_here(threads);
   run_threads(threads, [&](std::size_t self) {
     std::vector<Block> received;
     for (std::size_t round = 0; round < 12; ++round) {
@@ -106,7 +122,7 @@ TEST_F(ConcurrentSizeClass, ThreadsStartAndEndWhileOthersWork) {
 TEST_F(ConcurrentSizeClass, ServesMoreThreadsThanItHasCaches) {
   constexpr std::size_t threads = detail::ThreadSlot::count + 6;
   std::array<std::vector<Block>, threads> outboxes;
-  std::barrier<> all_here(threads);
+  Barrier all_here(threads);
   run_threads(threads, [&](std::size_t self) {
     outboxes[self] = allocate(20, self);
     all_here.arrive_and_wait();
@@ -115,15 +131,28 @@ TEST_F(ConcurrentSizeClass, ServesMoreThreadsThanItHasCaches) {
 }
 
 TEST_F(ConcurrentSizeClass, AThreadLocalDestructorMayStillFree) {
+  static std::function<void()> action;
   struct AtThreadEnd {
     ~AtThreadEnd() { action(); }
-    std::function<void()> action;
   };
-  run_threads(3, [&](std::size_t self) {
-    // Constructed before the thread's slot is claimed, and so destroyed after it is given up.
-    thread_local AtThreadEnd last;
-    last.action = [this, blocks = allocate(100, self)] { check_and_free(blocks); };
-  });
+  for (std::uint64_t seed = 0; seed < 3; ++seed) {
+    run_threads(1, [&](std::size_t) {
+      // Constructed before the thread's slot is claimed, and so destroyed after it is given up.
+      thread_local const AtThreadEnd last;
+      action = [this, blocks = allocate(100, seed)] { check_and_free(blocks); };
+    });
+  }
+}
+
+TEST(ThreadSlot, AThreadThatEndsGivesUpItsOwnSlotAndNoOther) {
+  using detail::ThreadSlot;
+  const std::size_t mine = ThreadSlot::claim();
+  for (std::size_t i = 0; i < 2 * ThreadSlot::count; ++i) {
+    run_threads(1, [&](std::size_t) {
+      EXPECT_NE(ThreadSlot::claim(), mine);
+      EXPECT_NE(ThreadSlot::current(), ThreadSlot::none);
+    });
+  }
 }
 
 TEST_F(ConcurrentSizeClass, ANewThreadCanFreeWhileUpstreamIsDry) {

@@ -1,10 +1,12 @@
 // A small number for each running thread. A thread that ends hands its number to a later one.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace particlebench::detail {
 
@@ -24,15 +26,28 @@ class ThreadSlot {
       if (~taken == 0) return none;
     } while (!taken_.compare_exchange_weak(taken, taken | (taken + 1)));
     current_ = static_cast<std::size_t>(std::countr_one(taken));
-    thread_local const ThreadSlot releases_at_thread_end;
+    release_at_thread_end(std::make_index_sequence<count>());
     return current_;
   }
 
  private:
-  ~ThreadSlot() {
-    taken_ &= ~(std::uint64_t{1} << current_);
-    current_ = none;
-    ended_ = true;
+  // The slot is in the type, since MinGW may free a thread's variables before their destructors
+  // run.
+  template <std::size_t Slot>
+  struct Release {
+    static void arrange() { thread_local const Release at_thread_end; }
+
+    ~Release() {
+      taken_ &= ~(std::uint64_t{1} << Slot);
+      current_ = none;
+      ended_ = true;
+    }
+  };
+
+  template <std::size_t... Slot>
+  static void release_at_thread_end(std::index_sequence<Slot...> /*all*/) {
+    constexpr std::array<void (*)(), count> arrange{Release<Slot>::arrange...};
+    arrange[current_]();
   }
 
   static inline std::atomic<std::uint64_t> taken_ = 0;
