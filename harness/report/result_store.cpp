@@ -246,16 +246,14 @@ bool ResultStore::has(const PlannedCell& planned) const {
 
 void ResultStore::add(const std::vector<Record>& cell) {
   if (!cell.empty()) forget_cell(cell.front().cell);
-  for (const Record& record : cell) remember(record);
+  std::vector<std::string> rows;
+  for (const Record& record : cell) rows.push_back(remember(record));
   // Rewriting large files after every cell would make a sweep's time grow with its square.
   unwritten_rows_ += cell.size();
   if (records_.size() <= rows_always_rewritten || 20 * unwritten_rows_ >= records_.size())
     return write();
   std::ofstream journal(folder_ / journal_name, std::ios::app | std::ios::binary);
-  journal << '['
-          << join({rows_json_.end() - static_cast<std::ptrdiff_t>(cell.size()), rows_json_.end()},
-                  ",")
-          << "]\n";
+  journal << '[' << join(rows, ",") << "]\n";
   journal.close();
   if (!journal) write();
 }
@@ -265,16 +263,19 @@ void ResultStore::flush() {
 }
 
 // A row becomes JSON once, however often the file is rewritten.
-void ResultStore::remember(const Record& record) {
+const std::string& ResultStore::remember(const Record& record) {
   Json row;
   for_each_column(record, [&](const char* name, const auto& value) { row[name] = json_of(value); });
   row["samples_ns"] = json_of(record.samples_ns);
   row["baseline_samples_ns"] = json_of(record.baseline_samples_ns);
   row["crowding_percent"] = json_of(record.crowding_percent);
-  rows_json_.push_back(dump(row));
-  Record& kept = records_.emplace_back(record);
+  // A cell that is measured again keeps its place.
+  const auto place =
+      std::ranges::upper_bound(records_, record.cell, {}, &Record::cell) - records_.begin();
+  Record& kept = *records_.insert(records_.begin() + place, record);
   for (auto* samples : {&kept.samples_ns, &kept.baseline_samples_ns, &kept.crowding_percent})
     *samples = Record::Samples();
+  return *rows_json_.insert(rows_json_.begin() + place, dump(row));
 }
 
 void ResultStore::forget_cell(Record::Count cell) {

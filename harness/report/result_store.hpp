@@ -33,7 +33,7 @@ class ResultStore {
  private:
   void open(const RunSwitches& switches);
   void resume();
-  void remember(const Record& record);
+  const std::string& remember(const Record& record);  // returns its JSON
   void forget_cell(Record::Count cell);
   void write();
 

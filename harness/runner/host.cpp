@@ -67,7 +67,7 @@ ProbeReading Host::probe(std::span<const int> cpus) {
     if (pinned_ != cpus[i]) os::pin_thread(cpus.subspan(i, 1));
     pinned_ = cpus[i];
     const ProbeReading reading = read_probe();
-    floor_.add(reading.crowding);
+    if (reading.steady) floor_.add(reading.crowding);
     if (reading.crowding > worst.crowding) worst = reading;
   }
   return worst;

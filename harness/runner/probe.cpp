@@ -12,6 +12,7 @@ namespace {
 
 constexpr int add_steps = 2800;
 constexpr int multiply_steps = 2100;
+constexpr double steady_margin = 1.05;
 constexpr double bins_per_log = 200;  // half a percent each
 
 using detail::obscure;
@@ -47,10 +48,15 @@ double time_ns(void (*work)()) {
 
 ProbeReading read_probe() {
   // The better of two, since an interrupt is no neighbour.
-  const double multiplies = time_ns(dependent_multiplies);
+  const double before = time_ns(dependent_multiplies);
   const double adds = std::min(time_ns(independent_adds), time_ns(independent_adds));
-  const double best = std::max(1.0, std::min(multiplies, time_ns(dependent_multiplies)));
-  return {std::max(1.0, adds) / best, best / (4 * multiply_steps)};
+  return reading_from(before, adds, time_ns(dependent_multiplies));
+}
+
+ProbeReading reading_from(double multiplies_before, double adds, double multiplies_after) {
+  const double best = std::max(1.0, std::min(multiplies_before, multiplies_after));
+  return {std::max(1.0, adds) / best, best / (4 * multiply_steps),
+          std::max(multiplies_before, multiplies_after) <= steady_margin * best};
 }
 
 void ProbeFloor::add(double crowding) {

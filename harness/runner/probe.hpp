@@ -12,10 +12,15 @@ struct ProbeReading {
   // it nearly empty. A neighbour slows only the first, and the clock's speed cancels.
   double crowding = 0;
   double multiply_ns = 0;  // which does follow the clock
+  // False if the multiplies were themselves disturbed, which can put the crowding below the floor.
+  bool steady = true;
 };
 
 // Takes about 30 us, on the calling thread's CPU.
 ProbeReading read_probe();
+
+// What read_probe() makes of its three times.
+ProbeReading reading_from(double multiplies_before, double adds, double multiplies_after);
 
 // Finds an idle core's crowding among the readings.
 class ProbeFloor {

@@ -28,5 +28,11 @@ TEST(ProbeFloor, IsNotFoundBesideANeighbourHoweverSteady) {
   EXPECT_EQ(floor_of(1.75, 0.9), std::nullopt);
 }
 
+TEST(ProbeReading, IsNotSteadyIfItsMultipliesWereInterrupted) {
+  EXPECT_TRUE(reading_from(7000, 4900, 7100).steady);
+  EXPECT_DOUBLE_EQ(reading_from(7000, 4900, 7100).crowding, 0.7);
+  EXPECT_FALSE(reading_from(21000, 4900, 15000).steady);
+}
+
 }  // namespace
 }  // namespace particlebench::bench

@@ -53,7 +53,8 @@ def test_the_meter_sees_the_rarer_calls_under_any_malloc(faulty):
 
 
 def test_a_strategys_own_spike_is_its_worst_frame(faulty):
-    faulty(f"run {SHORT} --live 10000 --strategy spikes")
+    # Enough instances for a frame to outlast ten ticks of Windows' clock.
+    faulty(f"run {SHORT} --instances 40 --strategy spikes")
     row = faulty.rows()[0]
     assert float(row["frame_p50_ns"]) < 5e6 <= float(row["frame_max_ns"])
 
@@ -113,12 +114,12 @@ def test_resume_with_another_timeout_runs_timed_out_cells_again(faulty):
 
 
 def test_resume_runs_a_case_again_whose_worker_was_killed(bench):
-    sweep = f"run {SHORT} --strategy ring"
+    sweep = "run --dt 0.01,0.02 --loops 200 --rounds 2 --strategy ring"
     bench(sweep)
     results = bench.out / "results.json"
-    results.write_text(results.read_text().replace('"status":"ok"', '"status":"crashed"'))
+    results.write_text(results.read_text().replace('"status":"ok"', '"status":"crashed"', 1))
     bench(sweep + " --resume")
-    assert [row["status"] for row in bench.rows()] == ["ok"]
+    assert [(row["cell"], row["status"]) for row in bench.rows()] == [("1", "ok"), ("2", "ok")]
 
 
 @pytest.mark.many_workers
