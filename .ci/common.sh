@@ -1,6 +1,13 @@
 # shellcheck shell=bash
 # What the scripts in this folder share. They run on Debian 12, from the root of the checkout.
 
+# is_brief ARGUMENT...
+# Whether a script was given its one option.
+is_brief() {
+  [[ $* =~ ^(--brief)?$ ]] || { echo "usage: $0 [--brief]" >&2 && exit 2; }
+  [[ $* ]]
+}
+
 # install_packages PACKAGE...
 # Those, and whatever a build of the program and its tests needs.
 install_packages() {

@@ -3,9 +3,12 @@
 import html
 import json
 
+import pytest
+
 from particlebench import plot
 
 
+@pytest.mark.thorough
 def test_the_default_of_the_script_is_the_game_and_the_2004_sweep(bench):
     both = bench("run --dry-run --default-preset game,quick --label x").stdout
     assert both.count("sprite model, cold cache, rendered") == 3 and both.count("classic") == 3
@@ -23,7 +26,7 @@ def test_the_terminal_and_the_report_give_the_same_answer(bench):
     config = {"strategy": "swap-vector,soa-pool", "rounds": 2, "loops": 12, "split": True,
               "sweeps": [
                   {"model": "sprite", "render": True, "live": 25, "instances": 1000, "dt": 0.1},
-                  {"dt": 0.01, "strategy": "swap-vector,soa-pool,ring"}]}
+                  {"live": 10000, "strategy": "swap-vector,soa-pool,ring"}]}
     output = bench("run --config", bench.write("c.json", json.dumps(config))).stdout
     answer = [line.strip() for line in output.split("\nAnswer\n")[1].splitlines()]
     assert len(answer) <= 24 and any("1,000 emitters of 25 (steady)" in line for line in answer)

@@ -18,7 +18,7 @@ import pytest
     ("run --live 1e6 --loops 1e8", "7.0 days"),
     ("run --live " + ",".join(map(str, range(1, 500))), "10,000"),
     ("run --workload classic --live 5", "does not apply"),
-    ("run --size 48", "36, 64"),
+    ("run --size 48", "one of 36"),
     ("run --shard 3/2", "shard"),
     ("run --memory-budget lots", "4MiB"),
     ("run --lops 5", "did you mean '--loops'"),

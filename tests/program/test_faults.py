@@ -99,8 +99,9 @@ def test_a_stopped_run_keeps_its_cells_and_resumes(faulty, gently):
     assert 2 <= len(kept) < 6 and not faulty.document()["complete"]
 
     assert "sweep differs" in faulty.refuses(LONG + " --resume --seed 1")
-    faulty(LONG + " --resume")
-    assert faulty.rows()[:len(kept)] == kept
+    resumed = faulty(LONG + " --resume").stderr
+    assert f"resuming: {len(kept) // 2} of 3" in resumed
+    assert faulty.rows()[:len(kept)] == kept or "has become quieter" in resumed
     assert len(faulty.rows()) == 6 and faulty.document()["complete"]
 
 

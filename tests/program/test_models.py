@@ -26,6 +26,7 @@ def test_every_container_does_the_sprites_work(bench):
     assert report.count("agrees with the reference in 5 cells") >= 32
 
 
+@pytest.mark.thorough
 def test_the_model_is_an_axis_and_basic_keeps_its_own(bench):
     bench(f"run --model basic,sprite --size 36,64 --live 50 --loops 20 {BOTH}")
     rows = [row for row in bench.rows() if row["strategy"] == "soa-simd"]

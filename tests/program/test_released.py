@@ -23,6 +23,7 @@ def released_rows(path):
         return list(csv.DictReader(file))
 
 
+@pytest.mark.thorough
 def test_a_config_and_its_workload_do_the_same_work(bench, files):
     bench("run --config", files / "config.json")
     old = released_rows(files / "run-results.csv")

@@ -11,6 +11,7 @@ from conftest import FOR_LINUX
 SHORT = "--dt 0.01 --loops 1000 --rounds 2"
 
 
+@pytest.mark.thorough
 def test_verify_passes_every_strategy_on_every_size_and_kernel(bench):
     output = bench("verify").stdout
     assert "No strategy failed" in output
@@ -23,6 +24,7 @@ def test_list_help_and_version(bench):
     assert bench("--version").stdout.startswith("particlebench 1.")
 
 
+@pytest.mark.thorough
 def test_classic_table_and_files(bench):
     output = bench("run --preset classic --loops 6000 --rounds 2").stdout
     line = next(line for line in output.splitlines() if line.startswith("Objects At End"))
@@ -139,7 +141,7 @@ def test_steady_allocations_tell_a_pool_from_a_list(bench):
 
 @pytest.mark.heap_meter
 def test_verdict_obeys_needs_and_budget(bench):
-    sweep = "run --live 300 --loops 200 --rounds 2 --force --strategy soa-simd,slot-map"
+    sweep = "run --live 10000 --loops 50 --rounds 2 --force --strategy soa-simd,slot-map"
     verdict = bench(f"{sweep} --needs handle").stdout.split("Verdict")[1]
     assert "Fastest that keeps handle: slot-map" in verdict
     for part in ("swap-vector", "60 Hz", "worst frame", "KiB", "update-only", "slot_map.hpp"):
