@@ -32,7 +32,7 @@ class DoubleBuffer : public ContainerBase<DoubleBuffer<P>, P> {
   // No thread may be reading either of the two.
   DoubleBuffer(DoubleBuffer&& other) noexcept { *this = std::move(other); }
   DoubleBuffer& operator=(DoubleBuffer&& other) noexcept {
-    for (const std::size_t i : {0, 1}) buffers_[i].slots = std::move(other.buffers_[i].slots);
+    for (const std::size_t i : {0U, 1U}) buffers_[i].slots = std::move(other.buffers_[i].slots);
     front_ = other.front_.load();
     newborns_ = std::move(other.newborns_);
     return *this;

@@ -268,7 +268,7 @@ class SoaPages {
     const Entry first = allocate_slab(words, count * cold_bytes(page_slots));
     pages_.push_back(first);
     for (std::size_t i = 1; i < count; ++i)
-      pages_.push_back({first.hot + i * page_words, first.cold + i * cold_bytes(page_slots)});
+      pages_.push_back({first.hot + i * page_words, first.cold + i * cold_bytes(page_slots), {}});
     capacity_ += count * page_slots;
   }
 
