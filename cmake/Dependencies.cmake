@@ -30,7 +30,8 @@ endif()
 find_path(ENTT_INCLUDE_DIR entt/entity/storage.hpp HINTS ENV CONDA_PREFIX PATH_SUFFIXES include)
 if(ENTT_INCLUDE_DIR)
   target_compile_definitions(particlebench_optional INTERFACE PARTICLEBENCH_HAS_ENTT)
-  set(particlebench_optional_includes "${ENTT_INCLUDE_DIR}")
+  # CMake refuses to export a plain path inside the checkout, which is where vcpkg installs.
+  set(particlebench_optional_includes "$<1:${ENTT_INCLUDE_DIR}>")
   target_include_directories(particlebench_optional SYSTEM INTERFACE "${ENTT_INCLUDE_DIR}")
 endif()
 

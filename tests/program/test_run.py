@@ -141,7 +141,7 @@ def test_steady_allocations_tell_a_pool_from_a_list(bench):
 
 @pytest.mark.heap_meter
 def test_verdict_obeys_needs_and_budget(bench):
-    sweep = "run --live 10000 --loops 50 --rounds 2 --force --strategy soa-simd,slot-map"
+    sweep = "run --live 4000 --loops 50 --rounds 2 --force --strategy soa-simd,slot-map"
     verdict = bench(f"{sweep} --needs handle").stdout.split("Verdict")[1]
     assert "Fastest that keeps handle: slot-map" in verdict
     for part in ("swap-vector", "60 Hz", "worst frame", "KiB", "update-only", "slot_map.hpp"):

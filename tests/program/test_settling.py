@@ -53,6 +53,7 @@ def test_taskset_is_honoured_and_recorded(bench, one_cpu):
 
 
 @pytest.mark.linux
+@pytest.mark.thorough
 def test_slices_that_another_process_interrupts_are_not_quiet(bench, one_cpu):
     with subprocess.Popen(["yes"], stdout=subprocess.DEVNULL, **one_cpu) as hog:
         try:

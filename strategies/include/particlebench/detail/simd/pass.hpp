@@ -24,7 +24,7 @@ struct AllLanes : InPacks {
 
   template <class T, std::size_t Count>
   PARTICLEBENCH_INLINE static void add_to_all(std::byte* words, float number) {
-    PARTICLEBENCH_PRAGMA(GCC unroll 8)
+    PARTICLEBENCH_UNROLL_BY(8)
     for (std::size_t i = 0; i < Count; ++i) {
       T pack;
       PARTICLEBENCH_COPY_REGISTER(&pack, words + i * register_bytes);
