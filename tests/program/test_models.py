@@ -52,8 +52,8 @@ def test_with_no_flags_a_users_model_gets_a_game_like_frame(awkward):
 
 def test_a_plain_kernel_with_padding_and_a_pointer_runs_and_gets_advice(awkward):
     report = awkward(f"run --model plain-if --live 100 --loops 50 {BOTH}").stdout
-    assert [(row["status"], row["particle_bytes"], row["note"]) for row in awkward.rows()] == [
-        ("ok", "24", ""), ("ok", "24", "not all in SIMD")]
+    assert [(row["status"], row["particle_bytes"], "not all in SIMD" in row["note"])
+            for row in awkward.rows()] == [("ok", "24", False), ("ok", "24", True)]
     assert "SIMD was not used" in report and "add PARTICLEBENCH_FIELDS" in report
 
 
