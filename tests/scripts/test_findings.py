@@ -11,6 +11,6 @@ def test_the_tables_are_those_of_the_published_runs(tmp_path):
     page = tmp_path / "findings.md"
     page.write_text(re.sub(r"(?m)^\|.*\n", "", published), encoding="utf-8")
     results = ROOT / "results"
-    subprocess.run([sys.executable, results / "tables.py", results / "epyc-zen3-gcc12", page],
+    subprocess.run([sys.executable, results / "tables.py", results / "epyc-zen5-gcc12", page],
                    check=True)
     assert page.read_text(encoding="utf-8") == published
