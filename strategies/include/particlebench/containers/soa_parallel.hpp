@@ -2,7 +2,8 @@
 // work of placing them too. A small population stays on the calling thread. Needs oneTBB.
 // The kernel and draw are copied to, and run on, several threads. on_death and the memory resource
 // are only called from the thread that updates.
-// Costs: waking the threads each frame.
+// Costs: waking the threads each frame, and waiting for the slowest. Those born before it first
+// goes parallel stay with one thread, so an opening burst gains nothing.
 // Keeps: neither order nor addresses.
 #pragma once
 
