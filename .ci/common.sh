@@ -27,6 +27,13 @@ install_from_conda() {
   done
 }
 
+# Debian's clang-tidy also walks the system's headers, which more than doubles its time.
+llvm=$PWD/build/conda/llvm
+install_tidy() {
+  [[ -d $llvm/conda-meta ]] ||
+    micromamba create --quiet --yes --prefix "$llvm" --channel conda-forge clang-tools=22.1 clang-22
+}
+
 # Fetches source packages with lists of its own, which leaves the machine's apt as it was.
 fetch_sources() {
   local folder=$PWD/build/cross/sources
@@ -55,9 +62,10 @@ build_quietly() {
 }
 
 # tidy NAME COMPILER_FLAG... <SOURCE_FILES
-# clang-tidy spends its time on the libraries' headers, so it gets each folder as one file.
+# clang-tidy spends its time parsing the libraries' headers, so it gets each folder as one file.
 tidy() {
   local units=build/tidy/$1 source unit
+  install_tidy
   rm -rf "$units" && mkdir -p "$units"
   while read -r source; do
     unit=$(dirname "$source")
@@ -66,7 +74,7 @@ tidy() {
     [[ $unit =~ ^harness/os(/[a-z_]+)?$ ]] && unit=harness/os
     echo "#include \"$PWD/$source\"  // NOLINT(bugprone-suspicious-include)" >>"$units/${unit//\//-}.cpp"
   done
-  find "$units" -name '*.cpp' -print0 | xargs -0 -P "$(nproc)" -I{} clang-tidy-19 --quiet {} -- \
+  find "$units" -name '*.cpp' -print0 | xargs -0 -P "$(nproc)" -I{} "$llvm/bin/clang-tidy" --quiet {} -- \
     -std=c++20 -Wall -Wextra -Wno-missing-field-initializers -Wno-missing-designated-field-initializers \
     -Istrategies/include -Iharness -Iharness/include -DPARTICLEBENCH_SIZES=64 "${@:2}"
 }

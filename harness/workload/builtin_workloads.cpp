@@ -15,6 +15,7 @@ constexpr Range article_lifespans{0, 5};
 // Emits at the rate that leaves `live` particles after each frame.
 Emitter holding(double live, Range life, double dt) {
   double frames_survived = 0;
+  // NOLINTNEXTLINE(bugprone-float-loop-counter): whole numbers are exact
   for (double frame = 1; frame * dt < life.high; ++frame) {
     frames_survived +=
         frame * dt < life.low ? 1 : (life.high - frame * dt) / (life.high - life.low);

@@ -121,6 +121,7 @@ constexpr std::size_t* write_word_offsets(std::size_t base, std::size_t* out) {
   using T = std::remove_cv_t<Field>;
   if constexpr (FixedArray<T>) {
     using Element = typename ElementOf<T>::type;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): it counts bytes
     for (std::size_t at = 0; at < sizeof(T); at += sizeof(Element))
       out = write_word_offsets<Element>(base + at, out);
   } else if constexpr (HasFieldList<T>) {
