@@ -17,22 +17,21 @@ from particlebench.install import apt, needs
 apt.install(needs.TEST.apt + sys.argv[1:])' "$@"
 }
 
+# conda_environment FOLDER PACKAGE...
+conda_environment() {
+  [[ -d $1/conda-meta ]] || micromamba create --quiet --yes --prefix "$1" --channel conda-forge "${@:2}"
+}
+
 # install_from_conda PACKAGE...
 # Into build/conda/PACKAGE, for what Debian 12 lacks.
 install_from_conda() {
   local package
-  for package; do
-    [[ -d build/conda/$package/conda-meta ]] ||
-      micromamba create --quiet --yes --prefix "$PWD/build/conda/$package" --channel conda-forge "$package"
-  done
+  for package; do conda_environment "$PWD/build/conda/$package" "$package"; done
 }
 
 # Debian's clang-tidy also walks the system's headers, which more than doubles its time.
 llvm=$PWD/build/conda/llvm
-install_tidy() {
-  [[ -d $llvm/conda-meta ]] ||
-    micromamba create --quiet --yes --prefix "$llvm" --channel conda-forge clang-tools=22.1 clang-22
-}
+install_tidy() { conda_environment "$llvm" clang-tools=22.1 clang-22; }
 
 # Fetches source packages with lists of its own, which leaves the machine's apt as it was.
 fetch_sources() {
