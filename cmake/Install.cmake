@@ -24,7 +24,7 @@ install(DIRECTORY harness/include/ TYPE INCLUDE)
 install(TARGETS particlebench_harness EXPORT particlebench-harness)
 install(EXPORT particlebench-harness NAMESPACE particlebench:: DESTINATION "${package_dir}")
 install(FILES cmake/particlebench-add-program.cmake cmake/particlebench.manifest DESTINATION "${package_dir}")
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples results TYPE DOC PATTERN local EXCLUDE PATTERN __pycache__ EXCLUDE)
 
 set(scripts_dir "${CMAKE_INSTALL_DATADIR}/particlebench")

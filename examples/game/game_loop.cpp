@@ -44,12 +44,18 @@ struct PlainLoop {
 
 // The same vectors, with SIMD.
 struct InPlace : PlainLoop {
+  static auto kernel(Torch& torch) {
+    return [&torch](auto& p) { return move_spark(p, torch, dt); };
+  }
+  static auto draw(const Torch& torch) {
+    return [&torch](const auto& p, auto& quad) { draw_spark(p, torch, quad); };
+  }
+
   std::size_t frame(std::span<Quad> quads) {
     std::size_t written = 0;
     for (std::size_t i = 0; i < torches; ++i) {
-      sparks[i].resize(pb::update_and_draw_in_place(
-          sparks[i], [&](auto& p) { return move_spark(p, all[i], dt); },
-          [&](const auto& p, auto& quad) { draw_spark(p, all[i], quad); }, quads.subspan(written)));
+      sparks[i].resize(pb::update_and_draw_in_place(sparks[i], kernel(all[i]), draw(all[i]),
+                                                    quads.subspan(written)));
       written += sparks[i].size();
     }
     return written;
@@ -57,17 +63,18 @@ struct InPlace : PlainLoop {
 };
 
 struct OnePool {
+  static constexpr auto kernel = [](auto& p, Torch& own) { return move_spark(p, own, dt); };
+  static constexpr auto draw = [](const auto& p, const Torch& own, auto& quad) {
+    draw_spark(p, own, quad);
+  };
+
   OnePool() {
     for (pb::Instance& handle : handles) handle = pool.create();
   }
   Torch& torch(std::size_t i) { return pool.emitter(handles[i]); }
   void spawn(std::size_t i, const Spark& spark) { pool.spawn(handles[i], spark); }
 
-  std::size_t frame(std::span<Quad> quads) {
-    return pool.update_and_draw(
-        [](auto& p, Torch& own) { return move_spark(p, own, dt); },
-        [](const auto& p, const Torch& own, auto& quad) { draw_spark(p, own, quad); }, quads);
-  }
+  std::size_t frame(std::span<Quad> quads) { return pool.update_and_draw(kernel, draw, quads); }
 
   pb::SoaEmitters<Spark, Torch> pool;
   pb::Instance handles[torches];
@@ -171,5 +178,12 @@ int main(int count, char** arguments) {
   std::printf("plain loop: %.1f us a frame. On %s, in place: %.2fx as fast; one pool: %.2fx\n",
               median(times) / frames * 1e6, pb::simd_target_name(), median(in_place_gains),
               median(pool_gains));
+
+  Torch any{};
+  const std::span<Quad> quads;
+  const bool in_packs = pb::runs_in_packs<Spark>(InPlace::kernel(any), InPlace::draw(any), quads) &&
+                        pb::runs_in_packs<Spark, Torch>(OnePool::kernel, OnePool::draw, quads);
+  std::puts(in_packs ? "Both ran in SIMD packs."
+                     : "Not all ran in SIMD packs: that takes -O2, or pb::pure under MSVC.");
   return same ? 0 : 1;
 }

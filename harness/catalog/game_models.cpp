@@ -12,6 +12,7 @@ namespace sprite {
 struct SpriteModel {
   using Particle = Sprite;
   using Vertex = Corner;
+  static constexpr bool pure = promises_own_purity;
 
   static Sprite spawn(Birth& birth) { return spawn_at(birth, {}); }
   static auto update(auto& p, float dt) { return advance(p, {}, fire<Curve>, dt); }
@@ -53,6 +54,7 @@ static std::vector<Effect> load_effects() {
 struct AuthoredModel {
   using Particle = Sprite;
   using Vertex = Corner;
+  static constexpr bool pure = promises_own_purity;
 
   struct Emitter {
     Vec3 origin, velocity;

@@ -32,6 +32,7 @@ struct Demand {
   std::uint64_t largest_bytes = 0;
   std::vector<std::uint16_t> tuned_classes;
   std::uint64_t peak_bytes = 0;
+  bool may_lose_packs = false;  // a proof pass did, so a timed pass must look as closely
 };
 
 struct Job {
@@ -54,7 +55,8 @@ struct Report {
   std::uint64_t peak_live = 0;
   std::uint64_t dropped = 0;
   std::uint64_t evicted = 0;
-  std::string fault;  // what the proof caught it doing
+  std::string fault;          // what the proof caught it doing
+  std::string without_packs;  // why a SIMD container ran some of it one particle at a time
   Demand demand;
   std::string malloc_library;
 

@@ -167,6 +167,21 @@ void add_sacrifices(const Pick& pick, Lines& lines) {
   }
 }
 
+// These come first, since the rest of the answer may change once they are mended.
+Lines lost_packs_in(const std::vector<CellView>& cells) {
+  Lines lines;
+  for (const CellView& cell : cells) {
+    for (const Record* row : cell) {
+      const std::size_t at = row->note.find(without_packs_note);
+      if (at == std::string::npos) continue;
+      const std::string line = "The model " + in_quotes(row->model) + " ran without SIMD packs: " +
+                               row->note.substr(at + without_packs_note.size()) + ".";
+      if (std::ranges::count(lines, line) == 0) lines.push_back(line);
+    }
+  }
+  return lines;
+}
+
 void add_conditions(const Record& row, Lines& lines) {
   lines.push_back("Measured against swap-vector, a std::vector with swap-remove, on " +
                   printable(row.machine) + ", " + printable(row.compiler) + ".");
@@ -218,14 +233,14 @@ std::vector<std::string> answer_for(const std::vector<Record>& records) {
   }
 
   const Record& first = *picks.front().row;
-  Lines lines{advice.keep_vector ? "Keep your vector: nothing here saves enough to matter."
-                                 : headline(picks, names)};
+  Lines lines = lost_packs_in(cells);
+  lines.push_back(advice.keep_vector ? "Keep your vector: nothing here saves enough to matter."
+                                     : headline(picks, names));
   add_conditions(first, lines);
   add_cells(picks, advice.keep_vector || names.size() > 1, lines);
   if (const std::string doubts = doubts_about(rows); !doubts.empty())
     lines.push_back("Not all settled: " + doubts + ".");
   if (!advice.keep_vector) add_sacrifices(picks.front(), lines);
-  if (const std::string simd = simd_advice_for(first); !simd.empty()) lines.push_back(simd);
   if (user_catalog().models.empty()) {
     lines.emplace_back("To measure your own particle, copy examples/own_model/spark.cpp, and run:");
     lines.emplace_back("    scripts/bench --with spark.cpp --preset scene");

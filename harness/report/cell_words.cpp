@@ -76,12 +76,6 @@ std::string conditions_of(const Record& record) {
   return parts.empty() ? "" : " that " + join(parts, " and ");
 }
 
-std::string simd_advice_for(const Record& record) {
-  const ModelEntry* const model = find_model(record.model);
-  if (model == nullptr || model->simd_advice.empty()) return "";
-  return "SIMD was not used for all of this model: " + std::string(model->simd_advice) + ".";
-}
-
 std::vector<std::string> lines_to_paste(const Record& record) {
   std::vector<std::string> lines;
   if (record.family == users_family) {

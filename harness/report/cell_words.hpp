@@ -30,9 +30,8 @@ std::string speed_words(double ratio);
 std::string chosen_flags(const std::string& flags);
 std::string simd_words(const std::string& target);
 
-// " that keeps order and fits in 4 MiB". Both may be empty.
+// " that keeps order and fits in 4 MiB". It may be empty.
 std::string conditions_of(const Record& record);
-std::string simd_advice_for(const Record& record);
 
 // What a game writes, or links, to use that strategy.
 std::vector<std::string> lines_to_paste(const Record& record);

@@ -5,11 +5,15 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace particlebench::bench {
 
 inline constexpr std::uint64_t results_schema = 1;
+
+// The last remark in a note. The cause follows it.
+inline constexpr std::string_view without_packs_note = "not all in SIMD: ";
 
 // clang-format off
 #define PARTICLEBENCH_COLUMNS(X)                                                                   \

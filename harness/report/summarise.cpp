@@ -133,14 +133,9 @@ void withhold_unknowable(const os::Capabilities& system, Record& record) {
   }
 }
 
-void add_remarks(const Case& one, const Cell& cell, Record& record) {
+void add_remarks(const Case& one, Record& record) {
   if (record.peak_bytes && !record.memory_bytes)
     remark(record, "memory unknown: it holds more than it takes from malloc");
-  if (one.entry->info.uses_packs && !find_model(cell.model)->simd_advice.empty())
-    remark(record, "not all in SIMD");
-  if (cell.kernel == KernelKind::full && cell.particle_bytes > core_particle_bytes &&
-      one.entry->info.family == "soa")
-    remark(record, "the payload takes a shortcut that a game's struct has not");
   if (one.entry->info.name == by_hand) remark(record, "a rival, with no header to ship");
 }
 
@@ -247,11 +242,13 @@ std::vector<Record> summarise(const RunContext& context, const PlannedCell& plan
     record.link = link_for(one.entry->info, one.strategy.malloc);
     if (outcome.proof) add_proof(*outcome.proof, one, planned.cell, record);
     if (!outcome.running()) continue;
-    add_remarks(one, planned.cell, record);
+    add_remarks(one, record);
     add_times(outcome, *outcome.proof, planned.cell, standing, record);
     add_ratios(standing, one, record);
     add_conditions(outcome, standing, floor.value(), record);
     withhold_unknowable(context.system, record);
+    if (const std::string& why = outcome.proof->without_packs; !why.empty())
+      remark(record, std::string(without_packs_note) + why);
     if (outcome.status != Status::ok || outcome.proof->work == 0) continue;
     record.rank = standing.place.rank;
     record.best_rank = standing.place.best_rank;

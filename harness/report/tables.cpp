@@ -35,8 +35,10 @@ std::string rank(const CellView& cell, const Record& record) {
 }
 
 std::string remark(const Record& record) {
-  if (record.status == "ok") return printable(record.note);
-  return record.status + (record.note.empty() ? "" : ": " + printable(record.note));
+  // The answer gives the cause.
+  const std::size_t cause = record.note.find(without_packs_note);
+  const std::string note = printable(record.note.substr(0, record.note.find(':', cause)));
+  return record.status == "ok" ? note : record.status + (note.empty() ? "" : ": " + note);
 }
 
 // Ranked first, then the lossy, then the references.

@@ -106,8 +106,6 @@ void print_cell_verdict(std::ostream& out, const CellView& cell) {
   }
   if (best.command == "run") out << sacrifices(cell, best);
   for (const std::string& line : lines_to_paste(best)) out << "    " << line << '\n';
-  if (const std::string advice = simd_advice_for(best); !advice.empty())
-    out << "    " << advice << '\n';
 }
 
 }  // namespace

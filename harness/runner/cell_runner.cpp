@@ -62,6 +62,7 @@ void prove(CellWorkers& cell) {
       cell.outcomes[i].tuned_classes = reference.demand.tuned_classes;
     const Report& proof =
         cell.outcomes[i].proof.emplace(cell.play_alone(*cell.launch(i, Pass::proof, {})));
+    cell.demand.may_lose_packs |= !proof.without_packs.empty();
     cell.end(i, judge(one, proof, reference,
                       context.builds[one.build].info.fast_math || this_build().fast_math));
     context.on_progress(proof_share * static_cast<double>(i) /

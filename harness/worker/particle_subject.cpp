@@ -3,8 +3,10 @@
 #include <cmath>
 #include <optional>
 
+#include "catalog/build_info.hpp"
 #include "catalog/lookup.hpp"
 #include "particlebench/bench/checksum.hpp"
+#include "particlebench/detail/base/obstacle.hpp"
 #include "worker/job_threads.hpp"
 #include "worker/memory_account.hpp"
 #include "worker/subject.hpp"
@@ -35,6 +37,26 @@ std::size_t threads_lent_to(const Job& job) {
   return lent ? job.cell.threads : 1;
 }
 
+// After the cell has played in a container that has packs.
+std::string why_without_packs(const Cell& cell) {
+  if (cell.kernel == KernelKind::full && cell.particle_bytes > core_particle_bytes)
+    return "the full kernel uses the payload, which is in no field list";
+  switch (detail::latest_obstacle.load()) {
+    case detail::Obstacle::inexpressible:
+      return detail::inexpressible_advice;
+    case detail::Obstacle::differs:
+      return "a pack gave other results than its particles alone; look for memcpy, a type trait or "
+             "an overload for one type";
+    case detail::Obstacle::side_effects:
+      return !this_build().optimised ? "the build is not optimised"
+                                     : "its update or draw may have side effects, such as an "
+                                       "assert, std::sin or another file's function; if it has "
+                                       "none, add `static constexpr bool pure = true;`";
+    default:
+      return std::string(find_model(cell.model)->simd_advice);
+  }
+}
+
 class ParticleSubject final : public Subject {
  public:
   explicit ParticleSubject(const Job& job)
@@ -47,6 +69,7 @@ class ParticleSubject final : public Subject {
             std::max(static_cast<double>(job.cell.warmup),
                      job.cell.workload.settling_seconds() / job.cell.dt))) {
     const bool proving = job.pass == Pass::reference || job.pass == Pass::proof;
+    detail::compares_closely_at_first = proving || job.demand.may_lose_packs;
     if (cell_->aged_heap && !proving) heap_.emplace(cell_->seed, job.demand.peak_held);
     if (cell_->displaced_bytes != 0 && !proving) displacer_.emplace(cell_->displaced_bytes);
 
@@ -71,6 +94,7 @@ class ParticleSubject final : public Subject {
     if (!simulation_)
       throw CaseEnded{Status::skipped, "not built for this particle size and kernel"};
     splits_ = job.pass == Pass::split || job.pass == Pass::split_undrawn;
+    uses_packs_ = entry != nullptr && entry->info.uses_packs;
     takes_spawns_ = job.pass == Pass::reference || !entry->info.reference;
   }
 
@@ -148,6 +172,7 @@ class ParticleSubject final : public Subject {
   Report report() override {
     Report report = report_;
     report.final_state = simulation_->state();
+    if (uses_packs_) report.without_packs = why_without_packs(*cell_);
     report.dropped = simulation_->losses().dropped;
     report.evicted = simulation_->losses().evicted;
     for (const Tally& tally : tallies_) {
@@ -205,6 +230,7 @@ class ParticleSubject final : public Subject {
   std::optional<CacheDisplacer> displacer_;
   std::unique_ptr<Simulation> simulation_;
   bool takes_spawns_ = true;
+  bool uses_packs_ = false;
   bool splits_ = false;
   std::vector<Step> without_births_;
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "particlebench/kernels.hpp"
+#include "particlebench/bench/kernels.hpp"
 
 namespace particlebench::bench {
 namespace {

@@ -57,7 +57,8 @@ enum class Way : std::uint8_t {
   crashes,
   counts_its_calls,
   seeds_itself,
-  draws_by_container
+  differs_in_packs,
+  has_side_effects
 };
 
 // Whatever it was offered, it gets 100 updates.
@@ -65,6 +66,8 @@ template <Way How>
 struct Model {
   using Particle = Counted;
   using Vertex = Counted;
+  // Any optimiser would prove these, but a sanitised build has none.
+  static constexpr bool pure = How == Way::has_children || How == Way::differs_in_packs;
 
   static Counted spawn(Birth& /*birth*/) {
     return {100, How == Way::seeds_itself ? static_cast<float>(std::random_device()()) : 0};
@@ -78,7 +81,8 @@ struct Model {
   }
 
   static void draw(const auto& p, auto& vertex) {
-    vertex.y = How == Way::draws_by_container ? p.y + sizeof(p.y) : p.y;
+    if constexpr (How == Way::has_side_effects) ++calls;
+    vertex.y = How == Way::differs_in_packs ? p.y + sizeof(p.y) : p.y;
   }
 
   static void on_death(const Counted& dead, auto emit) {
@@ -93,6 +97,7 @@ struct Model {
 struct Walks {
   using Particle = Counted;
   using Vertex = Counted;
+  static constexpr bool pure = true;
   struct Emitter {
     std::int32_t moves;
     float y;
@@ -120,6 +125,14 @@ struct FickleDepth : Model<Way::outlives> {
 };
 
 template <class P>
+struct DrawsBlanks : particlebench::SwapVector<P> {
+  std::size_t update_and_draw(auto kernel, auto /*draw*/, auto&& vertices, auto on_death) {
+    const auto blank = [](const P& /*particle*/, Counted& vertex) { vertex.y = -1; };
+    return particlebench::SwapVector<P>::update_and_draw(kernel, blank, vertices, on_death);
+  }
+};
+
+template <class P>
 using WalkingEmitters = particlebench::SoaEmitters<P, const Walks::Emitter*>;
 
 template <class M>
@@ -144,8 +157,12 @@ PARTICLEBENCH_MODEL_IN(awkward::PlainIf, particlebench::SoaSimd, "soa-simd");
 AWKWARD(awkward::Model<Way::outlives>, "outlives");
 AWKWARD(awkward::Model<Way::has_children>, "has-children");
 PARTICLEBENCH_MODEL_IN(awkward::Model<Way::has_children>, particlebench::SoaSimd, "soa-simd");
-AWKWARD(awkward::Model<Way::draws_by_container>, "draws-by-container");
-PARTICLEBENCH_MODEL_IN(awkward::Model<Way::draws_by_container>, particlebench::SoaSimd, "soa-simd");
+AWKWARD(awkward::Model<Way::differs_in_packs>, "differs-in-packs");
+PARTICLEBENCH_MODEL_IN(awkward::Model<Way::differs_in_packs>, particlebench::SoaSimd, "soa-simd");
+AWKWARD(awkward::Model<Way::has_side_effects>, "has-side-effects");
+PARTICLEBENCH_MODEL_IN(awkward::Model<Way::has_side_effects>, particlebench::SoaSimd, "soa-simd");
+PARTICLEBENCH_MODEL_IN(awkward::Model<Way::has_side_effects>, awkward::DrawsBlanks,
+                       "stable-vector");
 AWKWARD(awkward::Walks, "walks");
 AWKWARD(awkward::FickleDepth, "fickle-depth");
 AWKWARD(awkward::Model<Way::never_dies>, "never-dies");

@@ -17,15 +17,16 @@ needs_avx2 = pytest.mark.skipif(
 PRELUDE = """
 #include <cstdio>
 #include <particlebench/containers/soa_simd.hpp>
-#include <particlebench/kernels.hpp>
+#include <particlebench/bench/kernels.hpp>
 #include <particlebench/math.hpp>
-#include <particlebench/particle.hpp>
+#include <particlebench/bench/particle.hpp>
 namespace pb = particlebench;
 """
 
 
 def compiler(*arguments):
-    command = [os.environ.get("CXX", "g++"), "-std=c++20", f"-I{ROOT}/strategies/include"]
+    command = [os.environ.get("CXX", "g++"), "-std=c++20",
+               *(f"-I{ROOT}/{part}/include" for part in ("strategies", "harness"))]
     return subprocess.run([*command, *map(str, arguments)], capture_output=True, text=True)
 
 

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from compiling import ROOT, built, compiler, needs_avx2, only_linux, only_x86, output_of, source
+from compiling import built, compiler, needs_avx2, only_linux, only_x86, output_of, source
 
 pytestmark = only_linux
 
@@ -33,7 +33,7 @@ MISTAKES = {
         "struct Mine { union { float x, r; }; }; PARTICLEBENCH_FIELDS(Mine, x, r);",
         "list only one member of a union",
     ),
-    "if": (LISTED + update("if (p.y < 0) p.y = 0; return true;"), "use_select_instead_of_if"),
+    "bool": (LISTED + update("bool lives = p.y < 0; return lives;"), "need_auto_in_place_of_bool"),
     "unlisted field": (LISTED + update("return p.mass > 0;"), "OnlyListedFieldsOf"),
     "no field list": (
         "struct Mine { float y; };" + update("return p.y > 0;"),
@@ -79,8 +79,8 @@ def test_files_built_for_different_cpus_share_containers(tmp_path, level):
     void NAME(pb::SoaSimd<pb::Particle>& a, pb::SoaOrdered<pb::Particle>& b) {
       for (float life = 0.5F; life < 100; ++life)
         a.spawn({.lifespan = life}), b.spawn({.lifespan = life});
-      a.update(pb::EulerKernel(1));
-      b.update(pb::EulerKernel(1));
+      a.update(pb::pure(pb::EulerKernel(1)));
+      b.update(pb::pure(pb::EulerKernel(1)));
     }"""
     main = """
     void wide(pb::SoaSimd<pb::Particle>&, pb::SoaOrdered<pb::Particle>&);
@@ -110,14 +110,7 @@ def test_files_built_for_different_cpus_share_no_pass(tmp_path):
 
     def functions_of_the_kernel(*flags):
         code = compiler("-S", "-o", "-", "-DPARTICLEBENCH_NO_FORCED_INLINE", text, *flags).stdout
-        return set(re.findall(r"\.weak\s+(\w*(?:update|advance|sweep)\w*EulerKernel\w*)", code))
+        return set(re.findall(r"\.weak\s+(\w*(?:update_in|advance|sweep)\w*EulerKernel\w*)", code))
 
     plain = functions_of_the_kernel()
     assert len(plain) > 4 and not plain & functions_of_the_kernel("-mavx2")
-
-
-@pytest.mark.parametrize("program", [
-    "1.0/programs/game_loop", "1.0/programs/every_header", "1.2/programs/pools_and_lists"])
-def test_a_released_program_prints_what_it_did(tmp_path, program):
-    path = ROOT / "tests/released" / f"{program}.cpp"
-    assert output_of(tmp_path, "-ffp-contract=off", path) == path.with_suffix(".txt").read_text()

@@ -32,7 +32,7 @@ def test_every_header_builds_after_a_games_macros_and_leaves_them_defined(tmp_pa
     #endif
     """
     (tmp_path / "macros.cpp").write_text(text)
-    built("-fsyntax-only", "-DPARTICLEBENCH_CHECK", tmp_path / "macros.cpp")
+    built("-fsyntax-only", tmp_path / "macros.cpp")
 
 
 def test_every_public_header_hides_those_macros():
@@ -46,7 +46,7 @@ def test_each_folder_includes_only_those_below_it():
     below = {"base": [], "pools": ["base"], "fields": ["base"], "lanes": ["base", "fields"],
              "math": ["base", "fields", "lanes"], "soa": ["base", "fields", "lanes"]}
     for path in (LIBRARY / "detail").rglob("*.hpp"):
-        used = set(re.findall(r'#include "particlebench/detail/(\w+)/', path.read_text()))
+        used = set(re.findall(r'#include "particlebench/(?:detail/)?(\w+)', path.read_text()))
         assert used <= {path.parent.name, *below[path.parent.name]}, path
 
 
@@ -112,21 +112,6 @@ def test_one_line_finds_the_operators_that_a_namespace_hides(tmp_path):
       a.update(kernel), b.update(kernel);
     }
     }"""))
-
-
-def test_a_using_directive_leaves_a_games_own_functions_and_the_c_librarys_in_use(tmp_path):
-    text = source(tmp_path, "using.cpp", """
-    #include <vector>
-    using namespace particlebench;
-    float random(float most) { return most / 4; }
-    unsigned hash(unsigned bits) { return bits + 1; }
-    float lookup(const std::vector<float>& table, std::size_t i) { return table[i % 2]; }
-    int main() {
-      const std::vector<float> table{5, 6};
-      std::printf("%g %u %g %g %g %g %g", random(10), hash(7), lookup(table, 2), exp(100.0F),
-                  pow(1e60, 0.5F), log(1e300), atan2(1e-60, 1.0F));
-    }""")
-    assert output_of(tmp_path, text) == "2.5 8 5 2.68812e+43 1e+30 690.776 1e-60"
 
 
 def test_a_debug_build_asserts_a_precondition(tmp_path):

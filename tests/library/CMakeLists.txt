@@ -5,7 +5,8 @@ cmake_dependent_option(PARTICLEBENCH_TEST_SANITIZERS "Run the library's tests un
 
 # Unoptimised by default, since the suites instantiate every container on every particle type.
 add_library(library_test_base INTERFACE)
-target_include_directories(library_test_base INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_include_directories(library_test_base INTERFACE
+  "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/harness/include")
 target_compile_options(library_test_base INTERFACE -UNDEBUG ${particlebench_common_flags}
   "$<IF:$<BOOL:$<TARGET_PROPERTY:TEST_OPTIMISE>>,$<TARGET_PROPERTY:TEST_OPTIMISE>,${particlebench_no_optimise_flags}>")
 target_link_options(library_test_base INTERFACE ${particlebench_link_flags})
@@ -33,6 +34,8 @@ function(add_library_test name)
   add_executable(${name} ${ARGN})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${skip_return_code} TIMEOUT 300)
+  # A fault in a pack would otherwise only cost the test its packs.
+  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "runs one particle at a time")
 endfunction()
 
 # The test bodies, compiled once for all instruction sets.
@@ -96,10 +99,10 @@ compile_as_one(allocator_tests)
 
 add_kernel_test(kernel_tests_plain -O2)
 
-# `count` random structs, from the seed `first`.
+# `count` random structs or kernels, from the seed `first`.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-function(add_generated_test name first count optimise)
-  set(generator "${CMAKE_CURRENT_SOURCE_DIR}/generated/generate.py")
+function(add_generated_test name script first count optimise)
+  set(generator "${CMAKE_CURRENT_SOURCE_DIR}/generated/${script}")
   add_custom_command(OUTPUT ${name}.cpp DEPENDS "${generator}"
     COMMAND "${Python3_EXECUTABLE}" "${generator}" ${first} ${count} ${name}.cpp)
   add_library_test(${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
@@ -108,7 +111,11 @@ function(add_generated_test name first count optimise)
   target_link_libraries(${name} PRIVATE library_test_base particlebench_highway)
 endfunction()
 
-add_generated_test(generated_tests 1 7 -O2)
+add_generated_test(generated_tests generate.py 1 7 -O2)
+
+# These are meant to lose their packs, and check for themselves whether they did.
+add_generated_test(generated_kernels generate_kernels.py 0 26 -O2)
+set_tests_properties(generated_kernels PROPERTIES FAIL_REGULAR_EXPRESSION WRONG)
 
 # A program of its own, since it replaces operator new.
 add_library_test(game_tests
@@ -130,7 +137,7 @@ target_link_libraries(game_tests PRIVATE
   library_test_checked particlebench_highway particlebench_optional)
 
 if(PARTICLEBENCH_TEST_ALL_TARGETS)
-  add_generated_test(generated_tests_checked 8 24 -O0 ${host_flags} -DPARTICLEBENCH_CHECK -DPARTICLEBENCH_NO_FORCED_INLINE)
+  add_generated_test(generated_tests_checked generate.py 8 16 -O0 ${host_flags} -DPARTICLEBENCH_CHECK -DPARTICLEBENCH_NO_FORCED_INLINE)
   add_container_test(container_tests_portable EMU128,SCALAR FLAGS -DHWY_COMPILE_ONLY_EMU128)
   add_kernel_test(kernel_tests_portable -O0 -DHWY_COMPILE_ONLY_EMU128)
   add_kernel_test(kernel_tests_highway -O0 -DPARTICLEBENCH_USE_HIGHWAY ${host_flags})

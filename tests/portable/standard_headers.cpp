@@ -42,21 +42,27 @@
 #include "particlebench/containers/vector_simd.hpp"
 #include "particlebench/in_place.hpp"
 #include "particlebench/jobs.hpp"
-#include "particlebench/kernels.hpp"
 #include "particlebench/math.hpp"
-#include "particlebench/particle.hpp"
 #include "particlebench/sort.hpp"
+
+struct Particle {
+  float x, age, lifespan;
+};
+PARTICLEBENCH_FIELDS(Particle, x, age, lifespan);
 
 namespace {
 
 using namespace particlebench;
 
+// Promised, so that a build with no optimiser runs it in packs.
+constexpr auto grow_older = pure([](auto& p) { return (p.age += 0.5F) < p.lifespan; });
+
 template <class C>
 bool works(const auto&... arguments) {
   C container(arguments...);
-  container.spawn({0, 0, 0, 0, 0, 0, 0, 1, 0});
+  container.spawn({0, 0, 1});
   container.spawn(Particle{});
-  container.update(EulerKernel(0.5F));
+  container.update(grow_older);
   std::size_t seen = 0;
   container.for_each([&](const Particle& /*particle*/) { ++seen; });
   return seen == 1 && container.size() == 1;
@@ -75,18 +81,18 @@ bool all_lists_work(const auto&... arguments) {
 bool emitters_work() {
   SoaEmitters<Particle, Bounds> emitters;
   const Instance only = emitters.create();
-  for (const float x : {3.0F, 1.0F, 2.0F}) emitters.spawn(only, {x, 0, 0, 0, 0, 0, 0, 1, 0});
+  for (const float x : {3.0F, 1.0F, 2.0F}) emitters.spawn(only, {x, 0, 1});
   Particle drawn[3]{};
   Particle sorted[3]{};
   emitters.update_and_draw(
-      [](auto& p, Bounds& bounds) {
-        bounds.add(p.x, p.y, p.z);
+      pure([](auto& p, Bounds& bounds) {
+        bounds.add(p.x, 0, 0);
         return p.age < p.lifespan;
-      },
-      [](const auto& p, auto& vertex) { vertex.x = particlebench::exp(p.x); }, drawn);
+      }),
+      pure([](const auto& p, auto& vertex) { vertex.x = particlebench::exp(p.x); }), drawn);
   Sorter{}.sort(drawn, [](const Particle& vertex) { return vertex.x; }, sorted);
   return emitters.emitter(only).high[0] == 3 && sorted[0].x < 3 &&
-         update_in_place(keep_order, sorted, EulerKernel(1)) == 0;
+         update_in_place(keep_order, sorted, grow_older) == 0;
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 import os
 import subprocess
+import re
 import time
 
 import pytest
@@ -34,6 +35,7 @@ def test_the_model_is_an_axis_and_basic_keeps_its_own(bench):
     rows = [row for row in bench.rows() if row["strategy"] == "soa-simd"]
     assert [(row["model"], row["particle_bytes"], row["kernel"]) for row in rows] == [
         ("basic", "36", "euler"), ("basic", "64", "euler"), ("sprite", "64", "")]
+    assert not any("SIMD" in row["note"] for row in rows)
     assert rows[2]["title"] == "steady, 50 live, sprite model, 60 Hz, 20 loops"
     assert cases.prepare(read_results([bench.out]))["cell_id"].nunique() == 3
     assert "only to the model basic" in bench.refuses("run --model sprite --size 64")
@@ -57,7 +59,17 @@ def test_a_plain_kernel_with_padding_and_a_pointer_runs_and_gets_advice(awkward)
     report = awkward(f"run --model plain-if --live 100 --loops 50 {BOTH}").stdout
     assert [(row["status"], row["particle_bytes"], "not all in SIMD" in row["note"])
             for row in awkward.rows()] == [("ok", "24", False), ("ok", "24", True)]
-    assert "SIMD was not used" in report and "add PARTICLEBENCH_FIELDS" in report
+    assert "add PARTICLEBENCH_FIELDS" in report.split("\nAnswer\n")[1].splitlines()[0]
+
+
+@pytest.mark.parametrize("model, cause", [
+    ("differs-in-packs", "other results than its particles"),
+    ("has-side-effects", "side effects|not optimised")])
+def test_the_answer_opens_with_why_a_model_had_no_packs(awkward, model, cause):
+    report = awkward(f"run --model {model} --live 100 --loops 20 --render {BOTH}").stdout
+    first = report.split("\nAnswer\n")[1].splitlines()[0]
+    assert re.search(f"'{model}' ran without SIMD packs: .*({cause})", first)
+    assert {row["status"] for row in awkward.rows()} == {"ok"}
 
 
 @pytest.mark.parametrize("model, updates, peak",
@@ -72,10 +84,10 @@ def test_a_one_shot_container_lives_until_it_is_empty(awkward, model, updates, p
 
 
 def test_the_vertices_are_part_of_the_proof(awkward):
-    sweep = f"run --model draws-by-container --live 50 --loops 20 --force {BOTH}"
-    awkward(sweep)
-    awkward(sweep + " --render", status=1)
-    assert "vertices differ" in awkward.by_strategy()["soa-simd"]["note"]
+    sweep = "run --model has-side-effects --live 50 --loops 20 --force --strategy stable-vector"
+    awkward(sweep + " --rounds 1")
+    awkward(sweep + " --rounds 1 --render", status=1)
+    assert "vertices differ" in awkward.by_strategy()["stable-vector"]["note"]
 
 
 @pytest.mark.parametrize("model, cause", [

@@ -4,27 +4,10 @@
 
 #include <concepts>
 #include <cstddef>
-#include <cstdint>
+
+#include "particlebench/detail/base/traits.hpp"
 
 namespace particlebench {
-
-enum class WhenFull : std::uint8_t { grow, reject, evict };
-
-struct Traits {
-  bool keeps_order = false;       // for_each visits the oldest first
-  bool stable_addresses = false;  // a live particle never moves
-  bool handles = false;           // models HandleContainer
-  WhenFull when_full = WhenFull::grow;
-  bool keeps_grouping = true;  // each emitter's particles, and so its vertices, lie together
-};
-
-// One playing copy of an effect in a pool. A default handle is stale, as is that of a killed
-// instance, until its slot's 2^31st reuse.
-struct Instance {
-  std::uint32_t slot = UINT32_MAX;  // small, so a game can index a table of its own with it
-  std::uint32_t generation = 0;
-  bool operator==(const Instance&) const = default;
-};
 
 namespace detail {
 
@@ -39,8 +22,7 @@ struct AnyVisitor {
 }  // namespace detail
 
 // update(kernel) applies the kernel once to each live particle, and the dead are gone when it
-// returns. A kernel or visitor must not throw or call the container. A SIMD container also runs the
-// kernel on copies of live particles, so a kernel changes nothing but its particle.
+// returns. A kernel or visitor must not change the container.
 // These four members are all that a container needs: ContainerBase makes the others from them.
 template <class C>
 concept Container = requires(C& container, const C& view, const typename C::value_type& particle) {

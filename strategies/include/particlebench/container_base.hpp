@@ -3,22 +3,25 @@
 //
 // - If an allocation fails, spawn and update have changed nothing. A list keeps the part of a batch
 //   that it had already taken. Only the fixed arrays refuse a particle.
+// - If a kernel, draw or on_death throws, the update finishes before that is passed on, and the
+//   kernel's particle lives. If one of them changes the container, the program stops.
 // - A move allocates nothing, and leaves the source empty. A fixed array is left with no capacity.
 // - They hold any trivially copyable struct. All but the Soa containers and the two free lists also
 //   take a type with a destructor, and run it when the particle dies.
 // - Vertices come in spawn order from a container that keeps it, and otherwise in any order.
 // - The vectors, slot maps, bitmap pools, pools and Soa containers, but for SoaPlain, can be
-// copied,
-//   and a copy goes on exactly as its original does. They take a std::pmr::memory_resource*, and
-//   then use no other memory. It goes along with a move and into a new copy, and must outlive them.
+//   copied, and a copy goes on exactly as its original does. They take a
+//   std::pmr::memory_resource*, and then use no other memory. It goes along with a move and into a
+//   new copy, and must outlive them.
 #pragma once
 #include "particlebench/detail/base/hide_macros.hpp"
 
 #include <cstddef>
 #include <span>
+#include <utility>
 
 #include "particlebench/concepts.hpp"
-#include "particlebench/detail/base/callbacks.hpp"
+#include "particlebench/detail/base/one_at_a_time.hpp"
 
 namespace particlebench {
 
@@ -28,9 +31,9 @@ void update(C& container, Kernel kernel, OnDeath on_death) {
   if constexpr (requires { container.update(kernel, on_death); }) {
     container.update(kernel, on_death);
   } else {
-    detail::InOnDeath running;
+    detail::UpdateGuard guard;
     auto report = detail::reporter_for<typename C::value_type>(
-        on_death, [&container] { return container.size(); }, running);
+        on_death, [&container] { return container.size(); }, guard);
     container.update([&](typename C::value_type& particle) {
       const bool lives = kernel(particle);
       if (!lives) report(particle);
@@ -40,16 +43,11 @@ void update(C& container, Kernel kernel, OnDeath on_death) {
   }
 }
 
-// container.update_and_draw(...), for any container. One without that member makes two passes. So
-// does one that derives from ours and hides update, since the inherited member would bypass its
-// own.
+// container.update_and_draw(...), for any container. One without that member makes two passes.
 template <Container C, class OnDeath = detail::IgnoreDeaths>
 std::size_t update_and_draw(C& container, auto kernel, auto draw, auto&& vertices,
                             OnDeath on_death = {}) {
-  constexpr bool hides_update = requires { typename C::MadeFromFourMembers; } &&
-                                !requires { container.update(kernel, on_death); };
-  if constexpr (!hides_update &&
-                requires { container.update_and_draw(kernel, draw, vertices, on_death); }) {
+  if constexpr (requires { container.update_and_draw(kernel, draw, vertices, on_death); }) {
     return container.update_and_draw(kernel, draw, vertices, on_death);
   } else {
     if constexpr (!detail::Reports<OnDeath>) {
@@ -69,11 +67,8 @@ template <class Derived, class P>
 class ContainerBase {
  public:
   using value_type = P;
-  using MadeFromFourMembers = void;
 
-  // Calls on_death(const P&) for each particle that the kernel kills, as the kernel left it. It
-  // must not change the container. If it throws, the update still finishes before that is passed
-  // on.
+  // Calls on_death(const P&) for each particle that the kernel kills, as the kernel left it.
   void update(auto kernel, auto on_death) { pass(kernel, detail::DrawNothing{}, on_death); }
 
   // Updates, and calls draw(particle, vertex) for each survivor until `vertices` is full. Returns
@@ -106,13 +101,13 @@ class ContainerBase {
   }
 
   // Nothing to do for a fixed array, or for a list that allocates node by node.
-  void reserve(std::size_t /*particles*/) { refuse_from_on_death(); }
+  void reserve(std::size_t /*particles*/) { guard_.refuse(); }
 
  protected:
-  PARTICLEBENCH_INLINE void refuse_from_on_death() const { in_on_death_.refuse(); }
+  PARTICLEBENCH_INLINE detail::UpdateGuard& guard() { return guard_; }
 
   PARTICLEBENCH_INLINE auto reporter(auto& on_death) {
-    return detail::reporter_for<P>(on_death, [this] { return self().size(); }, in_on_death_);
+    return detail::reporter_for<P>(on_death, [this] { return self().size(); }, guard_);
   }
 
  private:
@@ -141,8 +136,28 @@ class ContainerBase {
     return write;
   }
 
-  detail::InOnDeath in_on_death_;
+  detail::UpdateGuard guard_;
 };
+
+namespace detail {
+
+// For our containers that run a plain loop. Derived has filter(lives), which keeps the particles
+// for which that is true. It may take it that `lives` neither throws nor changes the container.
+template <class Derived, class P>
+class FilterBase : public ContainerBase<Derived, P> {
+ public:
+  using ContainerBase<Derived, P>::update;
+
+  template <class Kernel>
+  void update(Kernel kernel) {
+    const auto updating = this->guard().begin_update();
+    FirstException failure;
+    static_cast<Derived&>(*this).filter(LoneKernel<P, Kernel>{std::move(kernel), failure});
+    failure.rethrow();
+  }
+};
+
+}  // namespace detail
 
 }  // namespace particlebench
 #include "particlebench/detail/base/restore_macros.hpp"

@@ -5,8 +5,7 @@
 //
 // A listed field is a float, a bool, an integer of up to 32 bits, a listed struct, or an array of
 // those. The other fields are stored and returned whole, and only a kernel that names its type sees
-// them. Every file that uses a container must see the same list. A struct derived from
-// BasicParticle needs none.
+// them. Every file that uses a container must see the same list.
 //
 // A struct's own operators are fast only where the compiler vectorises loops: from -O2 in GCC 12
 // and Clang. At GCC's -O1 or -Os, write them out for each component.
@@ -101,19 +100,4 @@
                 "two listed fields share their bytes: list only one member of a union")
 
 // NOLINTEND(bugprone-macro-parentheses)
-
-// Released programs give no list for BasicParticle, nor for what extends or imitates it. The fields
-// are in the order that an Euler step reads them, which the hardware prefetcher needs.
-PARTICLEBENCH_ALLOW_OFFSETOF
-template <class P>
-  requires requires(P& p) {
-    typename P::Scalar;
-    P::payload_words;
-    p.x, p.y, p.z, p.vx, p.vy, p.vz, p.age, p.lifespan, p.colour;
-  }
-struct ParticlebenchFields<P> {
-  PARTICLEBENCH_FIELD_LIST_(P, x, vx, y, vy, z, vz, age, lifespan, colour)
-  static constexpr std::size_t payload_words = P::payload_words;
-};
-PARTICLEBENCH_RESTORE_WARNINGS
 #include "particlebench/detail/base/restore_macros.hpp"

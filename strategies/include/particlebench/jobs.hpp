@@ -4,7 +4,7 @@
 //
 // The function calls job(0) to job(count - 1), on any threads and in any order, and returns when
 // they have all returned. A container's results do not depend on how many jobs there are. If it
-// throws, the calling thread does the work that is left. A kernel that throws ends the program.
+// throws, the calling thread does the work that is left. Only a pure kernel and draw run in jobs.
 #pragma once
 #include "particlebench/detail/base/hide_macros.hpp"
 
@@ -74,7 +74,7 @@ class Jobs {
                                          void (*each)(const void*, std::size_t)) const {
     std::atomic<std::size_t> next = 0;
     const auto work = [&]() noexcept {
-      const detail::AmongThreads among_threads;
+      const detail::AddingMode mode(detail::Adding::among_threads);
       for (std::size_t task = next++; task < tasks; task = next++) each(erased, task);
     };
     // A job system may fail to start its jobs. Their work is then done here.

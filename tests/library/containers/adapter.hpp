@@ -32,7 +32,9 @@ class Adapter : public AnyContainer {
   explicit Adapter(Arguments... arguments) : container_(arguments...) {}
 
   bool spawn(const void* particle) override { return container_.spawn(particle_at<P>(particle)); }
-  void update(Kernel kernel) override { container_.update(ChosenKernel<P>{kernel}); }
+  void update(Kernel kernel) override {
+    with_kernel<P>(kernel, [this](auto chosen) { container_.update(chosen); });
+  }
   std::size_t size() const override { return container_.size(); }
   void for_each(const Visitor& visit) const override {
     container_.for_each(ForwardingVisitor<P>{visit});

@@ -48,7 +48,9 @@ class UpdateOnlyAdapter : public AnyContainer {
     reference_.add(particle_at<P>(particle));
     return true;
   }
-  void update(Kernel kernel) override { found_dead_ = reference_.update(ChosenKernel<P>{kernel}); }
+  void update(Kernel kernel) override {
+    found_dead_ = with_kernel<P>(kernel, [this](auto chosen) { return reference_.update(chosen); });
+  }
   std::size_t size() const override { return reference_.size(); }
   void for_each(const Visitor& visit) const override {
     reference_.for_each(ForwardingVisitor<P>{visit});

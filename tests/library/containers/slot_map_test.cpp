@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "particlebench/kernels.hpp"
-#include "particlebench/particle.hpp"
+#include "particlebench/bench/kernels.hpp"
+#include "particlebench/bench/particle.hpp"
 
 namespace particlebench::test {
 namespace {

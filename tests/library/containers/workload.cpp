@@ -49,7 +49,7 @@ std::string Workload::make_particle(Random& random, std::uint32_t id, int max_fr
 bool Workload::step(std::string& particle) const {
   return with_particle_type(*this, [&]<class P>(std::type_identity<P>) -> bool {
     P typed = from_bytes<P>(particle);
-    const bool lives = ChosenKernel<P>{kernel}(typed);
+    const bool lives = with_kernel<P>(kernel, [&](auto chosen) -> bool { return chosen(typed); });
     std::memcpy(particle.data(), &typed, sizeof typed);
     return lives;
   });

@@ -7,8 +7,9 @@
 #include <type_traits>
 #include <vector>
 
-#include "particlebench/kernels.hpp"
-#include "particlebench/particle.hpp"
+#include "particlebench/bench/kernels.hpp"
+#include "particlebench/bench/particle.hpp"
+#include "particlebench/container_base.hpp"
 #include "random.hpp"
 
 namespace particlebench::test {
@@ -26,7 +27,6 @@ struct ChosenKernel {
       return fixed(p);
     } else {
       if (choice == Kernel::collide) return collide(p);
-      if (choice == Kernel::full) return full(p);
       return euler(p);
     }
   }
@@ -34,9 +34,17 @@ struct ChosenKernel {
   Kernel choice;
   EulerKernel euler{frame_seconds};
   CollideKernel collide{frame_seconds};
-  FullKernel full{frame_seconds};
   FixedKernel fixed{frame_seconds};
 };
+
+// Returns use(the kernel).
+template <class P>
+auto with_kernel(Kernel choice, auto use) {
+  if constexpr (P::payload_words > 0) {
+    if (choice == Kernel::full) return use(FullKernel<P>(frame_seconds));
+  }
+  return use(pure(ChosenKernel<P>{choice}));
+}
 
 struct Workload {
   std::string name() const;

@@ -20,8 +20,10 @@ PARTICLEBENCH_FIELDS(Numbered, id, updates);
 
 namespace particlebench::test {
 
-// Kills the multiples of `divisor`, and counts its calls in the others.
+// Kills the multiples of `divisor`, and counts its calls in the others. The promise gives it packs
+// in a build with no optimiser.
 struct KillEvery {
+  static constexpr bool is_promised_pure = true;
   auto operator()(auto& p) const {
     ++p.updates;
     return p.id % divisor != 0;
@@ -32,6 +34,7 @@ struct KillEvery {
 inline constexpr KillEvery kill_none{1'000'000};
 
 struct CopyAll {
+  static constexpr bool is_promised_pure = true;
   void operator()(const auto& p, auto& vertex) const {
     vertex.id = p.id;
     vertex.updates = p.updates;
@@ -59,6 +62,7 @@ class AnyNumbered {
   virtual std::size_t spawn_batch(std::span<const Numbered> batch) = 0;
   virtual void update(KillEvery kernel) = 0;
   virtual void update(KillEvery kernel, const VisitNumbered& on_death) = 0;
+  virtual void update_with(const std::function<bool(Numbered&)>& kernel) = 0;
   virtual std::size_t update_and_draw(KillEvery kernel, std::span<Numbered> vertices) = 0;
   virtual std::size_t draw(std::span<Numbered> vertices) = 0;
   virtual void for_each(const VisitNumbered& visit) const = 0;
@@ -98,6 +102,9 @@ class NumberedIn final : public AnyNumbered {
   void update(KillEvery kernel) override { c_->update(kernel); }
   void update(KillEvery kernel, const VisitNumbered& on_death) override {
     c_->update(kernel, std::ref(on_death));
+  }
+  void update_with(const std::function<bool(Numbered&)>& kernel) override {
+    c_->update([&](Numbered& p) { return kernel(p); });
   }
   std::size_t update_and_draw(KillEvery kernel, std::span<Numbered> vertices) override {
     return c_->update_and_draw(kernel, CopyAll{}, vertices);

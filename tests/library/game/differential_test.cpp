@@ -101,12 +101,18 @@ void expect_the_vectors_bits(auto wrap, auto draw, int most_births = 130) {
 
 template <class Kernel>
 struct DrawOf {
+  static constexpr bool is_promised_pure = true;
   void operator()(const auto& p, auto& vertex) const { Kernel::draw(p, vertex); }
+};
+
+// So that it runs in packs with no optimiser too.
+struct Promise {
+  auto operator()(auto kernel) const { return pure(kernel); }
 };
 
 template <class Maker, class Kernel>
 void expect_the_vectors_bits() {
-  expect_the_vectors_bits<Maker, Kernel>(std::identity{}, DrawOf<Kernel>{});
+  expect_the_vectors_bits<Maker, Kernel>(Promise{}, DrawOf<Kernel>{});
 }
 
 // Optimised, every kernel runs on each way of loading a pack. Under the sanitisers, where SIMD code
@@ -141,10 +147,6 @@ TYPED_TEST(Differential, EveryOperatorAndFunction) {
   expect_the_vectors_bits<TypeParam, DebrisKernel>();
 }
 
-TYPED_TEST(Differential, AParticleThatExtendsOurs) {
-  expect_the_vectors_bits<TypeParam, PayloadKernel<Sprite>>();
-}
-
 template <class Maker>
 class SoaDifferential : public testing::Test {};
 TYPED_TEST_SUITE(SoaDifferential, SoaMakers, MakerNames);
@@ -160,29 +162,12 @@ TYPED_TEST(SoaDifferential, AKernelThatNamesItsType) {
 }
 
 TYPED_TEST(SoaDifferential, ADrawThatNamesItsTypes) {
-  expect_the_vectors_bits<TypeParam, PayloadKernel<BasicParticle<44>>>(
-      std::identity{}, &PayloadKernel<BasicParticle<44>>::draw<BasicParticle<44>, Corner>);
-}
-
-// With nothing drawn, SoaScalar too leaves the payload in its rows until the kernel asks for it.
-TYPED_TEST(SoaDifferential, APayloadWithNoDraw) {
-  using P = BasicParticle<44>;
-  for (int choice = 0; choice < PayloadKernel<P>::choices; ++choice) {
-    auto container = TypeParam::template make<P>();
-    Random random(11);
-    std::vector<P> model;
-    while (model.size() < 70) model.push_back(random_particle<P>(random));
-    container.spawn_batch(model);
-    container.update(PayloadKernel<P>{choice});
-    Prints live;
-    container.for_each([&](const P& p) { live.push_back(fingerprint(p)); });
-    expect_same(live, expected_frame(model, PayloadKernel<P>{choice}).live, false, "living");
-  }
+  expect_the_vectors_bits<TypeParam, SparkKernel>(Promise{}, &SparkKernel::draw<Spark, Corner>);
 }
 
 // With enough particles to reach the pages in columns, which come later in a pool.
 TYPED_TEST(Differential, InColumns) {
-  expect_the_vectors_bits<TypeParam, SparkKernel>(std::identity{}, DrawOf<SparkKernel>{}, 17'000);
+  expect_the_vectors_bits<TypeParam, SparkKernel>(Promise{}, DrawOf<SparkKernel>{}, 17'000);
 }
 
 TEST(Bounds, AreTheSameFromPacksAsFromLoneParticles) {
@@ -190,9 +175,9 @@ TEST(Bounds, AreTheSameFromPacksAsFromLoneParticles) {
     Random random(3);
     for (int i = 0; i < 37; ++i) container.spawn(random_particle<Spark>(random));
     Bounds bounds;
-    container.update([&bounds](auto& p) {
+    container.update(pure([&bounds](auto& p) {
       return p.age > 0 && (bounds.add(p.pos.x, pb::sqrt(p.pos.y), p.vel.z * 0), true);
-    });
+    }));
     EXPECT_FALSE(bounds.empty());
     return std::bit_cast<std::array<std::uint32_t, 6>>(bounds);
   };
@@ -200,22 +185,19 @@ TEST(Bounds, AreTheSameFromPacksAsFromLoneParticles) {
   EXPECT_TRUE(Bounds().empty());
 }
 
-TEST(SoaSimd, RunsAGenericKernelOnPacksAndAMutableOneOnEachParticle) {
+TEST(SoaSimd, GivesPacksToAPureKernelAndEachParticleToAMutableOne) {
   SoaSimd<Spark> sparks;
   for (int i = 0; i < 5; ++i) sparks.spawn({});
-  sparks.update([](auto& p) {
-    p.age = sizeof p.age / sizeof(float);
-    return true;
-  });
+  bool last_had_packs = false;
+  sparks.update(
+      pure([&](auto& p) { return last_had_packs = detail::AnyPack<decltype(p.age)>, true; }));
+  EXPECT_TRUE(last_had_packs);
   sparks.update([next = 0U](auto& p) mutable {
     p.colour = next++;
     return true;
   });
   std::uint32_t expected = 0;
-  sparks.for_each([&](const Spark& p) {
-    EXPECT_EQ(p.age, detail::pack_lanes);
-    EXPECT_EQ(p.colour, expected++);
-  });
+  sparks.for_each([&](const Spark& p) { EXPECT_EQ(p.colour, expected++); });
   EXPECT_EQ(expected, 5U);
 }
 

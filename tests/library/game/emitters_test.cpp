@@ -9,8 +9,8 @@
 #include "game/any_numbered.hpp"
 #include "game/failing_heap.hpp"
 #include "game/own_threads.hpp"
+#include "particlebench/bench/particle.hpp"
 #include "particlebench/containers/soa_emitters.hpp"
-#include "particlebench/particle.hpp"
 #include "random.hpp"
 
 namespace particlebench::test {
@@ -25,11 +25,11 @@ struct Torch {
 using Torches = SoaEmitters<Numbered, Torch>;
 using Pairs = std::vector<std::pair<int, int>>;
 
-constexpr auto burn = [](auto& p, Torch& torch) { return (p.updates -= *torch.by) > 0; };
-constexpr auto shine = [](const auto& p, const Torch& torch, auto& vertex) {
+constexpr auto burn = pure([](auto& p, Torch& torch) { return (p.updates -= *torch.by) > 0; });
+constexpr auto shine = pure([](const auto& p, const Torch& torch, auto& vertex) {
   vertex.id = p.id + *torch.by;
   vertex.updates = p.updates;
-};
+});
 
 struct Plain {
   Instance handle;
@@ -164,6 +164,15 @@ TEST(Emitters, OnDeathMayKillTheFinishedAndCreateOthers) {
   EXPECT_EQ(torch.by.use_count(), 11);
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_DEATH(pool.emitter(Instance{}), "has been killed");
+}
+
+TEST(Emitters, AKernelThatKillsOrCreatesOneStopsTheProgram) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  Torches pool;
+  const Instance handle = pool.create(Torch(1));
+  pool.spawn(handle, {1, 1});
+  EXPECT_DEATH(pool.update([&](Numbered&) { return pool.kill(handle), true; }), "changed the");
+  EXPECT_DEATH(pool.update([&](Numbered&) { return pool.create(Torch(1)), true; }), "changed the");
 }
 
 TEST(Emitters, HoldAtMostTwiceTheirPeakAndShareWhatIsFreed) {

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "game/containers.hpp"
-#include "particlebench/particle.hpp"
 #include "random.hpp"
 
 // Its operators run once for each lane, so they see what a struct's own division would.
@@ -47,11 +46,11 @@ template <class Maker>
 class EmptyLanes : public testing::Test {
  protected:
   static void play(std::uint64_t seed, std::size_t most_births, int frames) {
-    constexpr auto kernel = [](auto& p) {
+    constexpr auto kernel = pure([](auto& p) {
       p.witness = p.witness - 1;
       return p.witness.frames_left > 0;
-    };
-    constexpr auto draw = [](const auto& p, auto& vertex) { vertex.witness = -p.witness; };
+    });
+    constexpr auto draw = pure([](const auto& p, auto& vertex) { vertex.witness = -p.witness; });
     auto container = Maker::template make<Watched>();
     std::vector<std::int32_t>& model = witness::frames_left = {0};
     std::vector<Watched> vertices(40'000);
@@ -101,43 +100,16 @@ TEST(PoolLanes, ForgetAKilledInstance) {
   witness::frames_left = {9, 9};
   pool.spawn(kept, {{0, 9}});
   pool.spawn(killed, {{1, 9}});
-  const auto look = [](auto& p) { return (p.witness - 0).id >= 0; };
+  const auto look = pure([](auto& p) { return (p.witness - 0).id >= 0; });
   pool.update(look);
   pool.kill(killed);
   witness::frames_left[1] = witness::passed = 0;
   Watched vertices[2];
-  EXPECT_EQ(pool.draw([](const auto& p, auto& vertex) { vertex.witness = -p.witness; }, vertices),
-            1U);
+  EXPECT_EQ(
+      pool.draw(pure([](const auto& p, auto& vertex) { vertex.witness = -p.witness; }), vertices),
+      1U);
   pool.update(look);
   EXPECT_EQ(witness::strangers.exchange(0), 0U);
-}
-
-TEST(PayloadLanes, HoldTheSameParticleAsTheFields) {
-  const auto play = [](auto container) {
-    for (int id = 1; id < 22; ++id)
-      container.spawn({.x = static_cast<float>(id),
-                       .lifespan = static_cast<float>(id % 4),
-                       .payload = {static_cast<float>(id)}});
-    std::size_t strangers = 0;
-    const auto look = [&](const auto& p) {
-      strangers += detail::bit_for_each_lane((p.x != p.payload[0] || p.x == 0).lanes) != 0;
-    };
-    BasicParticle<40> vertices[22];
-    while (!container.empty()) {
-      container.update_and_draw(
-          [&](auto& p) {
-            if constexpr (detail::AnyPack<decltype(p.x)>) look(p);
-            return (p.age += 1) < p.lifespan;
-          },
-          [&](const auto& p, auto& /*vertex*/) {
-            if constexpr (detail::AnyPack<decltype(p.x)>) look(p);
-          },
-          vertices);
-    }
-    EXPECT_EQ(strangers, 0U);
-  };
-  play(SoaOrdered<BasicParticle<40>>());
-  play(VectorSimd<BasicParticle<40>>());
 }
 
 }  // namespace

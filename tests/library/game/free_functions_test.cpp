@@ -6,12 +6,11 @@
 
 #include "game/any_numbered.hpp"
 #include "particlebench/containers/stable_vector.hpp"
-#include "particlebench/containers/swap_vector.hpp"
 
 namespace particlebench::test {
 namespace {
 
-// A game's own container, with only the members that the first release asked for.
+// A game's own container, with only the members that concepts.hpp asks for.
 struct FourMembers {
   using value_type = Numbered;
   static constexpr Traits traits{};
@@ -33,22 +32,6 @@ TEST(FreeFunctions, ReportAndDrawForAContainerWithFourMembers) {
   EXPECT_EQ(dead, (Ids{2, 4, 6, 5}));
   EXPECT_EQ(vertices[0].id, 1);
   EXPECT_EQ(container.size(), 2U);
-}
-
-struct CountsItsUpdates : SwapVector<Numbered> {
-  void update(auto kernel) {
-    ++updates;
-    SwapVector::update(kernel);
-  }
-  int updates = 0;
-};
-
-TEST(FreeFunctions, UseTheUpdateThatADerivedContainerBrings) {
-  CountsItsUpdates container;
-  container.spawn({1, 0});
-  std::array<Numbered, 1> vertices{};
-  EXPECT_EQ(update_and_draw(container, kill_none, CopyAll{}, vertices), 1U);
-  EXPECT_EQ(container.updates, 1);
 }
 
 }  // namespace

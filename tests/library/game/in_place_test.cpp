@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -83,8 +84,8 @@ TEST(InPlace, ADrawKeepsItsStateFromFirstToLast) {
 TEST(InPlace, ADrawSeesNoParticleThatThereIsNoRoomFor) {
   Numbered vertices[10];
   Bounds drawn;
-  draw_in_place(
-      numbered_to(100), [&](const auto& p, auto& /*v*/) { drawn.add(p.id, 0, 0); }, vertices);
+  draw_in_place(numbered_to(100), pure([&](const auto& p, auto& /*v*/) { drawn.add(p.id, 0, 0); }),
+                vertices);
   EXPECT_EQ(drawn.high[0], 10);
 }
 
@@ -111,6 +112,31 @@ TEST(InPlace, AVectorIsCutToItsSurvivorsIfOnDeathThrows) {
   const auto grow = [&](const Numbered& /*dead*/) { particles.reserve(1000); };
   EXPECT_DEATH(static_cast<void>(update_in_place(particles, KillEvery{3}, grow)),
                "on_death changed");
+  const auto trail = [&](Numbered& p) { return particles.push_back(Numbered(p)), true; };
+  EXPECT_DEATH(static_cast<void>(update_in_place(particles, trail)), "changed the container");
+}
+
+TEST(InPlace, AKernelThatThrowsLeavesEachSurvivorOnce) {
+  const auto kernel = [](Numbered& p) {
+    if (p.id == 71) throw std::runtime_error("no floor");
+    return p.id % 2 == 0;
+  };
+  std::vector<int> living = ids_of(numbered_to(150));
+  std::erase_if(living, [](int id) { return id % 2 != 0 && id != 71; });
+  const auto sorted = [](std::vector<int> ids) { return std::sort(ids.begin(), ids.end()), ids; };
+  const auto try_with = [&](auto... order) {
+    std::vector<Numbered> cut = numbered_to(150);
+    EXPECT_THROW(static_cast<void>(update_in_place(order..., cut, kernel)), std::runtime_error);
+    EXPECT_EQ(sizeof...(order) != 0 ? ids_of(cut) : sorted(ids_of(cut)), living);
+    // The caller of this one still has the old count.
+    std::vector<Numbered> whole = numbered_to(150);
+    EXPECT_THROW(static_cast<void>(update_in_place(order..., std::span(whole), kernel)),
+                 std::runtime_error);
+    EXPECT_EQ(sorted(ids_of(whole)), ids_of(numbered_to(150)));
+    EXPECT_EQ(ids_of(std::span(whole).first(living.size())), ids_of(cut));
+  };
+  try_with();
+  try_with(keep_order);
 }
 
 }  // namespace

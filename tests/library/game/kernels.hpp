@@ -7,7 +7,6 @@
 
 #include "game/structs.hpp"
 #include "particlebench/detail/base/compiler.hpp"
-#include "particlebench/kernels.hpp"
 #include "particlebench/math.hpp"
 
 namespace particlebench::test {
@@ -162,7 +161,7 @@ struct DebrisKernel {
   void short_circuits(auto& p) const {
     p.flags = (p.a > 0 && bump(p.b)) + 2 * (p.a > 1 || bump(p.weights[0]));
     p.flags += 4 * (p.hits > 0 && (p.charge > 0 || bump(p.hits)) && bump(p.weights[1]));
-    p.flags += 8 * (choice < 0 && bump(p.weights[2])) + 16 * (choice < 0 || bump(p.a));
+    p.flags += 8 * (p.hits % 2 && bump(p.weights[2])) + 16 * (p.tilt % 2 || bump(p.a));
     const auto divisor = p.charge % 3;
     p.flags += 32 * (divisor != 0 && p.hits / divisor > 5) + 64 * (p.a > 0 && choice > 0);
     p.flags += 128 * (p.b < 0 && (p.trail[0] += p.trail[1]).x > 0);
@@ -271,34 +270,6 @@ struct DebrisKernel {
   }
 
   int choice;
-};
-
-template <class P>
-struct PayloadKernel {
-  using Particle = P;
-  static constexpr int choices = 5;
-
-  PARTICLEBENCH_NOINLINE auto operator()(auto& p) const {
-    if (choice == 0) {
-      for (auto&& word : p.payload) word += p.vx;
-    } else if (choice == 1) {
-      auto copy = p;
-      copy.payload[0] += 1;
-      p.x = copy.payload[0] - p.payload[1];
-      p.payload = copy.payload;
-    } else if (choice == 2) {
-      p.z += p.y > 0 && full(p);
-    } else if (choice == 3) {
-      p.payload[1] = p.y;
-      p.z += full(p);
-    }
-    return full(p) || p.age < 2;
-  }
-
-  static void draw(const auto& p, auto& vertex) { vertex.at = {p.x, p.payload[1], 0}; }
-
-  int choice;
-  FullKernel full{0.3F};
 };
 
 }  // namespace particlebench::test

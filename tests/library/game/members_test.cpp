@@ -9,9 +9,8 @@
 #include <vector>
 
 #include "allocators/checking_upstream.hpp"
-#include "game/any_numbered.hpp"
-#include "game/containers.hpp"
 #include "game/failing_heap.hpp"
+#include "game/kinds.hpp"
 
 namespace particlebench::test {
 namespace {
@@ -39,84 +38,6 @@ Ids ids_as_visited(const auto& container) {
 }
 
 Ids ids_in(const auto& container) { return sorted(ids_as_visited(container)); }
-
-// No field list, no default constructor, no assignment, and a size that is no multiple of 4.
-struct Odd {
-  explicit Odd(int number) : id(static_cast<std::uint8_t>(number)), rest{1, id} {}
-  const std::uint8_t id;
-  std::uint8_t rest[2];
-};
-
-template <class Maker>
-std::vector<Odd> odd_ones_left() {
-  auto container = Maker::template make<Odd>();
-  for (int id = 1; id <= 200; ++id) container.spawn(Odd(id));
-  for (int frame = 0; frame < 2; ++frame)
-    container.update([](Odd& p) { return ++p.rest[0], p.id % 2 != 0; });
-  std::vector<Odd> left;
-  container.for_each([&](const Odd& p) { left.push_back(p); });
-  return left;
-}
-
-struct Owner {
-  int id;
-  std::shared_ptr<int> owned;
-};
-
-// After each step, how many more or fewer hold the pointer than the containers say.
-template <class Maker>
-std::vector<long> stray_holders() {
-  std::vector<long> strays;
-  if constexpr (Maker::runs_destructors) {
-    const auto shared = std::make_shared<int>();
-    const auto expect = [&](std::size_t holders) {
-      strays.push_back(shared.use_count() - 1 - static_cast<long>(holders));
-    };
-    {
-      auto container = Maker::template make<Owner>();
-      for (const int divisor : {3, 2, 7}) {
-        for (int id = 1; id <= 100; ++id) container.spawn({id, shared});
-        container.update([=](const Owner& p) { return p.id % divisor != 0; });
-        expect(container.size());
-      }
-      auto other = Maker::template make<Owner>();
-      other.spawn({1, shared});
-      other = std::move(container);
-      expect(other.size());
-      other.clear();
-      expect(0);
-      other.spawn({1, shared});
-    }
-    expect(0);
-  }
-  return strays;
-}
-
-struct Kind {
-  const char* name;
-  Traits traits;
-  bool is_recommended;
-  AnyNumbered* (*create)();
-  std::vector<Odd> (*odd_ones_left)();
-  std::vector<long> (*stray_holders)();
-};
-
-void PrintTo(const Kind& kind, std::ostream* out) { *out << kind.name; }
-
-template <class... Maker>
-std::vector<Kind> kinds() {
-  return {{Maker::name, NumberedIn<Maker>::traits, Maker::is_recommended,
-           []() -> AnyNumbered* { return new NumberedIn<Maker>; }, odd_ones_left<Maker>,
-           stray_holders<Maker>}...};
-}
-
-std::vector<Kind> every_kind() { return kinds<SIMD_MAKERS, PLAIN_MAKERS>(); }
-
-std::vector<Kind> recommended_kinds() {
-  std::vector<Kind> chosen = every_kind();
-  std::erase_if(chosen, [](const Kind& kind) { return !kind.is_recommended; });
-  return chosen;
-}
 
 class Members : public testing::TestWithParam<Kind> {
  protected:
@@ -246,6 +167,31 @@ TEST_P(Members, SpawningOrReservingFromOnDeathStopsTheProgramWithAdvice) {
                "spawn them after update returns");
   EXPECT_DEATH(container.update(KillEvery{5}, [&](const Numbered&) { container.reserve(11); }),
                "reserve and spawn them after");
+}
+
+TEST_P(Members, AKernelThatThrowsDoublesAndLosesNothing) {
+  AnyNumbered& container = filled(200);
+  container.update(kill_none);
+  const auto kernel = [](Numbered& p) {
+    if (p.id % 50 == 1) throw std::runtime_error("no floor");
+    return p.id % 2 == 0;
+  };
+  EXPECT_THROW(container.update_with(kernel), std::runtime_error);
+  Ids expected = ids_to(200);
+  std::erase_if(expected, [](int id) { return id % 2 != 0 && id % 50 != 1; });
+  EXPECT_EQ(ids_in(container), expected);
+  container.spawn({202, 0});
+  container.update(kill_none);
+  EXPECT_EQ(container.size(), expected.size() + 1);
+}
+
+TEST_P(Members, SpawningOrClearingFromAKernelStopsTheProgramWithAdvice) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  AnyNumbered& container = filled(10);
+  EXPECT_DEATH(container.update_with([&](Numbered& p) { return container.spawn(p); }),
+               "spawn them after update returns");
+  EXPECT_DEATH(container.update_with([&](Numbered&) { return container.clear(), true; }),
+               "changed the container");
 }
 
 TEST_P(Members, AFailedAllocationLosesAndDuplicatesNothing) {

@@ -7,10 +7,10 @@
 
 #include "allocators/checking_upstream.hpp"
 #include "game/failing_heap.hpp"
+#include "particlebench/bench/particle.hpp"
 #include "particlebench/containers/soa_pool.hpp"
 #include "particlebench/containers/soa_simd.hpp"
 #include "particlebench/containers/vector_pool.hpp"
-#include "particlebench/particle.hpp"
 
 namespace particlebench::test {
 namespace {
@@ -20,7 +20,7 @@ Particle mote(std::size_t instance, float frames) {
   return {.lifespan = frames, .colour = static_cast<std::uint32_t>(instance)};
 }
 
-constexpr auto one_frame = [](auto& p) { return (p.age += 1.0F) < p.lifespan; };
+constexpr auto one_frame = pure([](auto& p) { return (p.age += 1.0F) < p.lifespan; });
 
 template <class Pool>
 class Pools : public testing::Test {};

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "particlebench/fields.hpp"
-#include "particlebench/particle.hpp"
 #include "random.hpp"
 
 // No operators of its own.
@@ -75,10 +74,6 @@ inline engine::Rotor operator/(const engine::Rotor& r, float by) {
   return {r.re / by + 1, r.im / by};
 }
 
-struct Sprite : particlebench::BasicParticle<48> {
-  int sprite;
-};
-
 // Out of order, with a field that draw leaves alone and one that it cannot see.
 struct Corner {
   Vec3 at;
@@ -110,15 +105,6 @@ void each_field(engine::Debris& p, auto visit) {
         p.trail[0].z, p.trail[1].x, p.trail[1].y, p.trail[1].z, p.weights[0], p.weights[1],
         p.weights[2], p.hits, p.charge, p.flags, p.seed, p.a, p.b, p.lit, p.tint.r, p.tint.g,
         p.tint.b, p.tint.a, p.tilt, p.sway);
-}
-
-void each_field(Sprite& p, auto visit) {
-  visit(p.x, p.y, p.z, p.vx, p.vy, p.vz, p.age, p.lifespan, p.colour, p.payload[0], p.payload[1],
-        p.payload[2], p.sprite);
-}
-
-void each_field(BasicParticle<44>& p, auto visit) {
-  visit(p.x, p.y, p.z, p.vx, p.vy, p.vz, p.age, p.lifespan, p.colour, p.payload[0], p.payload[1]);
 }
 
 void each_field(Corner& v, auto visit) {

@@ -58,6 +58,7 @@ int try_case(const char* name) {
   static P plain[room];
   static P in_place[room];
   static Vertex vertices[room];
+  const auto promised = pb::pure(Case{});  // so that it has packs with no optimiser too
   std::size_t live = 0;
   pb::SoaSimd<P> soa;
   const auto sum_of = [](const auto* objects, std::size_t count) {
@@ -73,9 +74,9 @@ int try_case(const char* name) {
       soa.spawn(in_place[live] = plain[live]);
     }
     const std::size_t kept =
-        pb::update_and_draw_in_place(std::span(in_place, live), Case{}, Case{}, vertices);
+        pb::update_and_draw_in_place(std::span(in_place, live), promised, promised, vertices);
     const Sums of_array{sum_of(in_place, kept), sum_of(vertices, kept)};
-    Sums of_soa{0, sum_of(vertices, soa.update_and_draw(Case{}, Case{}, vertices))};
+    Sums of_soa{0, sum_of(vertices, soa.update_and_draw(promised, promised, vertices))};
     soa.for_each([&](const P& p) { of_soa.live += hash_of<Case>(p); });
 
     std::size_t survivors = 0;
@@ -96,5 +97,6 @@ int try_case(const char* name) {
     }
     return 1;
   }
-  return 0;
+  if (pb::detail::latest_obstacle == pb::detail::Obstacle::none) return 0;
+  return std::printf("%s lost its packs\n", name), 1;
 }

@@ -6,8 +6,8 @@
 #include <span>
 #include <thread>
 
-#include "particlebench/kernels.hpp"
-#include "particlebench/particle.hpp"
+#include "particlebench/bench/kernels.hpp"
+#include "particlebench/bench/particle.hpp"
 
 namespace particlebench::test {
 namespace {

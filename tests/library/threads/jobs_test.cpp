@@ -22,10 +22,10 @@ std::uint64_t play(auto container, auto spawn) {
   for (const int births : {9000, 0, 3000, 0, 100, 20}) {
     for (int i = 0; i < births; ++i) spawn(container, Numbered{++id, 0});
     Bounds bounds;
-    const auto kernel = [&bounds](auto& p) {
+    const auto kernel = pure([&bounds](auto& p) {
       bounds.add(p.id, ++p.updates, 0);
       return p.id % 7 != p.updates;
-    };
+    });
     vertices.resize(births == 100 ? 3000 : container.size());
     vertices.resize(container.update_and_draw(kernel, CopyAll{}, vertices));
     EXPECT_EQ(vertices.size(), births == 100 ? 3000 : container.size());
@@ -65,6 +65,34 @@ TEST(OwnJobs, AJobSystemThatFailsLosesNothing) {
   EXPECT_EQ(on({2, [](std::size_t, Job) { throw std::runtime_error("no threads"); }}), on({}));
 }
 
+TEST(OwnJobs, GetOnlyKernelsAndDrawsThatArePure) {
+  int rounds = 0;
+  const Jobs counted(2, [&](std::size_t /*count*/, Job job) { ++rounds, job(0); });
+  const auto try_on = [&](auto& container) {
+    std::vector<Numbered> vertices(container.size());
+    const auto uses_jobs = [&](auto kernel, auto draw) {
+      rounds = 0;
+      container.update_and_draw(kernel, draw, vertices);
+      return rounds != 0;
+    };
+    int calls = 0;
+    EXPECT_TRUE(uses_jobs(kill_none, CopyAll{}));
+    EXPECT_TRUE(
+        uses_jobs(pure([](Numbered&) { return true; }), pure([](const Numbered&, Numbered&) {})));
+    EXPECT_FALSE(uses_jobs([&](auto&) { return ++calls > 0; }, CopyAll{}));
+    EXPECT_FALSE(uses_jobs([&](Numbered&) { return ++calls > 0; }, CopyAll{}));
+    EXPECT_FALSE(uses_jobs(kill_none, [&](const Numbered&, Numbered&) { ++calls; }));
+    EXPECT_EQ(calls, 3 * 4000);
+  };
+  SoaParallel<Numbered> one(counted, 100);
+  spawn_ids(one, 1, 4000);
+  try_on(one);
+  SoaEmitters<Numbered> many;
+  many.set_jobs(counted);
+  for (int i = 0; i < 4; ++i) many.spawn_batch(many.create(), std::vector<Numbered>(1000, {1, 0}));
+  try_on(many);
+}
+
 TEST(OwnJobs, StateInAnEmitterOrAKernelGivesTheSameOnAnyNumber) {
   const auto last_ids = [](std::size_t workers, auto kernel) {
     SoaEmitters<Numbered, Bounds> pool;
@@ -74,17 +102,17 @@ TEST(OwnJobs, StateInAnEmitterOrAKernelGivesTheSameOnAnyNumber) {
       for (int id = 1; id <= 1024; ++id) pool.spawn(instance, {id, 0});
     }
     std::vector<Numbered> vertices(pool.size());
-    pool.update_and_draw(
-        kernel,
-        [](const auto& p, const Bounds& bounds, auto& vertex) {
-          vertex = {bounds.empty() ? 0 : static_cast<int>(bounds.high[0]), p.updates};
-        },
-        vertices);
+    pool.update_and_draw(kernel, pure([](const auto& p, const Bounds& bounds, auto& vertex) {
+                           vertex = {bounds.empty() ? 0 : static_cast<int>(bounds.high[0]),
+                                     p.updates};
+                         }),
+                         vertices);
     return std::pair(vertices.front().id, vertices.back().updates);
   };
   for (const std::size_t workers : {1, 2}) {
-    EXPECT_EQ(last_ids(workers, [](auto& p, auto& bounds) { return bounds.add(p.id, 0, 0), true; }),
-              std::pair(1024, 0));
+    EXPECT_EQ(
+        last_ids(workers, pure([](auto& p, auto& bounds) { return bounds.add(p.id, 0, 0), true; })),
+        std::pair(1024, 0));
     EXPECT_EQ(last_ids(workers, [n = 0](Numbered& p) mutable { return p.updates = ++n, true; }),
               std::pair(0, 3072));
   }

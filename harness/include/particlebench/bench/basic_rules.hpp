@@ -9,9 +9,9 @@
 #include <type_traits>
 
 #include "particlebench/bench/checksum.hpp"
+#include "particlebench/bench/kernels.hpp"
 #include "particlebench/bench/stage.hpp"
 #include "particlebench/fields.hpp"
-#include "particlebench/kernels.hpp"
 #include "particlebench/math.hpp"
 
 namespace particlebench::bench {
@@ -46,6 +46,7 @@ struct BasicRules {
   static constexpr bool may_outlive = false;  // the lifespan that it was offered
 
   struct Draw {
+    static constexpr bool is_promised_pure = promises_own_purity;
     PARTICLEBENCH_INLINE void operator()(const auto& p, auto& vertex) const {
       vertex.x = to_float(p.x);
       vertex.y = to_float(p.y);
@@ -68,7 +69,7 @@ struct BasicRules {
       use(FixedKernel(setup.dt));
     } else {
       // With no payload, the full kernel is the Euler kernel.
-      using Full = std::conditional_t<P::payload_words == 0, EulerKernel, FullKernel>;
+      using Full = std::conditional_t<P::payload_words == 0, EulerKernel, FullKernel<P>>;
       switch (setup.kernel) {
         case KernelKind::collide:
           return use(CollideKernel(setup.dt));

@@ -74,7 +74,7 @@ void add_part(Part<0> /*the 2004 article's*/, auto& to) {
   // A model's particle may have no age, and then the first one found goes.
   const auto evicting = [](auto& slot, const Sizing& sizing) {
     using P = typename std::remove_reference_t<decltype(slot)>::value_type::value_type;
-    if constexpr (requires { ParticlebenchFields<P>::payload_words; }) {
+    if constexpr (is_basic_particle<P>) {
       slot.emplace(sizing.parameter_or(sizing.capacity));
     } else {
       slot.emplace(sizing.parameter_or(sizing.capacity), [](const P& /*particle*/) { return 0; });

@@ -29,10 +29,8 @@ class Birth {
   std::uint64_t state_;
 };
 
-// A released model may have a type of that name for its own use.
 template <class M>
-concept NamesEmitter =
-    requires { typename M::Emitter; } && !requires(Birth& birth) { M::spawn(birth); };
+concept NamesEmitter = requires { typename M::Emitter; };
 
 template <class M>
 struct ModelCalls {
@@ -46,15 +44,13 @@ struct ModelCalls {
   }
 
   template <class Model = M>
-  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static auto update(auto& p, Unused /*emitter*/,
-                                                                float dt)
+  PARTICLEBENCH_INLINE static auto update(auto& p, Unused /*emitter*/, float dt)
       -> decltype(Model::update(p, dt)) {
     return M::update(p, dt);
   }
 
   template <class Model = M>
-  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static auto draw(const auto& p, Unused /*emitter*/,
-                                                              auto& vertex)
+  PARTICLEBENCH_INLINE static auto draw(const auto& p, Unused /*emitter*/, auto& vertex)
       -> decltype(void(Model::draw(p, vertex))) {
     M::draw(p, vertex);
   }
@@ -78,15 +74,13 @@ struct ModelCalls<M> {
   }
 
   template <class Model = M>
-  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static auto update(auto& p, EmitterRef emitter,
-                                                                float dt)
+  PARTICLEBENCH_INLINE static auto update(auto& p, EmitterRef emitter, float dt)
       -> decltype(Model::update(p, *emitter, dt)) {
     return M::update(p, *emitter, dt);
   }
 
   template <class Model = M>
-  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static auto draw(const auto& p, EmitterRef emitter,
-                                                              auto& vertex)
+  PARTICLEBENCH_INLINE static auto draw(const auto& p, EmitterRef emitter, auto& vertex)
       -> decltype(void(Model::draw(p, *emitter, vertex))) {
     M::draw(p, *emitter, vertex);
   }
@@ -97,6 +91,55 @@ struct ModelCalls<M> {
     M::on_death(dead, *emitter, emit);
   }
 };
+
+// The same calls with the model's function inlined, which Clang would leave as a call if it is
+// large. That would leave a dead copy in the way of the proof of purity, so a rehearsal goes
+// without.
+template <class M>
+struct InlinedCalls {
+  template <class P>
+  PARTICLEBENCH_INLINE static auto update(P& p, auto emitter, float dt) {
+    if constexpr (requires { typename P::UnderstudyOf; }) {
+      return ModelCalls<M>::update(p, emitter, dt);
+    } else {
+      return flat_update(p, emitter, dt);
+    }
+  }
+
+  template <class P>
+  PARTICLEBENCH_INLINE static void draw(const P& p, auto emitter, auto& vertex) {
+    if constexpr (requires { typename P::UnderstudyOf; }) {
+      ModelCalls<M>::draw(p, emitter, vertex);
+    } else {
+      flat_draw(p, emitter, vertex);
+    }
+  }
+
+ private:
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static auto flat_update(auto& p,
+                                                                     [[maybe_unused]] auto emitter,
+                                                                     float dt) {
+    if constexpr (NamesEmitter<M>) {
+      return M::update(p, *emitter, dt);
+    } else {
+      return M::update(p, dt);
+    }
+  }
+
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static void flat_draw(const auto& p,
+                                                                   [[maybe_unused]] auto emitter,
+                                                                   auto& vertex) {
+    if constexpr (NamesEmitter<M>) {
+      M::draw(p, *emitter, vertex);
+    } else {
+      M::draw(p, vertex);
+    }
+  }
+};
+
+// `static constexpr bool pure = true;` is a model's pb::pure, for its update and its draw.
+template <class M>
+concept PromisesPurity = requires { requires M::pure; };
 
 template <class M>
 using EmitterRefOf = typename ModelCalls<M>::EmitterRef;

@@ -40,38 +40,40 @@ class ModelRules {
   // Why the SIMD containers cannot use SIMD, and what to change.
   static constexpr std::string_view simd_advice =
       !detail::Listed<P> ? "its particle has no field list; add PARTICLEBENCH_FIELDS"
-      : !UpdatesPacks<M> ? "its update takes one particle; make it return `auto` and take "
-                           "`auto& p`, with select in place of `if`"
+      : !UpdatesPacks<M> ? "its update takes one particle, or returns a plain bool; make it take "
+                           "`auto& p` and return `auto`, with select in place of `if`"
       : draws && !detail::HasFieldList<Vertex>
           ? "its vertex has no field list, so the draw is scalar; add PARTICLEBENCH_FIELDS"
       : draws && !DrawsPacks<M>
           ? "its draw takes one particle; make it take `const auto& p` and `auto& vertex`"
           : "";
 
-  // Flattened, since Clang would otherwise leave a large kernel as a call.
-  struct PackKernel {
-    PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE auto operator()(auto& p) const {
-      return Calls::update(p, emitter, dt);
+  struct Promise {
+    static constexpr bool is_promised_pure = PromisesPurity<M>;
+  };
+  struct PackKernel : Promise {
+    PARTICLEBENCH_INLINE auto operator()(auto& p) const {
+      return InlinedCalls<M>::update(p, emitter, dt);
     }
     float dt;
     EmitterRef emitter{};
   };
-  struct LoneKernel {
-    PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE bool operator()(P& p) const {
-      return Calls::update(p, emitter, dt);
+  struct LoneKernel : Promise {
+    PARTICLEBENCH_INLINE bool operator()(P& p) const {
+      return InlinedCalls<M>::update(p, emitter, dt);
     }
     float dt;
     EmitterRef emitter{};
   };
-  struct PackDraw {
-    PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void operator()(const auto& p, auto& vertex) const {
-      Calls::draw(p, emitter, vertex);
+  struct PackDraw : Promise {
+    PARTICLEBENCH_INLINE void operator()(const auto& p, auto& vertex) const {
+      InlinedCalls<M>::draw(p, emitter, vertex);
     }
     EmitterRef emitter{};
   };
-  struct LoneDraw {
-    PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void operator()(const P& p, Vertex& vertex) const {
-      Calls::draw(p, emitter, vertex);
+  struct LoneDraw : Promise {
+    PARTICLEBENCH_INLINE void operator()(const P& p, Vertex& vertex) const {
+      InlinedCalls<M>::draw(p, emitter, vertex);
     }
     EmitterRef emitter{};
   };
@@ -100,15 +102,15 @@ class ModelRules {
     return kind;
   }
 
-  static void with_kernel(const SimulationSetup& setup, auto use) { use(Kernel{setup.dt}); }
+  static void with_kernel(const SimulationSetup& setup, auto use) { use(Kernel{{}, setup.dt}); }
 
   PARTICLEBENCH_INLINE EmitterRef emitter_in(const Step& step) const {
     return emitter_among(in_steps_, step.index);
   }
   PARTICLEBENCH_INLINE Kernel kernel_for(const Step& step, Kernel kernel) const {
-    return {kernel.dt, emitter_in(step)};
+    return {{}, kernel.dt, emitter_in(step)};
   }
-  PARTICLEBENCH_INLINE Draw draw_for(const Step& step) const { return {emitter_in(step)}; }
+  PARTICLEBENCH_INLINE Draw draw_for(const Step& step) const { return {{}, emitter_in(step)}; }
 
   // For a pool, which passes each emitter in.
   static auto kernel_for_any_emitter(Kernel kernel) {
@@ -116,10 +118,10 @@ class ModelRules {
     if constexpr (!has_emitters) {
       return kernel;
     } else if constexpr (UpdatesPacks<M>) {
-      return [dt](auto& p, EmitterRef emitter)
-                 PARTICLEBENCH_INLINE_LAMBDA { return Kernel{dt, emitter}(p); };
+      return as_promised([dt](auto& p, EmitterRef emitter)
+                             PARTICLEBENCH_INLINE_LAMBDA { return Kernel{{}, dt, emitter}(p); });
     } else {
-      return [dt](P& p, EmitterRef emitter) { return Kernel{dt, emitter}(p); };
+      return as_promised([dt](P& p, EmitterRef emitter) { return Kernel{{}, dt, emitter}(p); });
     }
   }
 
@@ -127,10 +129,11 @@ class ModelRules {
     if constexpr (!has_emitters) {
       return Draw{};
     } else if constexpr (DrawsPacks<M>) {
-      return [](const auto& p, EmitterRef emitter, auto& vertex)
-                 PARTICLEBENCH_INLINE_LAMBDA { Draw{emitter}(p, vertex); };
+      return as_promised([](const auto& p, EmitterRef emitter, auto& vertex)
+                             PARTICLEBENCH_INLINE_LAMBDA { Draw{{}, emitter}(p, vertex); });
     } else {
-      return [](const P& p, EmitterRef emitter, Vertex& vertex) { Draw{emitter}(p, vertex); };
+      return as_promised(
+          [](const P& p, EmitterRef emitter, Vertex& vertex) { Draw{{}, emitter}(p, vertex); });
     }
   }
 
@@ -188,6 +191,14 @@ class ModelRules {
   struct Depth {
     float operator()(const Vertex& vertex) const { return static_cast<float>(M::depth(vertex)); }
   };
+
+  static auto as_promised(auto function) {
+    if constexpr (PromisesPurity<M>) {
+      return particlebench::pure(function);
+    } else {
+      return function;
+    }
+  }
 
   struct Expected {
     Birth birth;

@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "particlebench/particle.hpp"
+#include "particlebench/bench/particle.hpp"
 
 namespace particlebench {
 class Jobs;

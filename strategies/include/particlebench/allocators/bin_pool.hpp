@@ -10,6 +10,7 @@
 #include <memory_resource>
 #include <utility>
 
+#include "particlebench/allocators/allocator_stats.hpp"
 #include "particlebench/detail/base/compiler.hpp"
 #include "particlebench/detail/pools/fixed_size_pool.hpp"
 

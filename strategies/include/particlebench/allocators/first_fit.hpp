@@ -19,6 +19,7 @@
 #include <utility>
 #include <vector>
 
+#include "particlebench/allocators/allocator_stats.hpp"
 #include "particlebench/detail/base/compiler.hpp"
 #include "particlebench/detail/pools/upstream.hpp"
 

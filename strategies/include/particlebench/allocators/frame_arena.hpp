@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <memory_resource>
 
+#include "particlebench/allocators/allocator_stats.hpp"
 #include "particlebench/detail/base/compiler.hpp"
 #include "particlebench/detail/pools/upstream.hpp"
 

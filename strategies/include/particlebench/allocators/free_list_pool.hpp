@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <memory_resource>
 
+#include "particlebench/allocators/allocator_stats.hpp"
 #include "particlebench/detail/base/compiler.hpp"
 #include "particlebench/detail/pools/block_stack.hpp"
 #include "particlebench/detail/pools/fixed_size_pool.hpp"

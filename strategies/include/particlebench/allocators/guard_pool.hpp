@@ -16,6 +16,7 @@
 #include <span>
 #include <vector>
 
+#include "particlebench/allocators/allocator_stats.hpp"
 #include "particlebench/detail/base/compiler.hpp"
 #include "particlebench/detail/pools/block_stack.hpp"
 #include "particlebench/detail/pools/fixed_size_pool.hpp"

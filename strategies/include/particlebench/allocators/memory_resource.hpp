@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <memory_resource>
 
+#include "particlebench/allocators/allocator_stats.hpp"
 #include "particlebench/concepts.hpp"
 #include "particlebench/detail/pools/upstream.hpp"
 

@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "particlebench/allocators/allocator_stats.hpp"
 #include "particlebench/detail/base/compiler.hpp"
 #include "particlebench/detail/pools/fixed_size_pool.hpp"
 

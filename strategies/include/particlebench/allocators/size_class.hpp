@@ -17,6 +17,7 @@
 #include <span>
 #include <utility>
 
+#include "particlebench/allocators/allocator_stats.hpp"
 #include "particlebench/allocators/size_class_table.hpp"
 #include "particlebench/detail/base/compiler.hpp"
 #include "particlebench/detail/pools/size_class_pages.hpp"

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include "particlebench/allocators/allocator_stats.hpp"
 #include "particlebench/concepts.hpp"
 #include "particlebench/detail/pools/upstream.hpp"
 

@@ -19,9 +19,8 @@
 namespace particlebench {
 
 template <class P>
-class BitmapPool : public ContainerBase<BitmapPool<P>, P> {
+class BitmapPool : public detail::FilterBase<BitmapPool<P>, P> {
  public:
-  using ContainerBase<BitmapPool, P>::update;
   static constexpr Traits traits{.stable_addresses = true};
 
   BitmapPool() = default;
@@ -36,7 +35,7 @@ class BitmapPool : public ContainerBase<BitmapPool<P>, P> {
   }
 
   BitmapPool& operator=(BitmapPool&& other) noexcept {
-    this->refuse_from_on_death();
+    this->guard() = std::move(other.guard());
     release();
     chunks_ = std::move(other.chunks_);
     first_open_ = std::move(other.first_open_);
@@ -45,6 +44,7 @@ class BitmapPool : public ContainerBase<BitmapPool<P>, P> {
   }
 
   bool spawn(const P& particle) {
+    this->guard().refuse();
     while (first_open_ != chunks_.size() && chunks_[first_open_].occupied == full) ++first_open_;
     if (first_open_ == chunks_.size()) add_chunk();
     Chunk& chunk = chunks_[first_open_];
@@ -52,17 +52,6 @@ class BitmapPool : public ContainerBase<BitmapPool<P>, P> {
     chunk.occupied |= chunk.occupied + 1;
     ++size_;
     return true;
-  }
-
-  void update(auto kernel) {
-    update_chunks([&](const Chunk chunk, auto remove) PARTICLEBENCH_INLINE_LAMBDA {
-      for (std::uint64_t left = chunk.occupied; left != 0; left &= left - 1) {
-        const int slot = std::countr_zero(left);
-        if (!kernel(chunk.slots[slot])) [[unlikely]] {
-          remove(slot);
-        }
-      }
-    });
   }
 
   std::size_t size() const { return size_; }
@@ -77,7 +66,7 @@ class BitmapPool : public ContainerBase<BitmapPool<P>, P> {
   }
 
   void reserve(std::size_t particles) {
-    this->refuse_from_on_death();
+    this->guard().refuse();
     detail::make_room(chunks_, particles / chunk_slots);
     while (chunks_.size() * chunk_slots < particles) add_chunk();
   }
@@ -107,6 +96,19 @@ class BitmapPool : public ContainerBase<BitmapPool<P>, P> {
   }
 
  private:
+  friend detail::FilterBase<BitmapPool, P>;
+
+  void filter(auto lives) {
+    update_chunks([&](const Chunk chunk, auto remove) PARTICLEBENCH_INLINE_LAMBDA {
+      for (std::uint64_t left = chunk.occupied; left != 0; left &= left - 1) {
+        const int slot = std::countr_zero(left);
+        if (!lives(chunk.slots[slot])) [[unlikely]] {
+          remove(slot);
+        }
+      }
+    });
+  }
+
   static constexpr std::size_t chunk_slots = 64;
   static constexpr std::uint64_t full = ~std::uint64_t{0};
 

@@ -23,9 +23,8 @@
 namespace particlebench {
 
 template <class P>
-class DoubleBuffer : public ContainerBase<DoubleBuffer<P>, P> {
+class DoubleBuffer : public detail::FilterBase<DoubleBuffer<P>, P> {
  public:
-  using ContainerBase<DoubleBuffer, P>::update;
   static constexpr Traits traits{.keeps_order = true};
 
   DoubleBuffer() = default;
@@ -33,6 +32,7 @@ class DoubleBuffer : public ContainerBase<DoubleBuffer<P>, P> {
   // No thread may be reading either of the two.
   DoubleBuffer(DoubleBuffer&& other) noexcept { *this = std::move(other); }
   DoubleBuffer& operator=(DoubleBuffer&& other) noexcept {
+    this->guard() = std::move(other.guard());
     for (const std::size_t i : {0U, 1U}) buffers_[i].slots = std::move(other.buffers_[i].slots);
     front_ = other.front_.load();
     newborns_ = std::move(other.newborns_);
@@ -40,25 +40,9 @@ class DoubleBuffer : public ContainerBase<DoubleBuffer<P>, P> {
   }
 
   bool spawn(const P& particle) {
+    this->guard().refuse();
     newborns_.push_back(particle);
     return true;
-  }
-
-  void update(auto kernel) {
-    const std::size_t front = front_.load(std::memory_order_relaxed);
-    Buffer& back = buffers_[1 - front];
-    while (back.readers.load() != 0) std::this_thread::yield();
-    back.slots.clear();
-    detail::make_room(back.slots, size());
-    append(back.slots, current());
-    append(back.slots, newborns_);
-    P* const first = back.slots.data();
-    detail::shorten(back.slots, detail::update_and_stable_remove(first, first + size(), kernel));
-    newborns_.clear();
-    front_.store(1 - front);
-    if constexpr (!std::is_trivially_destructible_v<P>) {
-      if (buffers_[front].readers.load() == 0) buffers_[front].slots.clear();
-    }
   }
 
   // Calls reader(std::span<const P>) with the last finished frame. Any thread may call this; all
@@ -84,11 +68,30 @@ class DoubleBuffer : public ContainerBase<DoubleBuffer<P>, P> {
 
   // The front buffer may be being read, so it grows when its turn comes.
   void reserve(std::size_t particles) {
-    this->refuse_from_on_death();
+    this->guard().refuse();
     detail::make_room(newborns_, particles - std::min(particles, current().size()));
   }
 
  private:
+  friend detail::FilterBase<DoubleBuffer, P>;
+
+  void filter(auto lives) {
+    const std::size_t front = front_.load(std::memory_order_relaxed);
+    Buffer& back = buffers_[1 - front];
+    while (back.readers.load() != 0) std::this_thread::yield();
+    back.slots.clear();
+    detail::make_room(back.slots, size());
+    append(back.slots, current());
+    append(back.slots, newborns_);
+    P* const first = back.slots.data();
+    detail::shorten(back.slots, detail::update_and_stable_remove(first, first + size(), lives));
+    newborns_.clear();
+    front_.store(1 - front);
+    if constexpr (!std::is_trivially_destructible_v<P>) {
+      if (buffers_[front].readers.load() == 0) buffers_[front].slots.clear();
+    }
+  }
+
   struct Buffer {
     std::vector<P> slots;
     mutable std::atomic<int> readers = 0;

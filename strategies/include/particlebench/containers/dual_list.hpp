@@ -18,12 +18,12 @@
 namespace particlebench {
 
 template <class P, bool Splice = false>
-class DualList : public ContainerBase<DualList<P, Splice>, P> {
+class DualList : public detail::FilterBase<DualList<P, Splice>, P> {
  public:
-  using ContainerBase<DualList, P>::update;
   static constexpr Traits traits{.keeps_order = true, .stable_addresses = true};
 
   bool spawn(const P& particle) {
+    this->guard().refuse();
     if (dead_.empty()) {
       live_.push_back(std::make_unique<P>(particle));
     } else {
@@ -33,16 +33,6 @@ class DualList : public ContainerBase<DualList<P, Splice>, P> {
     return true;
   }
 
-  void update(auto kernel) {
-    for (auto next = live_.begin(); next != live_.end();) {
-      const auto node = next++;
-      if (kernel(**node)) continue;
-      const bool kept = std::is_trivially_destructible_v<P> &&
-                        detail::had_memory_for([&] { append(dead_, live_, node); });
-      if (!kept) live_.erase(node);
-    }
-  }
-
   std::size_t size() const { return live_.size(); }
 
   void for_each(auto visit) const {
@@ -50,6 +40,18 @@ class DualList : public ContainerBase<DualList<P, Splice>, P> {
   }
 
  private:
+  friend detail::FilterBase<DualList, P>;
+
+  void filter(auto lives) {
+    for (auto next = live_.begin(); next != live_.end();) {
+      const auto node = next++;
+      if (lives(**node)) continue;
+      const bool kept = std::is_trivially_destructible_v<P> &&
+                        detail::had_memory_for([&] { append(dead_, live_, node); });
+      if (!kept) live_.erase(node);
+    }
+  }
+
   using List = std::list<std::unique_ptr<P>>;
 
   static void append(List& to, List& from, typename List::iterator node) {

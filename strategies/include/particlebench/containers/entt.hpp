@@ -37,12 +37,12 @@ struct entt::entt_traits<particlebench::detail::EnttId>
 namespace particlebench {
 
 template <class P>
-class EnttStorage : public ContainerBase<EnttStorage<P>, P> {
+class EnttStorage : public detail::FilterBase<EnttStorage<P>, P> {
  public:
-  using ContainerBase<EnttStorage, P>::update;
   static constexpr Traits traits{};
 
   bool spawn(const P& particle) {
+    this->guard().refuse();
     if (free_.empty()) {
       // With room for every identifier, an update allocates nothing.
       detail::make_room(free_, live_.size() + 1);
@@ -53,15 +53,6 @@ class EnttStorage : public ContainerBase<EnttStorage<P>, P> {
     return true;
   }
 
-  void update(auto kernel) {
-    for (auto [id, particle] : live_.each()) {
-      if (!kernel(particle)) [[unlikely]] {
-        live_.erase(id);
-        free_.push_back(id);
-      }
-    }
-  }
-
   std::size_t size() const { return live_.size(); }
 
   void for_each(auto visit) const {
@@ -69,11 +60,22 @@ class EnttStorage : public ContainerBase<EnttStorage<P>, P> {
   }
 
   void reserve(std::size_t particles) {
-    this->refuse_from_on_death();
+    this->guard().refuse();
     if (particles > live_.capacity()) live_.reserve(2 * particles);
   }
 
  private:
+  friend detail::FilterBase<EnttStorage, P>;
+
+  void filter(auto lives) {
+    for (auto [id, particle] : live_.each()) {
+      if (!lives(particle)) [[unlikely]] {
+        live_.erase(id);
+        free_.push_back(id);
+      }
+    }
+  }
+
   entt::basic_storage<P, detail::EnttId> live_;
   std::vector<detail::EnttId> free_;
 };

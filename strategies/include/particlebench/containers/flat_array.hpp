@@ -14,9 +14,8 @@
 namespace particlebench {
 
 template <class P>
-class FlatArray : public ContainerBase<FlatArray<P>, P> {
+class FlatArray : public detail::FilterBase<FlatArray<P>, P> {
  public:
-  using ContainerBase<FlatArray, P>::update;
   static constexpr Traits traits{.when_full = WhenFull::reject};
 
   explicit FlatArray(std::size_t capacity)
@@ -35,16 +34,11 @@ class FlatArray : public ContainerBase<FlatArray<P>, P> {
   }
 
   bool spawn(const P& particle) {
+    this->guard().refuse();
     if (size_ == capacity_) return false;
     std::construct_at(slots_ + size_, particle);
     ++size_;
     return true;
-  }
-
-  void update(auto kernel) {
-    P* const last = detail::update_and_swap_remove(slots_, slots_ + size_, kernel);
-    std::destroy(last, slots_ + size_);
-    size_ = static_cast<std::size_t>(last - slots_);
   }
 
   std::size_t size() const { return size_; }
@@ -54,7 +48,16 @@ class FlatArray : public ContainerBase<FlatArray<P>, P> {
   }
 
  private:
+  friend detail::FilterBase<FlatArray, P>;
+
+  void filter(auto lives) {
+    P* const last = detail::update_and_swap_remove(slots_, slots_ + size_, lives);
+    std::destroy(last, slots_ + size_);
+    size_ = static_cast<std::size_t>(last - slots_);
+  }
+
   void swap(FlatArray& other) noexcept {
+    this->guard() = std::move(other.guard());
     std::swap(slots_, other.slots_);
     std::swap(capacity_, other.capacity_);
     std::swap(size_, other.size_);

@@ -17,17 +17,17 @@
 namespace particlebench {
 
 template <class P>
-class FreeList : public ContainerBase<FreeList<P>, P> {
+class FreeList : public detail::FilterBase<FreeList<P>, P> {
   static_assert(std::is_trivially_destructible_v<P>,
                 "a free list runs no destructor. Use ListOfObjects for this type");
 
  public:
-  using ContainerBase<FreeList, P>::update;
   static constexpr Traits traits{.keeps_order = true, .stable_addresses = true};
 
   FreeList() = default;
   FreeList(FreeList&& other) noexcept { *this = std::move(other); }
   FreeList& operator=(FreeList&& other) noexcept {
+    this->guard() = std::move(other.guard());
     nodes_ = std::move(other.nodes_);
     Node** const tail = std::exchange(other.tail_, &other.head_);
     head_ = std::exchange(other.head_, nullptr);
@@ -37,16 +37,26 @@ class FreeList : public ContainerBase<FreeList<P>, P> {
   }
 
   bool spawn(const P& particle) {
+    this->guard().refuse();
     *tail_ = new (nodes_.allocate()) Node{nullptr, particle};
     tail_ = &(*tail_)->next;
     ++size_;
     return true;
   }
 
-  void update(auto kernel) {
+  std::size_t size() const { return size_; }
+
+  void for_each(auto visit) const {
+    for (const Node* node = head_; node != nullptr; node = node->next) visit(node->particle);
+  }
+
+ private:
+  friend detail::FilterBase<FreeList, P>;
+
+  void filter(auto lives) {
     Node** link = &head_;
     while (Node* node = *link) {
-      if (kernel(node->particle)) [[likely]] {
+      if (lives(node->particle)) [[likely]] {
         link = &node->next;
       } else {
         *link = node->next;
@@ -57,13 +67,6 @@ class FreeList : public ContainerBase<FreeList<P>, P> {
     tail_ = link;
   }
 
-  std::size_t size() const { return size_; }
-
-  void for_each(auto visit) const {
-    for (const Node* node = head_; node != nullptr; node = node->next) visit(node->particle);
-  }
-
- private:
   struct Node {
     Node* next;
     P particle;

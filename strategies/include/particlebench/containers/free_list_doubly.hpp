@@ -15,17 +15,17 @@
 namespace particlebench {
 
 template <class P>
-class FreeListDoubly : public ContainerBase<FreeListDoubly<P>, P> {
+class FreeListDoubly : public detail::FilterBase<FreeListDoubly<P>, P> {
   static_assert(std::is_trivially_destructible_v<P>,
                 "a free list runs no destructor. Use ListOfObjects for this type");
 
  public:
-  using ContainerBase<FreeListDoubly, P>::update;
   static constexpr Traits traits{.keeps_order = true, .stable_addresses = true};
 
   FreeListDoubly() = default;
   FreeListDoubly(FreeListDoubly&& other) noexcept { *this = std::move(other); }
   FreeListDoubly& operator=(FreeListDoubly&& other) noexcept {
+    this->guard() = std::move(other.guard());
     nodes_ = std::move(other.nodes_);
     size_ = std::exchange(other.size_, 0);
     const Links theirs = std::exchange(other.ends_, {&other.ends_, &other.ends_});
@@ -35,24 +35,12 @@ class FreeListDoubly : public ContainerBase<FreeListDoubly<P>, P> {
   }
 
   bool spawn(const P& particle) {
+    this->guard().refuse();
     Links* const node = new (nodes_.allocate()) Node{{&ends_, ends_.previous}, particle};
     ends_.previous->next = node;
     ends_.previous = node;
     ++size_;
     return true;
-  }
-
-  void update(auto kernel) {
-    for (Links* next = ends_.next; next != &ends_;) {
-      auto* const node = static_cast<Node*>(next);
-      next = node->next;
-      if (!kernel(node->particle)) [[unlikely]] {
-        node->previous->next = next;
-        next->previous = node->previous;
-        nodes_.deallocate(node);
-        --size_;
-      }
-    }
   }
 
   std::size_t size() const { return size_; }
@@ -64,6 +52,21 @@ class FreeListDoubly : public ContainerBase<FreeListDoubly<P>, P> {
   }
 
  private:
+  friend detail::FilterBase<FreeListDoubly, P>;
+
+  void filter(auto lives) {
+    for (Links* next = ends_.next; next != &ends_;) {
+      auto* const node = static_cast<Node*>(next);
+      next = node->next;
+      if (!lives(node->particle)) [[unlikely]] {
+        node->previous->next = next;
+        next->previous = node->previous;
+        nodes_.deallocate(node);
+        --size_;
+      }
+    }
+  }
+
   struct Links {
     Links* next;
     Links* previous;

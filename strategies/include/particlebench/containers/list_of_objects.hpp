@@ -13,23 +13,17 @@
 namespace particlebench {
 
 template <class P, class Allocator = std::allocator<P>>
-class ListOfObjects : public ContainerBase<ListOfObjects<P, Allocator>, P> {
+class ListOfObjects : public detail::FilterBase<ListOfObjects<P, Allocator>, P> {
  public:
-  using ContainerBase<ListOfObjects, P>::update;
   static constexpr Traits traits{.keeps_order = true, .stable_addresses = true};
 
   ListOfObjects() = default;
   explicit ListOfObjects(const Allocator& allocator) : live_(allocator) {}
 
   bool spawn(const P& particle) {
+    this->guard().refuse();
     live_.push_back(particle);
     return true;
-  }
-
-  void update(auto kernel) {
-    for (auto node = live_.begin(); node != live_.end();) {
-      node = kernel(*node) ? std::next(node) : live_.erase(node);
-    }
   }
 
   std::size_t size() const { return live_.size(); }
@@ -39,6 +33,14 @@ class ListOfObjects : public ContainerBase<ListOfObjects<P, Allocator>, P> {
   }
 
  private:
+  friend detail::FilterBase<ListOfObjects, P>;
+
+  void filter(auto lives) {
+    for (auto node = live_.begin(); node != live_.end();) {
+      node = lives(*node) ? std::next(node) : live_.erase(node);
+    }
+  }
+
   std::list<P, Allocator> live_;
 };
 

@@ -13,20 +13,14 @@
 namespace particlebench {
 
 template <class P>
-class ListOfPointers : public ContainerBase<ListOfPointers<P>, P> {
+class ListOfPointers : public detail::FilterBase<ListOfPointers<P>, P> {
  public:
-  using ContainerBase<ListOfPointers, P>::update;
   static constexpr Traits traits{.keeps_order = true, .stable_addresses = true};
 
   bool spawn(const P& particle) {
+    this->guard().refuse();
     live_.push_back(std::make_unique<P>(particle));
     return true;
-  }
-
-  void update(auto kernel) {
-    for (auto node = live_.begin(); node != live_.end();) {
-      node = kernel(**node) ? std::next(node) : live_.erase(node);
-    }
   }
 
   std::size_t size() const { return live_.size(); }
@@ -36,6 +30,14 @@ class ListOfPointers : public ContainerBase<ListOfPointers<P>, P> {
   }
 
  private:
+  friend detail::FilterBase<ListOfPointers, P>;
+
+  void filter(auto lives) {
+    for (auto node = live_.begin(); node != live_.end();) {
+      node = lives(**node) ? std::next(node) : live_.erase(node);
+    }
+  }
+
   std::list<std::unique_ptr<P>> live_;
 };
 

@@ -12,24 +12,14 @@
 namespace particlebench {
 
 template <class P>
-class PlfColony : public ContainerBase<PlfColony<P>, P> {
+class PlfColony : public detail::FilterBase<PlfColony<P>, P> {
  public:
-  using ContainerBase<PlfColony, P>::update;
   static constexpr Traits traits{.stable_addresses = true};
 
   bool spawn(const P& particle) {
+    this->guard().refuse();
     live_.insert(particle);
     return true;
-  }
-
-  void update(auto kernel) {
-    for (auto particle = live_.begin(); particle != live_.end();) {
-      if (kernel(*particle)) [[likely]] {
-        ++particle;
-      } else {
-        particle = live_.erase(particle);
-      }
-    }
   }
 
   std::size_t size() const { return live_.size(); }
@@ -39,11 +29,23 @@ class PlfColony : public ContainerBase<PlfColony<P>, P> {
   }
 
   void reserve(std::size_t particles) {
-    this->refuse_from_on_death();
+    this->guard().refuse();
     live_.reserve(particles);
   }
 
  private:
+  friend detail::FilterBase<PlfColony, P>;
+
+  void filter(auto lives) {
+    for (auto particle = live_.begin(); particle != live_.end();) {
+      if (lives(*particle)) [[likely]] {
+        ++particle;
+      } else {
+        particle = live_.erase(particle);
+      }
+    }
+  }
+
   plf::colony<P> live_;
 };
 

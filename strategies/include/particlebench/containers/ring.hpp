@@ -19,12 +19,12 @@
 namespace particlebench {
 
 template <class P>
-class Ring : public ContainerBase<Ring<P>, P> {
+class Ring : public detail::FilterBase<Ring<P>, P> {
  public:
-  using ContainerBase<Ring, P>::update;
   static constexpr Traits traits{.keeps_order = true};
 
   bool spawn(const P& particle) {
+    this->guard().refuse();
     if (span_ == slots_.size()) [[unlikely]] {
       repack(size_);
     }
@@ -32,18 +32,6 @@ class Ring : public ContainerBase<Ring<P>, P> {
     ++span_;
     ++size_;
     return true;
-  }
-
-  void update(auto kernel) {
-    std::size_t died = 0;
-    for_each_live_slot(*this, [&](Slot& slot) {
-      if (!kernel(*slot)) [[unlikely]] {
-        slot.reset();
-        ++died;
-      }
-    });
-    size_ -= died;
-    for (; span_ != 0 && !slots_[tail_]; --span_) tail_ = wrap(tail_ + 1);
   }
 
   std::size_t size() const { return size_; }
@@ -54,11 +42,25 @@ class Ring : public ContainerBase<Ring<P>, P> {
 
   // Empty slots in the middle may fill the ring again later.
   void reserve(std::size_t particles) {
-    this->refuse_from_on_death();
+    this->guard().refuse();
     if (particles > slots_.size() - (span_ - size_)) repack(particles);
   }
 
  private:
+  friend detail::FilterBase<Ring, P>;
+
+  void filter(auto lives) {
+    std::size_t died = 0;
+    for_each_live_slot(*this, [&](Slot& slot) {
+      if (!lives(*slot)) [[unlikely]] {
+        slot.reset();
+        ++died;
+      }
+    });
+    size_ -= died;
+    for (; span_ != 0 && !slots_[tail_]; --span_) tail_ = wrap(tail_ + 1);
+  }
+
   using Slot = std::optional<P>;
 
   std::size_t wrap(std::size_t index) const { return index & (slots_.size() - 1); }

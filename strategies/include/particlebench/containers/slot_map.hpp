@@ -17,9 +17,8 @@
 namespace particlebench {
 
 template <class P>
-class SlotMap : public ContainerBase<SlotMap<P>, P> {
+class SlotMap : public detail::FilterBase<SlotMap<P>, P> {
  public:
-  using ContainerBase<SlotMap, P>::update;
   static constexpr Traits traits{.handles = true};
 
   // A default handle is stale. One could match again after its slot's 2^32nd reuse.
@@ -46,6 +45,7 @@ class SlotMap : public ContainerBase<SlotMap<P>, P> {
   }
 
   Handle insert(const P& particle) {
+    this->guard().refuse();
     const auto position = static_cast<std::uint32_t>(live_.size());
     if (position == handles_.size()) [[unlikely]] {
       positions_.resize(position + std::size_t{1});
@@ -69,20 +69,6 @@ class SlotMap : public ContainerBase<SlotMap<P>, P> {
     return position < live_.size() && handles_[position] == handle ? &live_[position] : nullptr;
   }
 
-  void update(auto kernel) {
-    P* const first = live_.data();
-    P* last = first + live_.size();
-    for (P* particle = first; particle != last;) {
-      if (kernel(*particle)) [[likely]] {
-        ++particle;
-      } else {
-        detail::overwrite(*particle, std::move(*--last));
-        retire(static_cast<std::size_t>(particle - first), static_cast<std::size_t>(last - first));
-      }
-    }
-    keep_first(static_cast<std::size_t>(last - first));
-  }
-
   std::size_t size() const { return live_.size(); }
 
   void for_each(auto visit) const {
@@ -90,7 +76,7 @@ class SlotMap : public ContainerBase<SlotMap<P>, P> {
   }
 
   void reserve(std::size_t count) {
-    this->refuse_from_on_death();
+    this->guard().refuse();
     detail::make_room(live_, count);
     detail::make_room(handles_, count);
     detail::make_room(positions_, count);
@@ -118,6 +104,22 @@ class SlotMap : public ContainerBase<SlotMap<P>, P> {
   }
 
  private:
+  friend detail::FilterBase<SlotMap, P>;
+
+  void filter(auto lives) {
+    P* const first = live_.data();
+    P* last = first + live_.size();
+    for (P* particle = first; particle != last;) {
+      if (lives(*particle)) [[likely]] {
+        ++particle;
+      } else {
+        detail::overwrite(*particle, std::move(*--last));
+        retire(static_cast<std::size_t>(particle - first), static_cast<std::size_t>(last - first));
+      }
+    }
+    keep_first(static_cast<std::size_t>(last - first));
+  }
+
   static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
   static constexpr std::size_t large = 8192;
 

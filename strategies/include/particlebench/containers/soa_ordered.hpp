@@ -9,14 +9,17 @@
 #include <cstddef>
 #include <memory_resource>
 
+#include "particlebench/container_base.hpp"
 #include "particlebench/detail/base/pass_members.hpp"
 #include "particlebench/detail/soa/compact.hpp"
 #include "particlebench/detail/soa/simd_pass.hpp"
+#include "particlebench/fields.hpp"
 
 namespace particlebench {
 
 template <class P>
-class SoaOrdered : public detail::PassMembers<SoaOrdered<P>, P, detail::InSimd> {
+class SoaOrdered : public detail::PassMembers<SoaOrdered<P>, P, detail::InSimd,
+                                              ContainerBase<SoaOrdered<P>, P>> {
  public:
   static constexpr Traits traits{.keeps_order = true};
 
@@ -24,6 +27,7 @@ class SoaOrdered : public detail::PassMembers<SoaOrdered<P>, P, detail::InSimd> 
   explicit SoaOrdered(std::pmr::memory_resource* memory) : pages_(memory) {}
 
   bool spawn(const P& particle) {
+    this->guard().refuse();
     pages_.append(particle);
     return true;
   }
@@ -35,18 +39,19 @@ class SoaOrdered : public detail::PassMembers<SoaOrdered<P>, P, detail::InSimd> 
 
   // With room for the dead that may gather beside them.
   void reserve(std::size_t particles) {
-    this->refuse_from_on_death();
+    this->guard().refuse();
     const std::size_t dead = particles / (slots_per_dead - 1) + detail::block_slots;
     if (particles != 0) pages_.reserve(std::max(particles, particles + dead));
   }
 
   void clear() {
+    this->guard().refuse();
     pages_.truncate(0);
     dead_ = 0;
   }
 
  private:
-  friend detail::PassMembers<SoaOrdered, P, detail::InSimd>;
+  friend typename SoaOrdered::PassMembers;
 
   // Compacting sooner costs more in moves than it saves in dead lanes.
   static constexpr std::size_t slots_per_dead = 4;
@@ -59,6 +64,8 @@ class SoaOrdered : public detail::PassMembers<SoaOrdered<P>, P, detail::InSimd> 
       dead_ = 0;
     }
   }
+
+  bool sample(std::size_t nth, auto& group) const { return pages_.sample(nth, group); }
 
   template <class Pass>
   void draw_all(auto& write) const {

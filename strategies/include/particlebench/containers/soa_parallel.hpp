@@ -1,8 +1,8 @@
 // SoaSimd on several threads: oneTBB's, or your own job system's. Each takes runs of pages in turn,
 // and places their share of the newborns, which wait in a queue. A small population stays on the
 // calling thread. The results do not depend on the number of threads, and vertices are never read.
-// The kernel and draw are copied to, and run on, several threads. on_death and the memory resource
-// are only called from the thread that updates.
+// A kernel or draw that may have side effects keeps the whole update on the calling thread, and
+// on_death and the memory resource are only ever called from there.
 // Costs: waking the threads each frame, and drawing in a second pass over each run.
 // Keeps: neither order nor addresses.
 #pragma once
@@ -29,7 +29,8 @@
 namespace particlebench {
 
 template <class P>
-class SoaParallel : public detail::PassMembers<SoaParallel<P>, P, detail::InSimd> {
+class SoaParallel : public detail::PassMembers<SoaParallel<P>, P, detail::InSimd,
+                                               ContainerBase<SoaParallel<P>, P>> {
  public:
   static constexpr Traits traits{};
 
@@ -69,6 +70,7 @@ class SoaParallel : public detail::PassMembers<SoaParallel<P>, P, detail::InSimd
   }
 
   bool spawn(const P& particle) {
+    this->guard().refuse();
     if (runs_.empty()) {
       pages_.place(particle);
     } else {
@@ -85,7 +87,7 @@ class SoaParallel : public detail::PassMembers<SoaParallel<P>, P, detail::InSimd
   }
 
   void reserve(std::size_t particles) {
-    this->refuse_from_on_death();
+    this->guard().refuse();
     pages_.reserve(particles);
     if (particles < parallel_from_) return;
     detail::make_room(runs_, particles / run_slots + 1);
@@ -94,13 +96,14 @@ class SoaParallel : public detail::PassMembers<SoaParallel<P>, P, detail::InSimd
   }
 
   void clear() {
+    this->guard().refuse();
     pages_.clear();
     newborns_.clear();
     runs_.clear();
   }
 
  private:
-  friend detail::PassMembers<SoaParallel, P, detail::InSimd>;
+  friend typename SoaParallel::PassMembers;
 
   // Small enough to stay in a core's cache between its update and its draw.
   static constexpr std::size_t run_pages = 16;
@@ -112,17 +115,29 @@ class SoaParallel : public detail::PassMembers<SoaParallel<P>, P, detail::InSimd
     std::uint32_t first_holed = 0;
   };
 
+  bool sample(std::size_t nth, auto& group) const {
+    const std::size_t in_pages = (pages_.used() + detail::block_slots - 1) / detail::block_slots;
+    return pages_.sample(nth, group) ||
+           group.take(newborns_.data(), newborns_.size(), nth - in_pages);
+  }
+
   template <class Pass>
   void draw_all(auto& write) const {
     pages_.template draw<Pass>(write);
     for (const P& particle : newborns_) write(particle);
   }
 
-  template <class Pass, class Report>
-  PARTICLEBENCH_INLINE void advance(auto& kernel, auto& write, Report& report) {
-    if (size() >= std::max<std::size_t>(parallel_from_, 1)) [[unlikely]] {
-      advance_in_jobs<Pass>(kernel, write);
-    } else {
+  template <class Pass, class Kernel, class Writer, class Report>
+  PARTICLEBENCH_INLINE void advance(Kernel& kernel, Writer& write, Report& report) {
+    bool shared = false;
+    if constexpr (detail::Shareable<Kernel>::ever) {
+      shared = size() >= std::max<std::size_t>(parallel_from_, 1) &&
+               detail::Shareable<Kernel>::now() && detail::Shareable<Writer>::now();
+      if (shared) [[unlikely]] {
+        advance_in_jobs<Pass>(kernel, write);
+      }
+    }
+    if (!shared) {
       if (!runs_.empty()) end_queue();
       pages_.template advance<Pass>(kernel, write);
     }

@@ -19,6 +19,7 @@
 #include "particlebench/detail/base/compiler.hpp"
 #include "particlebench/detail/base/storage.hpp"
 #include "particlebench/detail/soa/scalar_pass.hpp"
+#include "particlebench/fields.hpp"
 
 namespace particlebench {
 
@@ -30,6 +31,7 @@ class SoaPlain : public ContainerBase<SoaPlain<P>, P> {
   static constexpr Traits traits{};
 
   bool spawn(const P& particle) {
+    this->guard().refuse();
     if (size_ == lives_.size()) [[unlikely]] {
       reserve(size_ + 1);
     }
@@ -37,11 +39,14 @@ class SoaPlain : public ContainerBase<SoaPlain<P>, P> {
     return true;
   }
 
-  template <class OnDeath = detail::IgnoreDeaths>
-  PARTICLEBENCH_FLATTEN void update(auto kernel, OnDeath on_death = {}) {
+  template <class Kernel, class OnDeath = detail::IgnoreDeaths>
+  PARTICLEBENCH_FLATTEN void update(Kernel kernel, OnDeath on_death = {}) {
+    const auto updating = this->guard().begin_update();
     if (size_ == 0) return;
+    detail::FirstException failure;
     [&]<std::size_t... Index>(std::index_sequence<Index...>) {
-      advance<Index...>(kernel, size_, lives_.data(), rows_.data(), columns_[Index].data()...);
+      advance<Index...>(detail::LoneKernel<P, Kernel>{std::move(kernel), failure}, size_,
+                        lives_.data(), rows_.data(), columns_[Index].data()...);
     }(std::make_index_sequence<words>{});
 
     auto report = this->reporter(on_death);
@@ -50,6 +55,7 @@ class SoaPlain : public ContainerBase<SoaPlain<P>, P> {
       lives_[i] = lives_[--size_];
       slot(i).copy_from(slot(size_));
     }
+    failure.rethrow();
     report.finish();
   }
 
@@ -57,13 +63,21 @@ class SoaPlain : public ContainerBase<SoaPlain<P>, P> {
   PARTICLEBENCH_FLATTEN std::size_t update_and_draw(auto kernel, auto draw, auto&& vertices,
                                                     OnDeath on_death = {}) {
     update(kernel, on_death);
+    const auto drawing = this->guard().begin_update();
     auto* const out = std::data(vertices);
     const std::size_t count = std::min<std::size_t>(size_, std::size(vertices));
-    PARTICLEBENCH_INDEPENDENT_ITERATIONS
-    for (std::size_t i = 0; i < count; ++i) {
-      std::remove_pointer_t<decltype(out)> vertex{};
+    using Vertex = std::remove_pointer_t<decltype(out)>;
+    const auto draw_one = [&](std::size_t i) {
+      Vertex vertex{};
       slot(i).visit([&](const P& particle) { draw(particle, vertex); });
       out[i] = vertex;
+    };
+    static const bool is_pure = detail::is_pure<P, decltype(draw), Vertex>();
+    if (is_pure) {
+      PARTICLEBENCH_INDEPENDENT_ITERATIONS
+      for (std::size_t i = 0; i < count; ++i) draw_one(i);
+    } else {
+      for (std::size_t i = 0; i < count; ++i) draw_one(i);
     }
     return count;
   }
@@ -75,7 +89,7 @@ class SoaPlain : public ContainerBase<SoaPlain<P>, P> {
   }
 
   PARTICLEBENCH_NOINLINE void reserve(std::size_t particles) {
-    this->refuse_from_on_death();
+    this->guard().refuse();
     if (particles <= lives_.size()) return;
     const std::size_t room = std::max({particles, 2 * lives_.size(), std::size_t{16}});
     for (std::vector<detail::Bits>& column : columns_) column.resize(room);
@@ -83,7 +97,10 @@ class SoaPlain : public ContainerBase<SoaPlain<P>, P> {
     lives_.resize(room);  // last, since its size says that the others have room
   }
 
-  void clear() { size_ = 0; }
+  void clear() {
+    this->guard().refuse();
+    size_ = 0;
+  }
 
  private:
   static constexpr std::size_t words = detail::listed_words<P>;

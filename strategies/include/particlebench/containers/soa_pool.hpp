@@ -11,10 +11,12 @@
 #include <cstdint>
 #include <memory_resource>
 
-#include "particlebench/detail/base/compiler.hpp"
+#include "particlebench/container_base.hpp"
+#include "particlebench/detail/base/pass_members.hpp"
 #include "particlebench/detail/soa/instances.hpp"
 #include "particlebench/detail/soa/simd_pass.hpp"
 #include "particlebench/detail/soa/unordered.hpp"
+#include "particlebench/fields.hpp"
 
 namespace particlebench {
 namespace detail {
@@ -57,13 +59,15 @@ struct OwnedSoa : DensePages<P, true> {
 // has finished. One kernel serves all instances, so put what differs between them, such as a place
 // in the world, into each particle at its birth.
 template <class P>
-class SoaPool : public detail::InstancePool<P, detail::OwnedSoa<P>,
-                                            detail::PassMembers<SoaPool<P>, P, detail::InSimd>> {
+class SoaPool
+    : public detail::InstancePool<
+          P, detail::OwnedSoa<P>,
+          detail::PassMembers<SoaPool<P>, P, detail::InSimd, ContainerBase<SoaPool<P>, P>>> {
  public:
   using SoaPool::InstancePool::InstancePool;
 
  private:
-  friend detail::PassMembers<SoaPool, P, detail::InSimd>;
+  friend typename SoaPool::PassMembers;
 
   template <class Pass, class Report>
   PARTICLEBENCH_INLINE void advance(auto& kernel, auto& write, Report& report) {
@@ -100,12 +104,21 @@ class SoaPool : public detail::InstancePool<P, detail::OwnedSoa<P>,
     settle();
   }
 
+  std::uint64_t without_orphans(auto page, std::uint64_t live) const {
+    if (!this->has_orphans()) return live;
+    const auto is_orphan = [this](std::uint32_t owner) { return this->is_orphan(owner); };
+    return live & ~this->store().owned_by(page.owners(), live, is_orphan);
+  }
+
+  bool sample(std::size_t nth, auto& group) const {
+    return this->store().sample(
+        nth, group, [this](auto page, std::uint64_t live) { return without_orphans(page, live); });
+  }
+
   template <class Pass>
   PARTICLEBENCH_FLATTEN void draw_all(auto& write) const {
-    const auto is_orphan = [this](std::uint32_t owner) { return this->is_orphan(owner); };
     this->store().each_live([&](auto page, std::uint64_t live) {
-      if (this->has_orphans()) live &= ~this->store().owned_by(page.owners(), live, is_orphan);
-      Pass::draw(page, live, write);
+      Pass::draw(page, without_orphans(page, live), write);
     });
   }
 };

@@ -6,8 +6,8 @@
 #pragma once
 #include "particlebench/detail/base/hide_macros.hpp"
 
+#include "particlebench/containers/soa_scalar.hpp"
 #include "particlebench/detail/soa/simd_pass.hpp"
-#include "particlebench/detail/soa/unordered.hpp"
 
 namespace particlebench {
 

@@ -13,23 +13,17 @@
 namespace particlebench {
 
 template <class P>
-class StableVector : public ContainerBase<StableVector<P>, P> {
+class StableVector : public detail::FilterBase<StableVector<P>, P> {
  public:
-  using ContainerBase<StableVector, P>::update;
   static constexpr Traits traits{.keeps_order = true};
 
   StableVector() = default;
   explicit StableVector(std::pmr::memory_resource* memory) : live_(memory) {}
 
   bool spawn(const P& particle) {
+    this->guard().refuse();
     live_.push_back(particle);
     return true;
-  }
-
-  void update(auto kernel) {
-    P* const first = live_.data();
-    const P* const last = detail::update_and_stable_remove(first, first + live_.size(), kernel);
-    detail::shorten(live_, last);
   }
 
   std::size_t size() const { return live_.size(); }
@@ -39,12 +33,24 @@ class StableVector : public ContainerBase<StableVector<P>, P> {
   }
 
   void reserve(std::size_t particles) {
-    this->refuse_from_on_death();
+    this->guard().refuse();
     detail::make_room(live_, particles);
   }
-  void clear() { live_.clear(); }
+
+  void clear() {
+    this->guard().refuse();
+    live_.clear();
+  }
 
  private:
+  friend detail::FilterBase<StableVector, P>;
+
+  void filter(auto lives) {
+    P* const first = live_.data();
+    const P* const last = detail::update_and_stable_remove(first, first + live_.size(), lives);
+    detail::shorten(live_, last);
+  }
+
   detail::Vector<P> live_;
 };
 

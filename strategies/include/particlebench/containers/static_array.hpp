@@ -20,9 +20,8 @@ namespace particlebench {
 
 // A moved-from array has a capacity of 0.
 template <class P>
-class StaticArray : public ContainerBase<StaticArray<P>, P> {
+class StaticArray : public detail::FilterBase<StaticArray<P>, P> {
  public:
-  using ContainerBase<StaticArray, P>::update;
   static constexpr Traits traits{.stable_addresses = true, .when_full = WhenFull::evict};
 
   // worth(particle) returns something ordered by <, such as the time that the particle has left.
@@ -37,9 +36,9 @@ class StaticArray : public ContainerBase<StaticArray<P>, P> {
   explicit StaticArray(std::size_t capacity) : StaticArray(capacity, time_left) {}
 
   bool spawn(const P& particle) {
+    this->guard().refuse();
     if (slots_.empty()) return false;
     if (size_ == slots_.size()) {
-      this->refuse_from_on_death();
       detail::overwrite(**worth_least_(slots_), particle);
       return true;
     }
@@ -51,15 +50,6 @@ class StaticArray : public ContainerBase<StaticArray<P>, P> {
     return true;
   }
 
-  void update(auto kernel) {
-    for (Slot& slot : slots_) {
-      if (slot && !kernel(*slot)) {
-        slot.reset();
-        --size_;
-      }
-    }
-  }
-
   std::size_t size() const { return size_; }
 
   void for_each(auto visit) const {
@@ -69,6 +59,17 @@ class StaticArray : public ContainerBase<StaticArray<P>, P> {
   }
 
  private:
+  friend detail::FilterBase<StaticArray, P>;
+
+  void filter(auto lives) {
+    for (Slot& slot : slots_) {
+      if (slot && !lives(*slot)) {
+        slot.reset();
+        --size_;
+      }
+    }
+  }
+
   using Slot = std::optional<P>;
 
   static constexpr auto time_left = [](const auto& p) {

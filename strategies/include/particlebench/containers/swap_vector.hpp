@@ -14,23 +14,17 @@
 namespace particlebench {
 
 template <class P>
-class SwapVector : public ContainerBase<SwapVector<P>, P> {
+class SwapVector : public detail::FilterBase<SwapVector<P>, P> {
  public:
-  using ContainerBase<SwapVector, P>::update;
   static constexpr Traits traits{};
 
   SwapVector() = default;
   explicit SwapVector(std::pmr::memory_resource* memory) : live_(memory) {}
 
   bool spawn(const P& particle) {
+    this->guard().refuse();
     live_.push_back(particle);
     return true;
-  }
-
-  void update(auto kernel) {
-    P* const first = live_.data();
-    const P* const last = detail::update_and_swap_remove(first, first + live_.size(), kernel);
-    detail::shorten(live_, last);
   }
 
   std::size_t size() const { return live_.size(); }
@@ -40,16 +34,28 @@ class SwapVector : public ContainerBase<SwapVector<P>, P> {
   }
 
   void reserve(std::size_t count) {
-    this->refuse_from_on_death();
+    this->guard().refuse();
     detail::make_room(live_, count);
   }
-  void clear() { live_.clear(); }
+
+  void clear() {
+    this->guard().refuse();
+    live_.clear();
+  }
 
  protected:
   detail::Vector<P>& particles() { return live_; }
   const detail::Vector<P>& particles() const { return live_; }
 
  private:
+  friend detail::FilterBase<SwapVector, P>;
+
+  void filter(auto lives) {
+    P* const first = live_.data();
+    const P* const last = detail::update_and_swap_remove(first, first + live_.size(), lives);
+    detail::shorten(live_, last);
+  }
+
   detail::Vector<P> live_;
 };
 

@@ -9,6 +9,7 @@
 #include "particlebench/detail/base/compiler.hpp"
 #include "particlebench/detail/soa/pages.hpp"
 #include "particlebench/detail/soa/simd_pass.hpp"
+#include "particlebench/fields.hpp"
 
 namespace particlebench {
 
@@ -25,21 +26,22 @@ class UpdateOnly {
   template <class Pass = detail::SimdPass>
   PARTICLEBENCH_FLATTEN bool update(auto kernel) {
     detail::DrawNothing write;
-    return run<Pass>(kernel, write);
+    return gated<Pass>(kernel, write);
   }
 
   // Draws every particle, dead or not.
   template <class Pass = detail::SimdPass>
   PARTICLEBENCH_FLATTEN std::size_t update_and_draw(auto kernel, auto draw, auto&& vertices) {
     auto write = detail::writer_for(draw, vertices);
-    run<Pass>(sparing(kernel), write);
+    gated<Pass>(sparing(kernel), write);
     return write.written();
   }
 
   template <class Pass = detail::SimdPass>
   std::size_t draw(auto draw_one, auto&& vertices) const {
     auto write = detail::writer_for(draw_one, vertices);
-    pages_.template draw<Pass>(write);
+    Pass::template gate_draw<P>(size(), write, sample(),
+                                [this](auto& chosen) { pages_.template draw<Pass>(chosen); });
     return write.written();
   }
 
@@ -48,6 +50,20 @@ class UpdateOnly {
   void for_each(auto visit) const { pages_.for_each_live(visit); }
 
  private:
+  auto sample() const {
+    return [this](std::size_t nth, auto& group) { return pages_.sample(nth, group); };
+  }
+
+  template <class Pass>
+  PARTICLEBENCH_INLINE bool gated(auto kernel, auto& write) {
+    bool found_dead = false;
+    Pass::template gate_update<P>(
+        size(), kernel, write, sample(),
+        [&](auto& chosen, auto& chosen_write)
+            PARTICLEBENCH_INLINE_LAMBDA { found_dead = run<Pass>(chosen, chosen_write); });
+    return found_dead;
+  }
+
   template <class Pass, class Kernel, class Writer>
   PARTICLEBENCH_INLINE bool run(Kernel kernel, Writer& write) {
     std::uint64_t dead = 0;
@@ -65,6 +81,8 @@ class UpdateOnly {
   static auto sparing(Kernel kernel) {
     if constexpr (detail::NamesItsTypes<Kernel>) {
       return [kernel](P& p) { return kernel(p), true; };
+    } else if constexpr (detail::PromisedPure<Kernel>) {
+      return pure([kernel](auto& p) { return kernel(p), true; });
     } else {
       return [kernel](auto& p) { return kernel(p), true; };
     }

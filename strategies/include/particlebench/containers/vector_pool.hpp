@@ -92,9 +92,21 @@ class VectorPool
 
  private:
   PARTICLEBENCH_FLATTEN auto advance(auto kernel, auto write, auto& on_death) {
+    const auto updating = this->guard().begin_update();
     auto report = this->reporter(on_death);
+    detail::update_one_at_a_time<P>(kernel, write,
+                                    [&](auto& lone, auto& lone_write) PARTICLEBENCH_INLINE_LAMBDA {
+                                      filter(lone, lone_write, report);
+                                    });
+    report.finish();
+    return write;
+  }
+
+  template <class Writer>
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void filter(auto& kernel, Writer& write,
+                                                         auto& report) {
     this->store_without_orphans().filter([&](P& particle, const std::uint32_t& owner) {
-      if constexpr (detail::Draws<decltype(write)>) {
+      if constexpr (detail::Draws<Writer>) {
         detail::prefetch(&particle, 1024);
         detail::prefetch(&owner, 128);
         detail::prefetch(write.next, 512);
@@ -106,8 +118,6 @@ class VectorPool
       report(particle, this->note_death(owner));
       return false;
     });
-    report.finish();
-    return write;
   }
 };
 

@@ -1,10 +1,12 @@
-// How a container calls a game's on_death and draw.
+// How a container calls a game's kernel, draw and on_death.
 #pragma once
 
 #include <cassert>
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <type_traits>
+#include <utility>
 
 #include "particlebench/detail/base/compiler.hpp"
 #include "particlebench/detail/base/exceptions.hpp"
@@ -28,24 +30,59 @@ struct IgnoreDeaths {
 template <class Report>
 concept Reports = !std::is_same_v<std::remove_cv_t<Report>, IgnoreDeaths>;
 
-[[noreturn]] inline void stop_on_death() {
+[[noreturn]] inline void stop_at_change() {
   abort_with(
-      "on_death changed the container that is being updated. Collect the new particles, and "
-      "reserve and spawn them after update returns");
+      "a kernel, draw or on_death changed the container that is being updated. Collect the new "
+      "particles, and reserve and spawn them after update returns");
 }
 
-// Set while a container's on_death runs, for the changes that its size would not show.
-struct InOnDeath {
-  InOnDeath() = default;
-  InOnDeath(const InOnDeath& /*other*/) noexcept {}
+enum class Running : std::uint8_t { nothing, kernel, on_death };
+
+// Knows which of the game's functions a container is calling, so that it can refuse to be changed.
+class UpdateGuard {
+ public:
+  class [[nodiscard]] Scope {
+   public:
+    PARTICLEBENCH_INLINE Scope(Running& running, Running now, Running after)
+        : running_(running), after_(after) {
+      running = now;
+    }
+    Scope(const Scope&) = delete;
+    PARTICLEBENCH_INLINE ~Scope() { running_ = after_; }
+
+   private:
+    Running& running_;
+    Running after_;
+  };
+
+  UpdateGuard() = default;
+  UpdateGuard(const UpdateGuard& /*other*/) noexcept {}
+  UpdateGuard(UpdateGuard&& other) noexcept { other.refuse(); }
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies nothing
-  InOnDeath& operator=(const InOnDeath& /*other*/) noexcept { return refuse(), *this; }
+  UpdateGuard& operator=(const UpdateGuard& /*other*/) noexcept { return refuse(), *this; }
+  UpdateGuard& operator=(UpdateGuard&& other) noexcept { return other.refuse(), refuse(), *this; }
+
+  PARTICLEBENCH_INLINE Scope begin_update() {
+    refuse();
+    return {running_, Running::kernel, Running::nothing};
+  }
+  PARTICLEBENCH_INLINE Scope begin_on_death() { return {running_, Running::on_death, running_}; }
+
   PARTICLEBENCH_INLINE void refuse() const {
-    if (is_set) [[unlikely]] {
-      stop_on_death();
+    if (running_ != Running::nothing) [[unlikely]] {
+      stop_at_change();
     }
   }
-  bool is_set = false;
+
+  // For what a pool's on_death may do.
+  PARTICLEBENCH_INLINE void refuse_from_kernel() const {
+    if (running_ == Running::kernel) [[unlikely]] {
+      stop_at_change();
+    }
+  }
+
+ private:
+  Running running_ = Running::nothing;
 };
 
 // on_death usually grows a vector, and so may throw. The update still finishes, and finish()
@@ -54,11 +91,10 @@ template <class P, class OnDeath, class Shape>
 struct DeathReporter {
   void operator()(const P& dead, auto&&... extras) {
     const auto before = shape();
-    running.is_set = true;
+    const auto scope = guard.begin_on_death();
     failure.run([&] { call_with_extras(on_death, dead, extras...); });
-    running.is_set = false;
     if (shape() != before) [[unlikely]] {
-      stop_on_death();
+      stop_at_change();
     }
   }
 
@@ -66,14 +102,14 @@ struct DeathReporter {
 
   OnDeath& on_death;
   Shape shape;
-  InOnDeath& running;
+  UpdateGuard& guard;
   FirstException failure{};
 };
 
 template <class P, class OnDeath, class Shape>
-PARTICLEBENCH_INLINE auto reporter_for(OnDeath& on_death, Shape shape, InOnDeath& running) {
+PARTICLEBENCH_INLINE auto reporter_for(OnDeath& on_death, Shape shape, UpdateGuard& guard) {
   if constexpr (Reports<OnDeath>) {
-    return DeathReporter<P, OnDeath, Shape>{on_death, shape, running};
+    return DeathReporter<P, OnDeath, Shape>{on_death, shape, guard};
   } else {
     return IgnoreDeaths{};
   }
@@ -120,6 +156,12 @@ struct VertexWriter {
   Vertex* next;
   Vertex* end;
 };
+
+// A writer that goes on where this one is, with another draw.
+template <class Vertex, class Draw, class Other>
+PARTICLEBENCH_INLINE auto with_draw(const VertexWriter<Vertex, Draw>& write, Other draw) {
+  return VertexWriter<Vertex, Other>{draw, write.first, write.next, write.end};
+}
 
 template <class Draw>
 PARTICLEBENCH_INLINE auto writer_for(const Draw& draw, auto& vertices) {

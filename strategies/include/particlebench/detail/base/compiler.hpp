@@ -1,6 +1,7 @@
 // All that the library asks of GCC, Clang or MSVC beyond standard C++, but for the SIMD registers.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -26,14 +27,22 @@
 #endif
 #define PARTICLEBENCH_NOINLINE [[gnu::noinline]]
 #define PARTICLEBENCH_COLD [[gnu::cold]]
+// Whether the optimiser has worked the value out. It is always right to say no.
+#define PARTICLEBENCH_IS_KNOWN(value) __builtin_constant_p(value)
+// Link-time optimisation may then assume nothing of who writes the variable.
+#define PARTICLEBENCH_USED [[gnu::used]]
+#define PARTICLEBENCH_WRITES_NOTHING [[gnu::pure]]
 #define PARTICLEBENCH_PRAGMA(text) _Pragma(#text)
 #define PARTICLEBENCH_UNROLL_BY(steps) PARTICLEBENCH_PRAGMA(GCC unroll steps)
 #ifdef __clang__
+// Its flatten is one call deep.
+#define PARTICLEBENCH_FLATTEN_DEEPLY
 #define PARTICLEBENCH_INDEPENDENT_ITERATIONS
 #define PARTICLEBENCH_KEEP_LOOP
 // Clang does not always say that it may regroup sums, so a block that minds begins with this.
 #define PARTICLEBENCH_NO_REGROUPING PARTICLEBENCH_PRAGMA(clang fp reassociate(off))
 #else
+#define PARTICLEBENCH_FLATTEN_DEEPLY [[gnu::flatten]]
 // Clang's form of this warns when it cannot vectorise. It checks for overlap at run time instead.
 #define PARTICLEBENCH_INDEPENDENT_ITERATIONS PARTICLEBENCH_PRAGMA(GCC ivdep)
 // GCC vectorises a loop more surely than its unrolled body.
@@ -52,6 +61,10 @@
 #define PARTICLEBENCH_FLATTEN [[msvc::flatten]]
 #define PARTICLEBENCH_NOINLINE __declspec(noinline)
 #define PARTICLEBENCH_COLD
+#define PARTICLEBENCH_IS_KNOWN(value) (static_cast<void>(value), false)
+#define PARTICLEBENCH_USED
+#define PARTICLEBENCH_FLATTEN_DEEPLY
+#define PARTICLEBENCH_WRITES_NOTHING
 #define PARTICLEBENCH_UNROLL_BY(steps)
 #define PARTICLEBENCH_INDEPENDENT_ITERATIONS __pragma(loop(ivdep))
 #define PARTICLEBENCH_KEEP_LOOP
@@ -69,17 +82,6 @@
 
 #ifndef PARTICLEBENCH_NO_REGROUPING
 #define PARTICLEBENCH_NO_REGROUPING
-#endif
-
-// The checked build compares bits, so in the rest of its file arithmetic is done as it is written.
-#if defined(PARTICLEBENCH_CHECK) && defined(__clang__)
-#pragma float_control(precise, on)
-#pragma clang fp contract(off)
-#elif defined(PARTICLEBENCH_CHECK) && defined(__GNUC__)
-#pragma GCC optimize("no-fast-math", "fp-contract=off")
-#elif defined(PARTICLEBENCH_CHECK)
-#pragma float_control(precise, on)
-#pragma fp_contract(off)
 #endif
 
 // All three compilers spell these alike. std::bit_cast would be a call in a debug build, and
@@ -101,6 +103,38 @@ inline constexpr bool may_regroup_sums = true;
 #else
 inline constexpr bool may_regroup_sums = false;
 #endif
+
+// Whether PARTICLEBENCH_IS_KNOWN ever says yes.
+#if defined(PARTICLEBENCH_GNU_) && defined(__OPTIMIZE__)
+inline constexpr bool optimiser_answers = true;
+#else
+inline constexpr bool optimiser_answers = false;
+#endif
+#ifdef __clang__
+inline constexpr bool is_clang = true;
+#else
+inline constexpr bool is_clang = false;
+#endif
+
+// std::sqrt may set errno, and that side effect would cost a kernel its packs.
+template <class Real>
+PARTICLEBENCH_INLINE Real sqrt_without_errno(Real x) {
+#if defined(PARTICLEBENCH_GNU_) && !defined(__NO_MATH_ERRNO__)
+#if __has_builtin(__builtin_elementwise_sqrt)
+  return __builtin_elementwise_sqrt(x);
+#elif defined(__SSE2__)
+  using Floats [[gnu::vector_size(16)]] = float;
+  using Doubles [[gnu::vector_size(16)]] = double;
+  if constexpr (sizeof x == 4) return __builtin_ia32_sqrtss(Floats{x})[0];
+  if constexpr (sizeof x == 8) return __builtin_ia32_sqrtsd(Doubles{x})[0];
+#elif defined(__aarch64__)
+  if constexpr (sizeof x == 4) asm("fsqrt %s0, %s0" : "+w"(x));
+  if constexpr (sizeof x == 8) asm("fsqrt %d0, %d0" : "+w"(x));
+  if constexpr (sizeof x <= 8) return x;
+#endif
+#endif
+  return std::sqrt(x);
+}
 
 // A hint, so the address may lie beyond its object.
 PARTICLEBENCH_INLINE void prefetch(const void* address, std::size_t bytes_on = 0) {

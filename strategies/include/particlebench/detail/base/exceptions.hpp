@@ -1,10 +1,14 @@
 // Many games are built without exceptions. There, what would throw aborts.
 #pragma once
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <new>
+#include <optional>
+
+#include "particlebench/detail/base/compiler.hpp"
 
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
 #define PARTICLEBENCH_HAS_EXCEPTIONS
@@ -50,29 +54,34 @@ auto null_if_out_of_memory(auto make) -> decltype(make()) {
   return made;
 }
 
-// Holds back the first exception from a series of steps, so that all of them still run.
+// Holds back the first exception from a series of steps, so that all of them still run. It costs
+// nothing where the optimiser sees that no step throws.
 class FirstException {
  public:
-  void run(auto step) {
 #ifdef PARTICLEBENCH_HAS_EXCEPTIONS
+  PARTICLEBENCH_INLINE void run(auto step) {
     try {
       step();
     } catch (...) {
-      if (!first_) first_ = std::current_exception();
+      // Jobs may share one.
+      if (!taken_.exchange(true)) first_ = std::current_exception();
     }
-#else
-    step();
-#endif
   }
 
-  bool happened() const { return first_ != nullptr; }
+  PARTICLEBENCH_INLINE bool happened() const { return first_.has_value(); }
 
-  void rethrow() const {
-    if (first_) std::rethrow_exception(first_);
+  PARTICLEBENCH_INLINE void rethrow() const {
+    if (first_.has_value()) std::rethrow_exception(*first_);
   }
 
  private:
-  std::exception_ptr first_;
+  std::atomic<bool> taken_ = false;
+  std::optional<std::exception_ptr> first_;  // even a null one costs calls in some libraries
+#else
+  PARTICLEBENCH_INLINE static void run(auto step) { step(); }
+  static bool happened() { return false; }
+  static void rethrow() {}
+#endif
 };
 
 }  // namespace particlebench::detail

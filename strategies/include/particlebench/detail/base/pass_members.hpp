@@ -5,12 +5,12 @@
 
 #include <cstddef>
 
-#include "particlebench/container_base.hpp"
+#include "particlebench/detail/base/callbacks.hpp"
 
 namespace particlebench::detail {
 
-// Derived has advance<Pass>(kernel, write, report) and draw_all<Pass>(write).
-template <class Derived, class P, class Kind, class Base = ContainerBase<Derived, P>>
+// Derived has advance<Pass>(kernel, write, report), draw_all<Pass>(write) and sample(n, group).
+template <class Derived, class P, class Kind, class Base>
 class PassMembers : public Base {
  public:
   using Base::Base;
@@ -32,17 +32,28 @@ class PassMembers : public Base {
   template <class Draw, class Vertices, class Pass = decltype(pass_for(Kind{}))>
   std::size_t draw(Draw draw_one, Vertices&& vertices) const {
     auto write = writer_for(draw_one, vertices);
-    static_cast<const Derived&>(*this).template draw_all<Pass>(write);
+    const auto& self = static_cast<const Derived&>(*this);
+    Pass::template gate_draw<P>(self.size(), write, Sample{self},
+                                [&](auto& chosen) { self.template draw_all<Pass>(chosen); });
     return write.written();
   }
 
  private:
+  struct Sample {
+    bool operator()(std::size_t nth, auto& group) const { return self.sample(nth, group); }
+    const Derived& self;
+  };
+
   template <class Pass>
   PARTICLEBENCH_INLINE auto pass(auto& kernel, auto write, auto& on_death) {
     auto& self = static_cast<Derived&>(*this);
-    this->refuse_from_on_death();
+    const auto updating = this->guard().begin_update();
     auto report = this->reporter(on_death);
-    self.template advance<Pass>(kernel, write, report);
+    Pass::template gate_update<P>(self.size(), kernel, write, Sample{self},
+                                  [&](auto& chosen, auto& chosen_write)
+                                      PARTICLEBENCH_INLINE_LAMBDA {
+                                        self.template advance<Pass>(chosen, chosen_write, report);
+                                      });
     report.finish();
     return write;
   }

@@ -2,18 +2,28 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <utility>
 
 #include "particlebench/detail/base/compiler.hpp"
 
 namespace particlebench::detail {
 
-// While one exists, this thread is running a share of a pass. Only then is a float worth locking.
-// A DLL has its own flag, so a kernel must not pass a shared Bounds to a function in another one.
-struct AmongThreads {
-  static inline constinit thread_local bool is_so = false;
-  bool outer = std::exchange(is_so, true);
-  ~AmongThreads() { is_so = outer; }
+// What this thread does with a point that is added to a Bounds. It is worth locking only in a share
+// of a pass, and is ignored while a kernel runs on copies. A DLL has its own mode, so a kernel must
+// not pass a shared Bounds to a function in another one.
+enum class Adding : std::uint8_t { plainly, among_threads, not_at_all };
+
+class AddingMode {
+ public:
+  explicit AddingMode(Adding mode) : outer_(std::exchange(now, mode)) {}
+  AddingMode(const AddingMode&) = delete;
+  ~AddingMode() { now = outer_; }
+
+  static inline constinit thread_local Adding now = Adding::plainly;
+
+ private:
+  Adding outer_;
 };
 
 // Stores the value for as long as beats(value, what is there).

@@ -222,13 +222,6 @@ struct OnlyListedFieldsOf : ParticlebenchFields<P>::template Members<Width> {
   PARTICLEBENCH_INLINE explicit OnlyListedFieldsOf(Unset /*tag*/) {}
 };
 
-// A pack that offers unlisted bytes too sets this, and overloads these to learn where they lie.
-template <class P>
-inline constexpr bool shows_unlisted = false;
-PARTICLEBENCH_INLINE void attach_unlisted(auto& /*pack*/, const auto& /*source*/,
-                                          std::uint64_t /*lanes*/) {}
-PARTICLEBENCH_INLINE void store_unlisted(auto& /*pack*/) {}
-
 }  // namespace particlebench::detail
 
 // Structured bindings would follow the list's order, not the struct's. This rules them out.

@@ -57,6 +57,7 @@ PARTICLEBENCH_INLINE void extremes_of(const Lanes (&given)[3], float* result) {
   PARTICLEBENCH_UNROLL
   for (Lanes& lanes : four) {
     if (active_lanes != nullptr) lanes = PARTICLEBENCH_BLEND(*active_lanes, lanes, none);
+    if (spoilt_lanes != 0) lanes = none;
   }
   if constexpr (pack_lanes == 1) {
     for (std::size_t i = 0; i < 4; ++i) result[i] = lane_of(Pack<float>(four[i]), 0);

@@ -5,14 +5,25 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
-#include <type_traits>
+#include <utility>
 
-#include "particlebench/detail/lanes/pass.hpp"
+#include "particlebench/detail/lanes/gated_pass.hpp"
 
 namespace particlebench::detail {
 
 struct InPlace {};
+
+template <class P>
+struct StructPlace {
+  PARTICLEBENCH_INLINE void visit(std::uint64_t lanes, auto& function) const {
+    for (; lanes != 0; lanes &= lanes - 1) function(std::as_const(first[std::countr_zero(lanes)]));
+  }
+  PARTICLEBENCH_INLINE bool update(std::size_t lane, auto& kernel) const {
+    return static_cast<bool>(kernel(first[lane]));
+  }
+
+  P* first;
+};
 
 inline namespace PARTICLEBENCH_TARGET {
 
@@ -44,35 +55,15 @@ struct StructSource : Transposed<P, true> {
     use(structs);
   }
 
-  PARTICLEBENCH_INLINE std::uint64_t filled() const { return live; }
-
-  void copy(std::size_t lane, std::byte* to) const {
-    std::memcpy(to, first + lane * sizeof(P), sizeof(P));
-  }
-
-  void visit(std::uint64_t lanes, auto& function) const {
-    for (; lanes != 0; lanes &= lanes - 1)
-      function(reinterpret_cast<const P*>(first)[std::countr_zero(lanes)]);
-  }
-
-  template <std::size_t Offset>
-  PARTICLEBENCH_INLINE std::byte* unlisted() const {
-    return first + Offset;
-  }
-  static constexpr std::size_t unlisted_stride = sizeof(P);
+  PARTICLEBENCH_INLINE StructPlace<P> place() const { return {reinterpret_cast<P*>(first)}; }
 
   std::byte* first;
   std::uint64_t live;
 };
 
-struct ArrayPass {
+struct ArrayPass : GatedPass {
   // So many structs at a time, so that one machine word says which are dead.
   static constexpr std::size_t batch = 64;
-
-  template <class P, class Kernel, class Writer>
-  PARTICLEBENCH_INLINE static auto require_field_lists() {
-    detail::require_field_lists<P, Kernel, Writer>();
-  }
 
   // Updates and draws the `live` among a batch, and returns those that died. `next` is the batch to
   // read ahead, if any. Every caller shares this code, which is most of what a kernel costs to
@@ -80,12 +71,10 @@ struct ArrayPass {
   template <class P, class Kernel, class Writer>
   PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE static std::uint64_t run(
       P* first, std::uint64_t live, const P* next, Kernel& shared, Writer& writer) {
-    // A copy can stay in registers, but a scalar draw may have state to keep.
-    std::conditional_t<WriterTakesPacks<P, Writer>, Writer, Writer&> write = writer;
+    Writer write = writer;  // a copy can stay in registers
     std::uint64_t died = 0;
     if constexpr (KernelTakesPacks<P, Kernel>) {
-      const std::conditional_t<std::is_trivially_copyable_v<Kernel>, Kernel, Kernel&> kernel =
-          shared;
+      const CheapCopy<Kernel> kernel = shared;
       for (std::size_t at = 0; at < batch && live >> at != 0; at += pack_lanes) {
         if (next != nullptr) read_ahead(next, at);
         if constexpr (Draws<Writer>) write.template read_ahead<pack_lanes>();
@@ -108,8 +97,57 @@ struct ArrayPass {
     return died;
   }
 
-  // Calls remove(index) for each that dies, from the last batch back. So every particle after that
-  // one has been updated and is alive, and may take its place.
+  // Calls remove(index) for each that dies, which must move the last particle there. Packs go from
+  // the last batch back, so that one has been updated. Lone particles go as in a plain loop.
+  template <class P, class Kernel>
+  PARTICLEBENCH_INLINE static void run_unordered(P* first, std::size_t count, Kernel& kernel,
+                                                 auto& write, auto remove) {
+    if constexpr (KernelTakesPacks<P, Kernel>) {
+      run_backwards(first, count, kernel, write, remove);
+    } else {
+      for (std::size_t index = 0; index != count;) {
+        if (kernel(first[index])) [[likely]] {
+          write(std::as_const(first[index++]));
+        } else {
+          --count;
+          remove(index);
+        }
+      }
+    }
+  }
+
+  // Calls remove(index) for each that dies, in order.
+  template <class P>
+  PARTICLEBENCH_INLINE static void run_forwards(P* first, std::size_t count, auto& kernel,
+                                                auto& write, auto remove) {
+    read_first(first, std::min(count, batch), write);
+    for (std::size_t start = 0; start < count; start += batch) {
+      const P* const next = count - start > batch ? first + start + batch : nullptr;
+      std::uint64_t died =
+          run(first + start, low_bits(std::min(count - start, batch)), next, kernel, write);
+      for (; died != 0; died &= died - 1)
+        remove(start + static_cast<std::size_t>(std::countr_zero(died)));
+    }
+  }
+
+  template <class P, class Writer>
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE static void draw(const P* first, std::uint64_t live,
+                                                                Writer& writer) {
+    Writer write = writer;
+    for (std::size_t at = 0; at < batch && live >> at != 0; at += pack_lanes) {
+      if (const std::uint64_t lanes = live >> at & all_lanes; lanes != 0)
+        draw_pack<P>(StructSource<P>(first + at, lanes), lanes, write);
+    }
+    writer.next = write.next;
+  }
+
+  template <class P>
+  static void draw_array(const P* first, std::size_t count, auto& write) {
+    for (std::size_t start = 0; start < count; start += batch)
+      draw(first + start, low_bits(std::min(count - start, batch)), write);
+  }
+
+ private:
   template <class P>
   PARTICLEBENCH_INLINE static void run_backwards(P* first, std::size_t count, auto& kernel,
                                                  auto& write, auto remove) {
@@ -127,38 +165,6 @@ struct ArrayPass {
     }
   }
 
-  // The same in order.
-  template <class P>
-  PARTICLEBENCH_INLINE static void run_forwards(P* first, std::size_t count, auto& kernel,
-                                                auto& write, auto remove) {
-    read_first(first, std::min(count, batch), write);
-    for (std::size_t start = 0; start < count; start += batch) {
-      const P* const next = count - start > batch ? first + start + batch : nullptr;
-      std::uint64_t died =
-          run(first + start, low_bits(std::min(count - start, batch)), next, kernel, write);
-      for (; died != 0; died &= died - 1)
-        remove(start + static_cast<std::size_t>(std::countr_zero(died)));
-    }
-  }
-
-  template <class P, class Writer>
-  PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE static void draw(const P* first, std::uint64_t live,
-                                                                Writer& writer) {
-    std::conditional_t<WriterTakesPacks<P, Writer>, Writer, Writer&> write = writer;
-    for (std::size_t at = 0; at < batch && live >> at != 0; at += pack_lanes) {
-      if (const std::uint64_t lanes = live >> at & all_lanes; lanes != 0)
-        draw_pack<P>(StructSource<P>(first + at, lanes), lanes, write);
-    }
-    writer.next = write.next;
-  }
-
-  template <class P>
-  static void draw_array(const P* first, std::size_t count, auto& write) {
-    for (std::size_t start = 0; start < count; start += batch)
-      draw(first + start, low_bits(std::min(count - start, batch)), write);
-  }
-
- private:
   // The cache lines that hold a pack's listed words.
   template <class P>
   PARTICLEBENCH_INLINE static void read_ahead(const P* first, std::size_t at) {

@@ -38,35 +38,6 @@ PARTICLEBENCH_INLINE Conditions lanes_of_bits(std::uint64_t bits) {
   return (each & static_cast<std::uint32_t>(bits)) == each;
 }
 
-// While the right side of && or || runs: the lanes in which a lone particle would run it. Only
-// those take assignments. The optimiser removes all of this from a kernel that it can see whole.
-// Each shared library may have its own, since it is null whenever no kernel is running.
-inline constinit thread_local const Conditions* active_lanes = nullptr;
-
-// A pack of bools. Its name is the compiler's message for `if`, `?:` or `bool alive =` on one: a
-// conversion with a static_assert would make `flag && pack` ambiguous.
-struct Conditions_use_select_instead_of_if {  // NOLINT(readability-identifier-naming)
-  using Mask = Conditions_use_select_instead_of_if;
-  using Lone = bool;
-
-  Conditions_use_select_instead_of_if() = default;
-  Conditions_use_select_instead_of_if(const Mask&) = default;
-  PARTICLEBENCH_INLINE explicit Conditions_use_select_instead_of_if(Conditions value)
-      : lanes(value) {}
-  PARTICLEBENCH_INLINE Conditions_use_select_instead_of_if(std::same_as<bool> auto value)
-      : lanes(splat<std::int32_t>(value ? -1 : 0)) {}
-
-  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): a value over itself is harmless
-  PARTICLEBENCH_INLINE Mask& operator=(const Mask& other) {
-    lanes = active_lanes == nullptr ? other.lanes
-                                    : PARTICLEBENCH_BLEND(*active_lanes, other.lanes, lanes);
-    return *this;
-  }
-
-  Conditions lanes;
-};
-using Mask = Conditions_use_select_instead_of_if;
-
 // What a lane holds for a T. A narrow integer is widened, and true is all ones.
 template <class T>
 using Held = std::conditional_t<FitsLane<T> && !Word<T>, std::int32_t, T>;
@@ -81,6 +52,83 @@ struct LanesOf<T> {
 
 template <class T>
 using Lanes = typename LanesOf<T>::type;
+
+// While the right side of && or || runs: the lanes in which a lone particle would run it. Only
+// those take assignments. The optimiser removes all of this from a kernel that it can see whole.
+// Each shared library may have its own, since it is null whenever no kernel is running.
+inline constinit thread_local const Conditions* active_lanes = nullptr;
+
+// Not 0 once a kernel has asked of its pack what a pack cannot do. The pass then drops that pack,
+// and runs its particles one at a time. Until then, these are the lanes whose values are wrong.
+inline constinit thread_local std::uint32_t spoilt_lanes = 0;
+
+inline constexpr std::uint64_t all_lanes = low_bits(pack_lanes);
+
+// The lanes that hold just what their lone particles would at this point in the kernel.
+PARTICLEBENCH_INLINE std::uint64_t faithful_lanes() {
+  return (active_lanes == nullptr ? all_lanes : bit_for_each_lane(*active_lanes)) & ~spoilt_lanes;
+}
+
+// For `if`, or a plain bool left of &&. From here the kernel takes the branches of one real
+// particle, so it ends when that would, and follows no pointer that it would not.
+PARTICLEBENCH_INLINE bool follow_one_lane(const Conditions& truth) {
+  const std::uint64_t faithful = faithful_lanes();
+  const std::uint64_t leader = faithful & (0 - faithful);
+  spoilt_lanes = ~static_cast<std::uint32_t>(leader) | 1U << 31;
+  return (bit_for_each_lane(truth) & leader) != 0;
+}
+
+// The state of a && or || whose left side is a pack. It lasts to the end of the expression.
+struct ShortCircuit {
+  Conditions active;  // first, so that active_lanes leads to the rest
+  Conditions left;
+  const Conditions* outer;
+};
+
+template <class T, Numeric A>
+PARTICLEBENCH_INLINE Lanes<T> lanes_as(const A& operand);
+
+// The left operand of && (GoesOn true) or ||. It is made before the right side is evaluated, and
+// narrows the active lanes. Packs derive from it only so that it is a better match than their bool.
+template <bool GoesOn>
+struct LeftOperand : std::conditional_t<GoesOn, LeftOperand<false>, Unset> {
+  LeftOperand() = default;
+
+  template <AnyPack A>
+  PARTICLEBENCH_INLINE LeftOperand(const A& left, ShortCircuit&& state = ShortCircuit()) {
+    state.left = lanes_as<bool>(left);
+    state.active = GoesOn ? state.left : ~state.left;
+    state.outer = active_lanes;
+    if (state.outer != nullptr) state.active = state.active & *state.outer;
+    active_lanes = &state.active;
+  }
+};
+
+// A pack of bools. Its name is the compiler's message for `bool alive =` or `-> bool` on one.
+struct Conditions_need_auto_in_place_of_bool  // NOLINT(readability-identifier-naming)
+    : LeftOperand<true> {
+  using Mask = Conditions_need_auto_in_place_of_bool;
+  using Lone = bool;
+
+  Conditions_need_auto_in_place_of_bool() = default;
+  Conditions_need_auto_in_place_of_bool(const Mask&) = default;
+  PARTICLEBENCH_INLINE explicit Conditions_need_auto_in_place_of_bool(Conditions value)
+      : lanes(value) {}
+  PARTICLEBENCH_INLINE Conditions_need_auto_in_place_of_bool(std::same_as<bool> auto value)
+      : lanes(splat<std::int32_t>(value ? -1 : 0)) {}
+
+  PARTICLEBENCH_INLINE explicit operator bool() const { return follow_one_lane(lanes); }
+
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): a value over itself is harmless
+  PARTICLEBENCH_INLINE Mask& operator=(const Mask& other) {
+    lanes = active_lanes == nullptr ? other.lanes
+                                    : PARTICLEBENCH_BLEND(*active_lanes, other.lanes, lanes);
+    return *this;
+  }
+
+  Conditions lanes;
+};
+using Mask = Conditions_need_auto_in_place_of_bool;
 
 template <Numeric A>
 PARTICLEBENCH_INLINE Lone<A> lane_of(const A& operand, std::size_t lane) {
@@ -148,14 +196,28 @@ PARTICLEBENCH_INLINE Lanes<T> blend_lanes(const Conditions& condition, const Lan
 }
 
 template <class T>
-struct Pack {
+struct Pack : LeftOperand<true> {
   using Lone = T;
 
   Pack() = default;
   Pack(const Pack&) = default;
   PARTICLEBENCH_INLINE explicit Pack(Lanes<T> value) : lanes(value) {}
+
+  // `flag ? p.level : 0.5F` comes here too, where a lone particle would convert the field instead.
   template <Numeric A>
-  PARTICLEBENCH_INLINE Pack(A operand) : lanes(lanes_as<T>(operand)) {}
+  PARTICLEBENCH_INLINE Pack(A operand) : lanes(lanes_as<T>(operand)) {
+    if constexpr (!AnyPack<A> && !std::same_as<std::common_type_t<T, A>, T>) spoilt_lanes = ~0U;
+  }
+
+  PARTICLEBENCH_INLINE explicit operator bool() const {
+    return follow_one_lane(lanes_as<bool>(*this));
+  }
+
+  template <Numeric A>
+    requires(!AnyPack<A>)
+  PARTICLEBENCH_INLINE Pack& operator=(A operand) {
+    return *this = Pack(lanes_as<T>(operand));
+  }
 
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): a value over itself is harmless
   PARTICLEBENCH_INLINE Pack& operator=(const Pack& other) {

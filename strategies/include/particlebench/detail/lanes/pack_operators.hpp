@@ -228,38 +228,21 @@ PARTICLEBENCH_INLINE Mask operator!(const A& a) {
   return Mask(~lanes_as<bool>(a));
 }
 
-// The left side of && (GoesOn true) or || (false). It is made before the right side is evaluated,
-// and narrows the active lanes until the operator has both.
-template <bool GoesOn>
-class ShortCircuit {
- public:
-  template <Numeric A>
-  PARTICLEBENCH_INLINE ShortCircuit(A left)
-      : left_(lanes_as<bool>(left)), active_(GoesOn ? left_ : ~left_), outer_(active_lanes) {
-    if (outer_ != nullptr) active_ = active_ & *outer_;
-    active_lanes = &active_;
-  }
-  ShortCircuit(const ShortCircuit&) = delete;
-
-  PARTICLEBENCH_INLINE Mask finish(const Conditions& right) const {
-    active_lanes = outer_;
-    return Mask(GoesOn ? left_ & right : left_ | right);
-  }
-
- private:
-  Conditions left_;
-  Conditions active_;
-  const Conditions* outer_;
-};
-
-template <Numeric B>
-PARTICLEBENCH_INLINE Mask operator&&(const ShortCircuit<true>& a, B b) {
-  return a.finish(lanes_as<bool>(b));
+// Ends what a LeftOperand began, and returns its lanes. With a plain left side, C++'s own && runs.
+PARTICLEBENCH_INLINE Conditions end_short_circuit() {
+  const auto& state = *reinterpret_cast<const ShortCircuit*>(active_lanes);
+  active_lanes = state.outer;
+  return state.left;
 }
 
 template <Numeric B>
-PARTICLEBENCH_INLINE Mask operator||(const ShortCircuit<false>& a, B b) {
-  return a.finish(lanes_as<bool>(b));
+PARTICLEBENCH_INLINE Mask operator&&(LeftOperand<true> /*a*/, B b) {
+  return Mask(end_short_circuit() & lanes_as<bool>(b));
+}
+
+template <Numeric B>
+PARTICLEBENCH_INLINE Mask operator||(LeftOperand<false> /*a*/, B b) {
+  return Mask(end_short_circuit() | lanes_as<bool>(b));
 }
 
 }  // namespace PARTICLEBENCH_TARGET

@@ -2,9 +2,9 @@
 // goes through it, and differs only in its Source, which has:
 //
 //   load(), at<N>(), store()   a register with word N of each lane's particle, between those two
-//   copy(lane, bytes)          one whole particle
-//   visit(lanes, function)     calls the function with each of those particles
-//   filled()                   the lanes that have bytes of their own
+//   place()                    where they lie, with visit(lanes, function), which calls it with
+//   each
+//                              of those particles, and update(lane, kernel)
 //
 // A source must give every lane the values of some live particle. So a kernel never divides by an
 // empty slot's zero, nor lets a dead one decay into denormals.
@@ -19,20 +19,10 @@
 
 #include "particlebench/detail/base/callbacks.hpp"
 #include "particlebench/detail/lanes/across_lanes.hpp"
-#ifdef PARTICLEBENCH_CHECK
-#include "particlebench/detail/lanes/check.hpp"
-#endif
+#include "particlebench/detail/lanes/gate.hpp"
 
 namespace particlebench::detail {
 inline namespace PARTICLEBENCH_TARGET {
-
-inline constexpr std::uint64_t all_lanes = low_bits(pack_lanes);
-
-template <class P>
-using ParticlePack = OnlyListedFieldsOf<P, InPacks>;
-
-template <class P>
-using ParticleLeaves = EachLeaf<listed_leaves<P, InPacks, ParticlePack<P>>>;
 
 // A kernel that names its type, or that changes its own state, runs on one particle at a time.
 template <class P, class Kernel>
@@ -45,18 +35,34 @@ concept WriterTakesPacks =
     requires(const Writer& write, const ParticlePack<P>& p,
              StructPack<typename Writer::Vertex>& vertices) { write.draw(p, vertices); };
 
-// This compiles the kernel for packs, here where the trace above an error in it is still short.
-template <class P, class Kernel, class Writer>
-PARTICLEBENCH_INLINE auto require_field_lists() {
-  static_assert(KernelTakesPacks<P, Kernel> || NamesItsTypes<Kernel> || HasFieldList<P>,
-                "a generic kernel in a SIMD container needs PARTICLEBENCH_FIELDS(YourParticle, "
-                "its, fields) at global scope. Or name the type: [](YourParticle& p)");
-  if constexpr (Draws<Writer> && KernelTakesPacks<P, Kernel>) {
-    static_assert(NamesItsTypes<decltype(Writer::draw)> || HasFieldList<typename Writer::Vertex>,
-                  "a generic draw in a SIMD container needs PARTICLEBENCH_FIELDS(YourVertex, its, "
-                  "fields) at global scope. Or name the types: [](const YourParticle& p, "
-                  "YourVertex& v)");
+template <class P, class Writer>
+using DrawGate = Gate<P, decltype(Writer::draw), typename Writer::Vertex>;
+
+template <class T>
+using CheapCopy = std::conditional_t<std::is_trivially_copyable_v<T>, T, const T&>;
+
+// These two stand in for a pack that was spoilt. They take copies, so that the pass can keep its
+// own in registers, and the optimiser drops their calls from a kernel that it sees whole.
+template <class P, class Kernel>
+PARTICLEBENCH_COLD PARTICLEBENCH_NOINLINE std::uint64_t update_alone(auto place, std::uint64_t live,
+                                                                     CheapCopy<Kernel> kernel) {
+  Gate<P, Kernel>::close();
+  std::uint64_t survivors = 0;
+  for (; live != 0; live &= live - 1)
+    survivors |= place.update(static_cast<std::size_t>(std::countr_zero(live)), kernel)
+                     ? live & (0 - live)
+                     : 0;
+  return survivors;
+}
+
+template <class P, class Writer>
+PARTICLEBENCH_COLD PARTICLEBENCH_NOINLINE auto* draw_alone(auto place, std::uint64_t live,
+                                                           Writer write) {
+  if constexpr (WriterTakesPacks<P, Writer>) {
+    if (spoilt_lanes != 0) DrawGate<P, Writer>::close();
   }
+  place.visit(live, write);
+  return write.next;
 }
 
 // Writes the vertices of the lanes in `live`, for as long as there is room. It never reads them.
@@ -95,16 +101,16 @@ PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void draw_lanes(const auto& source,
     if (sound != all_lanes) [[unlikely]] {
       if (live == 0) return;
       ParticleLeaves<P>::repeat_first_of(live, &pack);
-      attach_unlisted(pack, source, live);
     }
     StructPack<Vertex> vertices = Vertex{};
     std::as_const(write).draw(std::as_const(pack), vertices);
-#ifdef PARTICLEBENCH_CHECK
-    check_draw<P>(source, live, write.draw, vertices);
-#endif
+    if (spoilt_lanes != 0) [[unlikely]] {
+      write.next = draw_alone<P>(source.place(), live, write);
+      return;
+    }
     write_vertices(vertices, live, write);
   } else if constexpr (Draws<Writer>) {
-    source.visit(live, write);
+    source.place().visit(live, write);
   }
 }
 
@@ -113,26 +119,24 @@ PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void draw_lanes(const auto& source,
 // The kernel works on a copy. The optimiser drops the load of a word that goes unread, and the
 // store of one that is unchanged, so a kernel pays only for the fields that it uses. That needs the
 // kernel inlined, and Clang flattens only the calls of the function that asks.
-template <class P>
+template <class P, class Kernel, class Writer>
 PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE std::uint64_t advance_pack(auto&& source,
                                                                       std::uint64_t live,
-                                                                      const auto& kernel,
-                                                                      auto& write) {
+                                                                      const Kernel& kernel,
+                                                                      Writer& write) noexcept {
   PARTICLEBENCH_ASSUME(active_lanes == nullptr);
-#ifdef PARTICLEBENCH_CHECK
-  const LoneResults<P> lone(source, live, kernel);
-#endif
+  PARTICLEBENCH_ASSUME(spoilt_lanes == 0);
   ParticlePack<P> pack(Unset{});
   source.load();
   ParticleLeaves<P>::unpack(source, &pack);
-  attach_unlisted(pack, source, source.filled());
   const std::uint64_t survivors = bit_for_each_lane(lanes_as<bool>(kernel(pack)));
+  if (spoilt_lanes != 0) [[unlikely]] {
+    live = update_alone<P, Kernel>(source.place(), live, kernel);
+    if constexpr (Draws<Writer>) write.next = draw_alone<P>(source.place(), live, write);
+    return live;
+  }
   ParticleLeaves<P>::repack(&pack, source);
   source.store();
-  store_unlisted(pack);
-#ifdef PARTICLEBENCH_CHECK
-  lone.compare(source, live, survivors);
-#endif
   draw_lanes<P>(source, pack, survivors, survivors & live, write);
   return survivors;
 }
@@ -140,16 +144,16 @@ PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE std::uint64_t advance_pack(auto&& sou
 // The same with no kernel.
 template <class P, class Writer>
 PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void draw_pack(auto&& source, std::uint64_t live,
-                                                          Writer& write) {
+                                                          Writer& write) noexcept {
   if constexpr (WriterTakesPacks<P, Writer>) {
     PARTICLEBENCH_ASSUME(active_lanes == nullptr);
+    PARTICLEBENCH_ASSUME(spoilt_lanes == 0);
     ParticlePack<P> pack(Unset{});
     source.load();
     ParticleLeaves<P>::unpack(source, &pack);
-    attach_unlisted(pack, source, all_lanes);
     draw_lanes<P>(source, pack, live, live, write);
   } else {
-    source.visit(live, write);
+    source.place().visit(live, write);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <limits>
@@ -45,8 +46,6 @@ struct InPacks {
     else
       return PARTICLEBENCH_OFFSETOF(StructPack<S>, unlisted_words) + index * sizeof(Pack<float>);
   }
-
-  PARTICLEBENCH_INLINE static bool all_active() { return active_lanes == nullptr; }
 };
 PARTICLEBENCH_RESTORE_WARNINGS
 
@@ -90,6 +89,22 @@ PARTICLEBENCH_INLINE auto make_pack(auto make) {
     StructPack<T> pack;
     StructLeaves<T>::gather(make, &pack);
     return pack;
+  }
+}
+
+// The same for a struct's own operator. With integers it may trap, so it then sees only values that
+// a lone particle would give it.
+template <class A, class B>
+PARTICLEBENCH_INLINE auto operate_on_lanes(auto operate) {
+  if constexpr (is_made_of<Lone<A>, float>() && is_made_of<Lone<B>, float>()) {
+    return make_pack(operate);
+  } else {
+    const std::uint64_t faithful = faithful_lanes();
+    if (faithful == 0) return decltype(make_pack(operate)){};
+    return make_pack([&](std::size_t i) PARTICLEBENCH_INLINE_LAMBDA {
+      const bool stays = faithful == all_lanes || (faithful >> i & 1) != 0;
+      return operate(stays ? i : static_cast<std::size_t>(std::countr_zero(faithful)));
+    });
   }
 }
 
@@ -166,14 +181,14 @@ using OperatorsOf = ParticlebenchFields<std::conditional_t<Listed<Lone<A>>, Lone
 
 // Each lane goes through the struct's own operator, which may be no componentwise one.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are operators
-#define PARTICLEBENCH_STRUCT_OPERATOR_(op, name, KindA, InA, KindB, InB)        \
-  template <KindA A, KindB B>                                                   \
-    requires StructOperands<A, B> &&                                            \
-             requires(Lone<A> a, Lone<B> b) { OperatorsOf<A, B>::name(a, b); }  \
-  PARTICLEBENCH_INLINE auto operator op(InA a, InB b) {                         \
-    return make_pack([&](std::size_t i) PARTICLEBENCH_INLINE_LAMBDA {           \
-      return OperatorsOf<A, B>::name(Lane<A>(a, i).value, Lane<B>(b, i).value); \
-    });                                                                         \
+#define PARTICLEBENCH_STRUCT_OPERATOR_(op, name, KindA, InA, KindB, InB)           \
+  template <KindA A, KindB B>                                                      \
+    requires StructOperands<A, B> &&                                               \
+             requires(Lone<A> a, Lone<B> b) { OperatorsOf<A, B>::name(a, b); }     \
+  PARTICLEBENCH_INLINE auto operator op(InA a, InB b) {                            \
+    return operate_on_lanes<A, B>([&](std::size_t i) PARTICLEBENCH_INLINE_LAMBDA { \
+      return OperatorsOf<A, B>::name(Lane<A>(a, i).value, Lane<B>(b, i).value);    \
+    });                                                                            \
   }
 
 #define PARTICLEBENCH_STRUCT_COMPOUND_(op, name, KindB, InB)                           \
@@ -203,7 +218,7 @@ PARTICLEBENCH_INLINE StructPack<S>& update_lanes(StructPack<S>& a, const B& b, a
         within = leaf.offset - first.offset;
     }
   }
-  return a = make_pack([&](std::size_t i) PARTICLEBENCH_INLINE_LAMBDA {
+  return a = operate_on_lanes<S, B>([&](std::size_t i) PARTICLEBENCH_INLINE_LAMBDA {
            S lone = StructLane<S>(a, i).value;
            if (within == sizeof(S)) {
              update(lone, Lane<B>(b, i).value);

@@ -101,23 +101,6 @@ PARTICLEBENCH_INLINE constexpr auto to_float(X x) {
   return detail::cast<float>(x);
 }
 
-namespace detail {
-
-// A lone number as a parameter. It needs a conversion, so under `using namespace particlebench` a
-// program's own function of the same name, or the C library's, is still the one that is called.
-template <class T>
-struct LastResort {
-  template <Numeric X>
-    requires(!AnyPack<X> && (std::floating_point<T> || !Floating<X>))
-  PARTICLEBENCH_INLINE constexpr LastResort(X x) : value(static_cast<T>(x)) {}
-  T value;
-};
-
-template <class A, class B>
-concept EitherIsPack = AnyPack<A> || AnyPack<B>;
-
-}  // namespace detail
-
 // Towards zero. A value out of range gives the nearest limit, and NaN gives 0. An integer wraps.
 template <detail::Numeric X>
 PARTICLEBENCH_INLINE constexpr auto to_int(X x) {
@@ -173,7 +156,7 @@ PARTICLEBENCH_INLINE auto sqrt(X x) {
   } else if constexpr (detail::AnyPack<X>) {
     return each_lane(x, [](auto lone) { return std::sqrt(lone); });
   } else {
-    return std::sqrt(x);
+    return detail::sqrt_without_errno(x);
   }
 }
 

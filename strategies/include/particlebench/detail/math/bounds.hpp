@@ -1,4 +1,4 @@
-// The one thing outside its particle that a kernel may change.
+// The one thing outside its particle that a kernel may change, and keep its packs.
 #pragma once
 
 #include <cstddef>
@@ -34,7 +34,8 @@ struct Bounds {
 
   // Adding 0 turns -0 into 0, so that it does not matter which came first.
   PARTICLEBENCH_INLINE void widen(const float* lowest, const float* highest) {
-    if (detail::AmongThreads::is_so) [[unlikely]] {
+    if (detail::AddingMode::now != detail::Adding::plainly) [[unlikely]] {
+      if (detail::AddingMode::now == detail::Adding::not_at_all) return;
       for (std::size_t i = 0; i < 3; ++i) {
         detail::improve_shared(low[i], lowest[i] + 0.0F, [](float a, float b) { return a < b; });
         detail::improve_shared(high[i], highest[i] + 0.0F, [](float a, float b) { return a > b; });

@@ -149,35 +149,25 @@ PARTICLEBENCH_INLINE auto cos(X radians) {
 }
 
 // Within 1e-6 radians, and with std::atan2's signs for zeros.
-PARTICLEBENCH_INLINE float atan2(detail::LastResort<float> y, detail::LastResort<float> x) {
-  return detail::angle_to(y.value, x.value);
-}
 template <detail::Numeric Y, detail::Numeric X>
-  requires detail::EitherIsPack<Y, X>
 PARTICLEBENCH_INLINE auto atan2(Y y, X x) {
   return detail::angle_to(particlebench::to_float(y), particlebench::to_float(x));
 }
 
 // Within a relative 5e-7. It is 0 below -87.33, so never a denormal, and infinite above 88.72.
-PARTICLEBENCH_INLINE float exp(detail::LastResort<float> x) { return detail::exponential(x.value); }
-template <detail::AnyPack X>
+template <detail::Numeric X>
 PARTICLEBENCH_INLINE auto exp(X x) {
   return detail::exponential(particlebench::to_float(x));
 }
 
 // The natural one, within a relative 5e-7.
-PARTICLEBENCH_INLINE float log(detail::LastResort<float> x) { return detail::logarithm(x.value); }
-template <detail::AnyPack X>
+template <detail::Numeric X>
 PARTICLEBENCH_INLINE auto log(X x) {
   return detail::logarithm(particlebench::to_float(x));
 }
 
 // Within a relative 1e-5 for a result from 1e-12 to 1e12. A negative x needs a whole y.
-PARTICLEBENCH_INLINE float pow(detail::LastResort<float> x, detail::LastResort<float> y) {
-  return detail::power(x.value, y.value);
-}
 template <detail::Numeric X, detail::Numeric Y>
-  requires detail::EitherIsPack<X, Y>
 PARTICLEBENCH_INLINE auto pow(X x, Y y) {
   return detail::power(particlebench::to_float(x), particlebench::to_float(y));
 }

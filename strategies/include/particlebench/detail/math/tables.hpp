@@ -48,12 +48,19 @@ PARTICLEBENCH_INLINE T lerp_floats(T from, const T& to, const Share& share) {
   }
 }
 
+// A stop must not cost a kernel its packs, so the optimiser is told that this only gives a number.
+// The volatile keeps it from learning better.
+PARTICLEBENCH_WRITES_NOTHING PARTICLEBENCH_COLD PARTICLEBENCH_NOINLINE inline std::int32_t
+stop_at_table() {
+  std::int32_t (*volatile const stop)() = []() -> std::int32_t {
+    abort_with("lookup needs a table of 1 to 2^31 elements");
+  };
+  return stop();
+}
+
 PARTICLEBENCH_INLINE std::int32_t last_index_of(const auto& table) {
   const auto last = static_cast<std::size_t>(std::size(table)) - 1;
-  if (last > INT32_MAX) [[unlikely]] {
-    abort_with("lookup needs a table of 1 to 2^31 elements");
-  }
-  return static_cast<std::int32_t>(last);
+  return last > INT32_MAX ? stop_at_table() : static_cast<std::int32_t>(last);
 }
 
 // From 0 to INT32_MAX.
@@ -68,26 +75,14 @@ PARTICLEBENCH_INLINE constexpr auto as_index(const I& index) {
   }
 }
 
-// As LastResort.
-struct LoneIndex {
-  template <Numeric I>
-    requires(!AnyPack<I>)
-  PARTICLEBENCH_INLINE constexpr LoneIndex(I index) : value(as_index(index)) {}
-  std::int32_t value;
-};
-
 }  // namespace detail
 
 // An element of a span, array or vector of numbers or listed structs. The index is cut towards zero
 // and clamped to the table, and NaN gives the first. An empty table stops the program.
-template <class Table>
-PARTICLEBENCH_INLINE auto lookup(const Table& table, detail::LoneIndex index) {
-  return std::data(table)[particlebench::min(index.value, detail::last_index_of(table))];
-}
-template <class Table, detail::AnyPack I>
+template <class Table, detail::Numeric I>
 PARTICLEBENCH_INLINE auto lookup(const Table& table, I index) {
-  return gather_lanes(std::data(table),
-                      particlebench::min(detail::as_index(index), detail::last_index_of(table)));
+  return detail::element_at(
+      std::data(table), particlebench::min(detail::as_index(index), detail::last_index_of(table)));
 }
 
 // Any curve or gradient, sampled evenly from 0 to 1 and joined by straight lines:

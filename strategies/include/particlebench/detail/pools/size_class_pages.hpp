@@ -10,8 +10,8 @@
 #include <span>
 #include <utility>
 
-#include "particlebench/allocators/size_class_table.hpp"
 #include "particlebench/detail/base/compiler.hpp"
+#include "particlebench/detail/pools/class_lookup.hpp"
 #include "particlebench/detail/pools/page_index.hpp"
 #include "particlebench/detail/pools/size_class_page.hpp"
 

@@ -10,10 +10,10 @@
 #include <new>
 #include <vector>
 
-#include "particlebench/allocators/allocator_stats.hpp"
 #include "particlebench/detail/base/compiler.hpp"
 #include "particlebench/detail/base/exceptions.hpp"
 #include "particlebench/detail/pools/poison.hpp"
+#include "particlebench/detail/pools/stats.hpp"
 
 namespace particlebench::detail {
 

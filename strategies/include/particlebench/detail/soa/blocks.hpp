@@ -142,6 +142,12 @@ class SoaBlocks {
     }
   }
 
+  // Shows the group the nth block of a listed chain.
+  void sample(const Chain& chain, std::size_t nth, auto& group) const {
+    page(blocks_[list_[chain.listed_at + nth]])
+        .for_each(low_bits(std::min(block_slots, chain.particles - nth * block_slots)), group);
+  }
+
   // Calls visit(page, slots) from its last block back.
   void each_block(const Chain& chain, auto visit) const {
     std::uint32_t block = chain.last;

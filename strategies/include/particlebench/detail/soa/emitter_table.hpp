@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "particlebench/concepts.hpp"
+#include "particlebench/detail/base/traits.hpp"
 #include "particlebench/detail/soa/blocks.hpp"
 
 namespace particlebench {

@@ -8,10 +8,10 @@
 #include <stdexcept>
 #include <utility>
 
-#include "particlebench/concepts.hpp"
 #include "particlebench/detail/base/callbacks.hpp"
 #include "particlebench/detail/base/compiler.hpp"
 #include "particlebench/detail/base/storage.hpp"
+#include "particlebench/detail/base/traits.hpp"
 
 namespace particlebench::detail {
 
@@ -129,12 +129,15 @@ class InstancePool : public Base {
   }
 
   // It lasts until it is killed, even with no particles.
-  Instance create() { return instances_.create(); }
+  Instance create() {
+    this->guard().refuse_from_kernel();
+    return instances_.create();
+  }
 
   // False if the instance has been killed.
   bool spawn(Instance instance, const P& particle) {
     if (!instances_.exists(instance)) return false;
-    this->refuse_from_on_death();
+    this->guard().refuse();
     store_.add(particle, instance.slot);
     instances_.add_particle(instance.slot);
     return true;
@@ -142,13 +145,17 @@ class InstancePool : public Base {
 
   // For a particle of no instance.
   bool spawn(const P& particle) {
+    this->guard().refuse();
     store_.add(particle, InstanceTable::nobody);
     return true;
   }
 
   // Ends the instance and its particles at once, and calls no on_death. The next update frees their
   // slots, with one look at every particle's owner however many were killed.
-  void kill(Instance instance) { instances_.kill(instance); }
+  void kill(Instance instance) {
+    this->guard().refuse_from_kernel();
+    instances_.kill(instance);
+  }
 
   bool finished(Instance instance) const { return size(instance) == 0; }
   std::size_t size(Instance instance) const { return instances_.size(instance); }
@@ -162,13 +169,14 @@ class InstancePool : public Base {
   }
 
   void reserve(std::size_t particles, std::size_t instances = 0) {
-    this->refuse_from_on_death();
+    this->guard().refuse();
     store_.reserve(std::max(particles, particles + instances_.orphans()));
     instances_.reserve(instances);
   }
 
   // The instances stay, with no particles.
   void clear() {
+    this->guard().refuse();
     store_.clear();
     instances_.forget_all_particles();
   }

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "particlebench/fields.hpp"
+#include "particlebench/detail/fields/words.hpp"
 
 namespace particlebench::detail {
 
@@ -46,8 +46,7 @@ struct SoaSlot {
   PARTICLEBENCH_INLINE void load(std::byte* to) const {
     PARTICLEBENCH_UNROLL
     for (std::size_t i = 0; i < listed_words<P>; ++i) {
-      const Bits bits = *word(i);
-      std::memcpy(to + columns<P>.at[i].in_struct, &bits, column_bytes(i));
+      std::memcpy(to + columns<P>.at[i].in_struct, word(i), column_bytes(i));
     }
     PARTICLEBENCH_UNROLL
     for (std::size_t i = 0; i < row_runs<P>.size; ++i) {
@@ -83,18 +82,6 @@ struct SoaSlot {
     load(particle.bytes());
     function(static_cast<const P&>(particle.value), extras...);
   }
-
-  // The unlisted byte at this offset in the struct.
-  template <std::size_t Offset>
-  PARTICLEBENCH_INLINE std::byte* unlisted() const {
-    constexpr std::size_t in_row = [] {
-      std::size_t offset = Offset;
-      for (const Run& column : columns<P>.at) offset -= column.in_struct < Offset ? word_bytes : 0;
-      return offset;
-    }();
-    return row + in_row;
-  }
-  static constexpr std::size_t unlisted_stride = row_bytes<P>;
 
   // A constant for most structs, even where the loop is not unrolled.
   PARTICLEBENCH_INLINE static std::size_t column_bytes(std::size_t column) {

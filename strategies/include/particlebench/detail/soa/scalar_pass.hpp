@@ -4,27 +4,20 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
-#include <type_traits>
 
-#include "particlebench/detail/base/callbacks.hpp"
+#include "particlebench/detail/base/one_at_a_time.hpp"
 #include "particlebench/detail/soa/page.hpp"
 
 namespace particlebench::detail {
 
-// payload_view.hpp supplies update_beside_row.
 template <class P, class Words, class Kernel, class Writer>
 PARTICLEBENCH_INLINE bool update_slot(SoaSlot<P, Words> slot, Kernel& kernel, Writer& write) {
-  if constexpr (!Draws<Writer> && requires { update_beside_row(slot, kernel); }) {
-    return update_beside_row(slot, kernel);
-  } else {
-    Blank<P> particle;
-    slot.load(particle.bytes());
-    const bool lives = kernel(particle.value);
-    slot.store(particle.value);
-    if (lives) write(static_cast<const P&>(particle.value));
-    return lives;
-  }
+  Blank<P> particle;
+  slot.load(particle.bytes());
+  const bool lives = static_cast<bool>(kernel(particle.value));
+  slot.store(particle.value);
+  if (lives) write(static_cast<const P&>(particle.value));
+  return lives;
 }
 
 struct ScalarPass {
@@ -33,6 +26,17 @@ struct ScalarPass {
 
   template <class P, class Kernel, class Writer>
   static void require_field_lists() {}
+
+  template <class P>
+  PARTICLEBENCH_INLINE static void gate_update(std::size_t /*count*/, auto& kernel, auto& write,
+                                               auto /*sample*/, auto advance) {
+    update_one_at_a_time<P>(kernel, write, advance);
+  }
+
+  template <class P>
+  static void gate_draw(std::size_t /*count*/, auto& write, auto /*sample*/, auto draw_all) {
+    draw_one_at_a_time<P>(write, draw_all);
+  }
 
   template <class P, class Layout>
   PARTICLEBENCH_INLINE static std::uint64_t run(const SoaPage<P, Layout> page, std::size_t count,

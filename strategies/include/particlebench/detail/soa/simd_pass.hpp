@@ -4,9 +4,8 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
-#include "particlebench/detail/lanes/pass.hpp"
+#include "particlebench/detail/lanes/gated_pass.hpp"
 #include "particlebench/detail/soa/scalar_pass.hpp"
 
 namespace particlebench::detail {
@@ -22,7 +21,6 @@ struct ColumnSource : SoaSlot<P, StridedWords<Stride>> {
 
   PARTICLEBENCH_INLINE static void load() {}
   PARTICLEBENCH_INLINE static void store() {}
-  PARTICLEBENCH_INLINE static std::uint64_t filled() { return all_lanes; }
 
   template <std::size_t N>
   PARTICLEBENCH_INLINE Bits* at() const {
@@ -34,7 +32,12 @@ struct ColumnSource : SoaSlot<P, StridedWords<Stride>> {
     return {{this->word.first + lane}, this->row + lane * row_bytes<P>};
   }
 
-  void copy(std::size_t lane, std::byte* to) const { slot(lane).load(to); }
+  PARTICLEBENCH_INLINE ColumnSource place() const { return *this; }
+
+  bool update(std::size_t lane, auto& kernel) const {
+    DrawNothing nothing;
+    return update_slot(slot(lane), kernel, nothing);
+  }
 
   void visit(std::uint64_t lanes, auto& function) const {
     for (; lanes != 0; lanes &= lanes - 1)
@@ -47,10 +50,6 @@ struct ColumnSource : SoaSlot<P, StridedWords<Stride>> {
     PARTICLEBENCH_UNROLL_BY(16)
     for (std::size_t i = 0; i < listed_words<P>; ++i)
       fill_lanes(this->word(i), kept, donor.word(i));
-    for (; shows_unlisted<P> && lanes != 0; lanes &= lanes - 1) {
-      std::memcpy(slot(static_cast<std::size_t>(std::countr_zero(lanes))).row, donor.row,
-                  row_bytes<P>);
-    }
   }
 };
 
@@ -81,15 +80,11 @@ PARTICLEBENCH_INLINE void read_share(const Bits* page, std::size_t slot) {
              (slot % block_slots / pack_lanes * share + i) * Layout::word_stride * word_bytes);
 }
 
-struct SimdPass {
+struct SimdPass : GatedPass {
   // Only a short pass gains by being unrolled. A long one would crowd the instruction cache.
   template <class P, class Kernel, class Writer>
-  static constexpr bool unrolls = !Draws<Writer> && listed_words<P> <= 12;
-
-  template <class P, class Kernel, class Writer>
-  PARTICLEBENCH_INLINE static auto require_field_lists() {
-    detail::require_field_lists<P, Kernel, Writer>();
-  }
+  static constexpr bool unrolls =
+      KernelTakesPacks<P, Kernel> && !Draws<Writer> && listed_words<P> <= 12;
 
   // The slots that a pass over `count` of them works on.
   template <class P, class Kernel, class Writer>
@@ -139,6 +134,10 @@ struct SimdPass {
       state.sound = survivors;
       return live & ~survivors;
     } else {
+      if constexpr (reads_ahead<P, Writer>) {
+        if (page.slots_after != 0) read_block<P, Layout>(page.next_words, 0);
+        write.template read_ahead<block_slots>();
+      }
       return ScalarPass::run(page, count, state, kernel, write);
     }
   }
@@ -147,6 +146,8 @@ struct SimdPass {
   PARTICLEBENCH_INLINE static void draw(const SoaPage<P, Layout> page, std::uint64_t live,
                                         auto& write) {
     for (std::size_t first = 0; live != 0; first += pack_lanes, live >>= pack_lanes) {
+      if (worth_reading_whole<P> && first < page.slots_after)
+        read_share<P, Layout>(page.next_words, first);
       write.template read_ahead<pack_lanes>();
       draw_pack<P>(source(page, first / block_slots, first % block_slots), live & all_lanes, write);
     }

@@ -6,9 +6,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <memory_resource>
 
-#include "particlebench/detail/base/pass_members.hpp"
 #include "particlebench/detail/soa/pages.hpp"
 
 namespace particlebench::detail {
@@ -85,49 +83,6 @@ class DensePages : public SoaPages<P, HasOwners> {
 
   Count holes_;
   std::uint32_t last_holed_ = 0;
-};
-
-// Kind names the pass.
-template <class P, class Kind>
-class UnorderedSoa : public PassMembers<UnorderedSoa<P, Kind>, P, Kind> {
- public:
-  static constexpr Traits traits{};
-
-  UnorderedSoa() = default;
-  explicit UnorderedSoa(std::pmr::memory_resource* memory) : pages_(memory) {}
-
-  bool spawn(const P& particle) {
-    pages_.place(particle);
-    return true;
-  }
-
-  std::size_t size() const { return pages_.size(); }
-
-  // The visitor sees a copy that is put together from the columns.
-  void for_each(auto visit) const { pages_.for_each_live(visit); }
-
-  void reserve(std::size_t particles) {
-    this->refuse_from_on_death();
-    pages_.reserve(particles);
-  }
-
-  void clear() { pages_.clear(); }
-
- private:
-  friend PassMembers<UnorderedSoa, P, Kind>;
-
-  template <class Pass, class Report>
-  PARTICLEBENCH_INLINE void advance(auto& kernel, auto& write, Report& report) {
-    pages_.template advance<Pass>(kernel, write);
-    if constexpr (Reports<Report>) pages_.for_each_dead(report);
-  }
-
-  template <class Pass>
-  void draw_all(auto& write) const {
-    pages_.template draw<Pass>(write);
-  }
-
-  DensePages<P> pages_;
 };
 
 }  // namespace particlebench::detail

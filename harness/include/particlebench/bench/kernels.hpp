@@ -1,16 +1,17 @@
-// A kernel advances a particle by one frame and returns whether it is still alive. `p` is one
-// particle or a SIMD pack of them, so these use arithmetic, comparisons and &&, and never `if`.
+// The kernels of the model `basic`. Each advances a particle by a frame, and returns whether it
+// lives.
 #pragma once
-#include "particlebench/detail/base/hide_macros.hpp"
 
 #include <algorithm>
 #include <cstdint>
 
-#include "particlebench/detail/fields/payload_view.hpp"
+#include "particlebench/bench/measuring.hpp"
 
 namespace particlebench {
 
 struct EulerKernel {
+  static constexpr bool is_promised_pure = bench::promises_own_purity;
+
   explicit EulerKernel(float seconds) : dt(seconds) {}
 
   PARTICLEBENCH_INLINE auto operator()(auto& p) const {
@@ -26,6 +27,7 @@ struct EulerKernel {
 
 // Gravity, drag, and early death on hitting the floor at y = 0.
 struct CollideKernel {
+  static constexpr bool is_promised_pure = bench::promises_own_purity;
   static constexpr float gravity = 4.0F;
   static constexpr float drag_per_second = 0.1F;
   // Drag towards still air would end in denormal velocities, which are many times slower.
@@ -47,16 +49,16 @@ struct CollideKernel {
   float drag;
 };
 
-// Euler, and a read and a write of every payload word.
+// Euler, and a read and a write of every payload word. The payload is not listed, so this names its
+// type, and has no SIMD.
+template <class P>
 struct FullKernel {
   explicit FullKernel(float seconds) : move(seconds) {}
 
-  PARTICLEBENCH_INLINE auto operator()(auto& p) const {
-    [[maybe_unused]] const float dt = move.dt;
-    if constexpr (requires { p.payload.add_to_each(dt); }) {
-      p.payload.add_to_each(dt);
-    } else if constexpr (requires { p.payload; }) {
-      for (auto&& word : p.payload) word += dt;
+  PARTICLEBENCH_INLINE bool operator()(P& p) const {
+    if constexpr (P::payload_words > 0) {
+      const float dt = move.dt;
+      for (auto& word : p.payload) word += dt;
     }
     return move(p);
   }
@@ -66,6 +68,8 @@ struct FullKernel {
 
 // Euler on a FixedParticle, with integers only.
 struct FixedKernel {
+  static constexpr bool is_promised_pure = bench::promises_own_purity;
+
   explicit FixedKernel(float seconds)
       : dt_16_16(static_cast<std::int32_t>(seconds * 65536.0)),
         dt_microseconds(static_cast<std::int32_t>(seconds * 1000000.0)) {}
@@ -83,4 +87,3 @@ struct FixedKernel {
 };
 
 }  // namespace particlebench
-#include "particlebench/detail/base/restore_macros.hpp"

@@ -1,13 +1,12 @@
 // The benchmark's own particle. The 2004 article gives only its size, 36 bytes, so the fields are a
 // reconstruction.
 #pragma once
-#include "particlebench/detail/base/hide_macros.hpp"
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 
-#include "particlebench/detail/fields/payload_view.hpp"
+#include "particlebench/fields.hpp"
 
 namespace particlebench {
 
@@ -43,7 +42,21 @@ using Particle = BasicParticle<core_particle_bytes>;
 // For processors with no FPU: position in 16.16, velocity in 24.8 and times in microseconds.
 using FixedParticle = BasicParticle<core_particle_bytes, std::int32_t>;
 
+template <class P>
+inline constexpr bool is_basic_particle = false;
+template <std::size_t Bytes, class Scalar>
+inline constexpr bool is_basic_particle<BasicParticle<Bytes, Scalar>> = true;
+
 static_assert(sizeof(Particle) == core_particle_bytes);
 
 }  // namespace particlebench
-#include "particlebench/detail/base/restore_macros.hpp"
+
+// PARTICLEBENCH_FIELDS takes no template. The fields are in the order that an Euler step reads
+// them, which the hardware prefetcher needs. The payload is left out, so that a birth is one copy.
+PARTICLEBENCH_ALLOW_OFFSETOF
+template <std::size_t Bytes, class Scalar>
+struct ParticlebenchFields<particlebench::BasicParticle<Bytes, Scalar>> {
+  using P = particlebench::BasicParticle<Bytes, Scalar>;
+  PARTICLEBENCH_FIELD_LIST_(P, x, vx, y, vy, z, vz, age, lifespan, colour)
+};
+PARTICLEBENCH_RESTORE_WARNINGS

@@ -1,0 +1,182 @@
+// Updates an array where it lies, and moves its survivors to the front.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <iterator>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include "particlebench/detail/base/remove.hpp"
+#include "particlebench/detail/lanes/array_pass.hpp"
+
+namespace particlebench::detail {
+
+template <class Array>
+concept Contiguous =
+    requires(Array& array) { std::data(array), std::size(array); } || requires(Array& array) {
+      { std::begin(array) } -> std::contiguous_iterator;
+    };
+
+template <class Array>
+auto span_of(Array& array) {
+  if constexpr (requires { std::data(array), std::size(array); }) {
+    return std::span(std::data(array), static_cast<std::size_t>(std::size(array)));
+  } else {
+    return std::span(std::begin(array), std::end(array));
+  }
+}
+
+template <class Array>
+concept Shrinks = requires(Array& array) { array.pop_back(); };
+
+// If a kernel throws, the caller never learns how many survived. An array that cannot be cut must
+// then still hold each particle once, so the dead change places with the living.
+template <class Array, class P, class Kernel>
+concept KeepsDead = !Shrinks<Array> && !KernelTakesPacks<P, Kernel>;
+
+template <bool KeepDead, class P>
+PARTICLEBENCH_INLINE void fill_hole(P& hole, P& survivor) {
+  if constexpr (KeepDead) {
+    P dead = std::move(hole);
+    overwrite(hole, std::move(survivor));
+    overwrite(survivor, std::move(dead));
+  } else {
+    overwrite(hole, std::move(survivor));
+  }
+}
+
+// Returns how many survive. moved(hole, last) hears of each death, after the last has filled it.
+template <class Pass, bool KeepDead = false, class P>
+PARTICLEBENCH_INLINE std::size_t advance_unordered(std::span<P> particles, auto& kernel,
+                                                   auto& write, auto& report, auto moved) {
+  std::size_t count = particles.size();
+  Pass::run_unordered(particles.data(), count, kernel, write, [&](std::size_t dead) {
+    report(std::as_const(particles[dead]));
+    if (dead != --count) fill_hole<KeepDead>(particles[dead], particles[count]);
+    moved(dead, count);
+  });
+  return count;
+}
+
+// Each run of survivors moves in one copy.
+template <class Pass, bool KeepDead, class P>
+PARTICLEBENCH_INLINE std::size_t advance_in_order(std::span<P> particles, auto& kernel, auto& write,
+                                                  auto& report) {
+  P* const first = particles.data();
+  P* kept = first;
+  P* run = first;
+  const auto keep_until = [&](P* last) {
+    while (KeepDead && kept != run && run != last) fill_hole<KeepDead>(*kept++, *run++);
+    kept = kept == run ? last : move_down(run, last, kept);
+  };
+  Pass::run_forwards(first, particles.size(), kernel, write, [&](std::size_t dead) {
+    report(std::as_const(first[dead]));
+    keep_until(first + dead);
+    run = first + dead + 1;
+  });
+  keep_until(first + particles.size());
+  return static_cast<std::size_t>(kept - first);
+}
+
+// Stops the program after a call that has changed the array's size or place.
+template <class Function, class Shape, class Result, class... Parameters>
+struct Watched {
+  PARTICLEBENCH_INLINE Result operator()(Parameters... arguments) const {
+    const auto before = shape();
+    const auto check = [&]() PARTICLEBENCH_INLINE_LAMBDA {
+      if (shape() != before) stop_at_change();
+    };
+    if constexpr (std::is_void_v<Result>) {
+      function(arguments...);
+      check();
+    } else {
+      const Result result = function(arguments...);
+      return check(), result;
+    }
+  }
+  Function& function;
+  Shape shape;
+};
+
+// Calls advance(kernel, write), and watches those of the two that may have side effects.
+template <class P, class Kernel, class Writer, class Shape>
+PARTICLEBENCH_INLINE void advance_watched(Kernel& kernel, Writer& write, Shape shape,
+                                          auto advance) {
+  const auto with_kernel = [&](auto& any_write) PARTICLEBENCH_INLINE_LAMBDA {
+    if constexpr (KernelTakesPacks<P, Kernel>) {
+      advance(kernel, any_write);
+    } else {
+      Watched<Kernel, Shape, bool, P&> watched{kernel, shape};
+      advance(watched, any_write);
+    }
+  };
+  if constexpr (Draws<Writer> && !WriterTakesPacks<P, Writer>) {
+    using Draw = Watched<decltype(write.draw), Shape, void, const P&, typename Writer::Vertex&>;
+    auto watched = with_draw(write, Draw{write.draw, shape});
+    with_kernel(watched);
+    write.next = watched.next;
+  } else {
+    with_kernel(write);
+  }
+}
+
+// Leaves the array sound if an exception passes.
+template <class Array>
+struct CutOnThrow {
+  PARTICLEBENCH_INLINE ~CutOnThrow() {
+    if (!needed) return;
+    if constexpr (Shrinks<Array>) {
+      while (span_of(array).size() > survivors) array.pop_back();
+    } else {
+      abort_with(
+          "a draw or on_death threw during an update in place, and an array with no pop_back "
+          "cannot be cut to its survivors");
+    }
+  }
+  Array& array;
+  std::size_t survivors = 0;
+  bool needed = false;
+};
+
+template <class P>
+auto sample_of(std::span<P> particles) {
+  return [particles](std::size_t nth, auto& group) {
+    return group.take(particles.data(), particles.size(), nth);
+  };
+}
+
+template <class Pass, bool InOrder, class Array, class Kernel, class Writer, class OnDeath>
+PARTICLEBENCH_INLINE std::size_t advance_in_place(Array& array, Kernel& kernel, Writer write,
+                                                  OnDeath& on_death) {
+  const auto particles = span_of(array);
+  using P = typename decltype(particles)::element_type;
+  Pass::template require_field_lists<P, Kernel, Writer>();
+  UpdateGuard guard;
+  const auto shape = [&array] { return std::pair(span_of(array).data(), span_of(array).size()); };
+  auto report = reporter_for<P>(on_death, shape, guard);
+  CutOnThrow<Array> cut{array};
+  const auto advance = [&]<class Chosen>(Chosen& chosen,
+                                         auto& chosen_write) PARTICLEBENCH_INLINE_LAMBDA {
+    constexpr bool keep_dead = KeepsDead<Array, P, Chosen>;
+    if constexpr (InOrder) {
+      cut.survivors = advance_in_order<Pass, keep_dead>(particles, chosen, chosen_write, report);
+    } else {
+      cut.survivors = advance_unordered<Pass, keep_dead>(particles, chosen, chosen_write, report,
+                                                         IgnoreDeaths{});
+    }
+    cut.needed = !keep_dead;
+    if constexpr (Reports<OnDeath>) cut.needed |= report.failure.happened();
+  };
+  Pass::template gate_update<P>(particles.size(), kernel, write, sample_of(particles),
+                                [&](auto& chosen, auto& chosen_write) PARTICLEBENCH_INLINE_LAMBDA {
+                                  advance_watched<P>(chosen, chosen_write, shape, advance);
+                                });
+  report.finish();
+  cut.needed = false;
+  return cut.survivors;
+}
+
+}  // namespace particlebench::detail
