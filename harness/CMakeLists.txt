@@ -82,7 +82,7 @@ particlebench_write_facts("${generated}" "${CMAKE_CURRENT_SOURCE_DIR}" ${PROJECT
   ${particlebench_measured_flags})
 
 set(presets "")
-foreach(name quick classic sizes scale effects frame game scene)
+foreach(name eight quick classic sizes scale effects frame game scene)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS options/presets/${name}.json)
   file(READ options/presets/${name}.json text)
   string(APPEND presets "{\"${name}\", R\"json(${text})json\"},\n")

@@ -49,6 +49,22 @@ class Runs:
         return f"{gain} ({'~' * (row['settled'] == '0')}{low}–{high})"
 
 
+def eight(runs: Runs) -> Table:
+    kinds = {"swap-vector": "`std::vector`; the last particle fills a hole",
+             "flat-array": "The same in a fixed array",
+             "static-array": "Fixed slots, all visited",
+             "free-list": "A pool with a link in each node",
+             "bin-list": "`std::list` on a pool of bins", "list-of-objects": "`std::list`",
+             "dual-list": "A live list and a dead list",
+             "list-of-pointers": "`std::list` of separately allocated particles"}
+    dts = (0.1, 0.02, 0.004)
+    runs = Runs(RESULTS / "epyc-zen3-gcc12")
+    return [["Container", "What it is", *(f"dt {dt}" for dt in dts)]] + [
+        [f"`{name}`", kind, *(figure(float(row["ratio"])) for dt in dts
+                              for row in runs.rows("eight", strategy=name, dt=dt, loops=20000))]
+        for name, kind in kinds.items()]
+
+
 def headline(runs: Runs) -> Table:
     needs = {"vector-simd": "To keep your vector", "soa-simd": "A container for each emitter",
              "soa-emitters": "One pool for all emitters", "soa-ordered": "Spawn order",
@@ -225,8 +241,8 @@ def crowding(runs: Runs) -> Table:
 
 
 TABLES: Sequence[Callable[[Runs], Table]] = [
-    headline, scenes, widths, layout, emitters, threads, parts, avx512, classic, sizes, pools,
-    settings, containers, game, allocators, repeatability, crowding]
+    eight, headline, scenes, widths, layout, emitters, threads, parts, avx512, classic, sizes,
+    pools, settings, containers, game, allocators, repeatability, crowding]
 
 
 def rewritten(page: str) -> str:

@@ -40,13 +40,19 @@ Driver object_pool(const AllocatorSetup& setup) {
 Driver tuned(const AllocatorSetup& setup) { return drive<SizeClassAllocator>(setup.tuned_classes); }
 
 void add_pools(Catalog& catalog) {
-  const StrategyInfo bins{.parameter = "bins", .one_size = true, .searches = true};
+  const auto bins = [](std::string_view declaration) {
+    return StrategyInfo{
+        .parameter = "bins", .one_size = true, .searches = true, .declaration = declaration};
+  };
   add_allocator(catalog,
                 allocator("pool", "bin", "bin_pool",
-                          "The 2004 BinAllocator: baskets of 500, last free cached", bins),
+                          "The 2004 BinAllocator: baskets of 500, last free cached",
+                          bins("particlebench::BinPool<> pool(sizeof(T), alignof(T));")),
                 with_bins<BinCache::last_freed>);
   add_allocator(catalog,
-                allocator("pool", "bin-uncached", "bin_pool", "The same with no cached bin", bins),
+                allocator("pool", "bin-uncached", "bin_pool", "The same with no cached bin",
+                          bins("particlebench::BinPool<particlebench::BinCache::none> "
+                               "pool(sizeof(T), alignof(T));")),
                 with_bins<BinCache::none>);
   add_allocator(
       catalog,
@@ -58,31 +64,43 @@ void add_pools(Catalog& catalog) {
 }
 
 void add_game_allocators(Catalog& catalog) {
-  const StrategyInfo arena{
-      .parameter = "arena bytes", .searches = true, .parameter_is = ParameterIs::bytes};
-  add_allocator(catalog,
-                allocator("game", "first-fit", "first_fit",
-                          "One arena and a map; a free flags the block", arena),
-                with_arena<FirstFit>);
-  add_allocator(catalog,
-                allocator("game", "first-fit-erase", "first_fit",
-                          "The same; a free erases the map entry", arena),
-                with_arena<FirstFitErase>);
+  const auto arena = [](std::string_view declaration) {
+    return StrategyInfo{.parameter = "arena bytes",
+                        .searches = true,
+                        .parameter_is = ParameterIs::bytes,
+                        .declaration = declaration};
+  };
+  add_allocator(
+      catalog,
+      allocator("game", "first-fit", "first_fit", "One arena and a map; a free flags the block",
+                arena("particlebench::FirstFit arena;")),
+      with_arena<FirstFit>);
+  add_allocator(
+      catalog,
+      allocator("game", "first-fit-erase", "first_fit", "The same; a free erases the map entry",
+                arena("particlebench::FirstFitErase arena;")),
+      with_arena<FirstFitErase>);
   add_allocator(catalog,
                 allocator("game", "guard-pool", "guard_pool",
                           "Fixed blocks with guard bytes that each free checks",
-                          {.one_size = true, .first_blocks = GuardPool::blocks_per_chunk}),
+                          {.one_size = true,
+                           .first_blocks = GuardPool::blocks_per_chunk,
+                           .declaration = "particlebench::GuardPool pool(sizeof(T), alignof(T));"}),
                 with_block_size<GuardPool>);
   add_allocator(
       catalog,
       allocator("game", "guard-pool-fifo", "guard_pool",
                 "The same as published: blocks come off a vector's front",
-                {.one_size = true, .searches = true, .first_blocks = GuardPool::blocks_per_chunk}),
+                {.one_size = true,
+                 .searches = true,
+                 .first_blocks = GuardPool::blocks_per_chunk,
+                 .declaration = "particlebench::GuardPoolFifo pool(sizeof(T), alignof(T));"}),
       with_block_size<GuardPoolFifo>);
-  add_allocator(catalog,
-                allocator("game", "object-pool", "object_pool",
-                          "Typed pool of objects that stay constructed", {.one_size = true}),
-                object_pool);
+  add_allocator(
+      catalog,
+      allocator("game", "object-pool", "object_pool", "Typed pool of objects that stay constructed",
+                {.one_size = true, .declaration = "particlebench::ObjectPool<T> pool;"}),
+      object_pool);
   add_allocator(
       catalog,
       allocator("game", "size-class", "size_class", "16 KB pages, each serving one size class",
@@ -129,7 +147,10 @@ void add_peers(Catalog& catalog) {
       with_block_size<BoostPool>);
   const StrategyInfo foonathan = outside(
       "peer", "foonathan-pool", "foonathan/memory/memory_pool.hpp", "foonathan/memory's node pool",
-      {.missing_package = foonathan_missing, .one_size = true, .link = "-lfoonathan_memory"});
+      {.missing_package = foonathan_missing,
+       .one_size = true,
+       .declaration = "foonathan::memory::memory_pool<> pool(sizeof(T), 64 * 1024);",
+       .link = "-lfoonathan_memory"});
 #ifdef PARTICLEBENCH_HAS_FOONATHAN
   add_allocator(catalog, foonathan, with_block_size<FoonathanPool>);
 #else

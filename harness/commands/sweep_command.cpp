@@ -8,11 +8,11 @@
 #include "core/text.hpp"
 #include "os/machine.hpp"
 #include "report/answer.hpp"
+#include "report/detail.hpp"
 #include "report/progress.hpp"
 #include "report/result_store.hpp"
 #include "report/summarise.hpp"
 #include "report/tables.hpp"
-#include "report/verdict.hpp"
 #include "report/warnings.hpp"
 
 namespace particlebench::bench {
@@ -41,6 +41,9 @@ void print_heading(const RunContext& context) {
               << build.info.compiler << ' ' << build.info.flags << ", SIMD target "
               << build.info.simd << '\n';
   }
+  if (!context.system.counters)
+    std::cout << "The columns of hardware counters are empty, since "
+              << context.system.why_no_counters << '\n';
 }
 
 void measure_cells(RunContext context, const Plan& plan, Host& host, ResultStore& store) {
@@ -105,7 +108,10 @@ int sweep_command(Command command, const CommandLine& line) {
   if (!line.folder_note.empty())
     os::replace_files({{as_path(line.folder_note), store.folder().string()}});
   const std::string folder = printable(store.folder().string());
-  warn_before_run(std::cerr, context, os::machine());
+  os::Machine machine = os::machine();
+  // A load average remembers a build that has ended.
+  if (machine.load > 0.5 * machine.cpus) machine.load = os::cpus_busy_now();
+  warn_before_run(std::cerr, context, machine);
   warn_about_workloads(std::cerr, plan);
   try {
     measure_missing_cells(context, plan, store);
@@ -125,10 +131,9 @@ int sweep_command(Command command, const CommandLine& line) {
 
   warn_after_run(std::cerr, store.records());
   std::cerr << "wrote results.csv and results.json to " << folder << '\n';
-  const bool brief = line.switches.brief && command == Command::run;
-  if (!brief) print_heading(context);
-  print_tables(std::cout, store.records(), brief);
-  if (!brief) print_verdict(std::cout, store.records());
+  if (line.switches.detail || context.builds.size() > 1) print_heading(context);
+  print_tables(std::cout, store.records());
+  if (line.switches.detail) print_detail(std::cout, store.records());
   if (const std::vector<std::string> answer = answer_for(store.records()); !answer.empty())
     std::cout << "\nAnswer\n  " << join(answer, "\n  ") << '\n' << std::flush;
   const auto failures = std::count_if(store.records().begin(), store.records().end(), failed);

@@ -12,6 +12,7 @@ namespace particlebench::bench {
 namespace {
 
 constexpr const char* main_examples = R"(Examples:
+  particlebench run --preset eight        the eight containers, over dt and loops
   particlebench run                       every container on the 2004 workload
   particlebench run --preset scene        the likely ones in a game's frame
   particlebench run --live 2500 --needs order
@@ -22,7 +23,7 @@ constexpr const char* run_examples =
     R"(Lists are comma-separated. Flags override a preset or config.
 
 Examples:
-  particlebench run --preset classic --out classic
+  particlebench run --preset eight --dt 0.1,0.02,0.004 --loops 1000,5000,20000 --out sweep
   particlebench run --workload steady --live 2500,100000 --strategy swap-vector,soa-simd
   particlebench run --model sprite
   particlebench run --workload my-effect.json --size 128 --kernel full --needs order
@@ -83,13 +84,14 @@ void add_run_flags(CLI::App& app, Command command, CommandLine& line) {
   add_settings(app, command, line.sweep);
   CLI::Option* const force =
       app.add_flag("--force", line.switches.force, "Replace the results in --out");
-  app.add_flag("--resume", line.switches.resume, "Run only the cells that --out lacks")
+  app.add_flag("--resume", line.switches.resume,
+               "Go on with the run in --out; it needs no other flag")
       ->excludes(force);
   app.add_option("--shard", line.sweep.shard, "Run every Nth cell, starting with the Kth")
       ->type_name("K/N");
   app.add_flag("--dry-run", line.switches.dry_run, "Count the cases and estimate the time");
-  app.add_flag("--brief", line.switches.brief,
-               "Print only the 2004 article's table and the answer");
+  app.add_flag("--detail,!--brief", line.switches.detail,
+               "Also rank each cell, with its frame times and memory; or do not, as by default");
   app.add_option("--write-folder-to", line.folder_note,
                  "Tell a script which folder the results are in")
       ->type_name("FILE");
@@ -107,6 +109,10 @@ void add_run_flags(CLI::App& app, Command command, CommandLine& line) {
   const std::string flag = extra.substr(0, extra.find('='));
   if (flag == "--with" || flag == "--flags")
     throw UsageError(flag + " needs a build, so it is a flag of scripts/bench");
+  if (flag == "--strategy" && app.get_name() == "alloc")
+    throw UsageError("alloc takes --allocator in place of --strategy");
+  if (flag == "--allocator" && app.get_name() == "run")
+    throw UsageError("--allocator is a flag of alloc; run takes --strategy");
   if (extra.starts_with('-')) {
     for (const CLI::Option* option : app.get_options()) known.push_back(option->get_name());
     throw UsageError(unknown_name("flag", flag, known));
@@ -114,6 +120,13 @@ void add_run_flags(CLI::App& app, Command command, CommandLine& line) {
   if (app.get_parent() != nullptr)
     throw UsageError("unexpected " + in_quotes(extra) +
                      "; lists are comma-separated, with no spaces");
+  for (const std::string script :
+       {"bench", "plot", "compare", "compare-compilers", "import-effect", "import-heaptrack"}) {
+    if (extra == script)
+      throw UsageError(
+          script + " is a script: run scripts/" + script +
+          (script == "bench" ? "" : ", or particlebench-" + script + " once installed"));
+  }
   for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
   throw UsageError(unknown_name("command", extra, known));
 }
@@ -166,6 +179,7 @@ std::optional<CommandLine> parse_command_line(int argc, char** argv) {
     throw UsageError("a command is needed, such as 'run'; see --help");
   const CLI::App& command = *app.get_subcommands().front();
   line.command = command.get_name();
+  line.sweep.resumes = line.switches.resume;
   for (const std::string& extra : command.remaining()) {
     if (&command != &gbench || !(extra.starts_with("--benchmark_") || extra.starts_with("--v=")))
       reject_extra(command, extra);

@@ -12,7 +12,7 @@ struct RunSwitches {
   bool force = false;
   bool resume = false;
   bool dry_run = false;
-  bool brief = false;
+  bool detail = false;
 };
 
 struct CommandLine {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "catalog/lookup.hpp"
@@ -19,66 +20,9 @@ namespace {
 
 using nlohmann::json;
 
-#define PARTICLEBENCH_QUOTED(...) #__VA_ARGS__
-#define PARTICLEBENCH_LISTED(...) PARTICLEBENCH_QUOTED(__VA_ARGS__)
-
-constexpr auto infos = std::to_array<SettingInfo>({
-    {"strategy", true, false, "LIST",
-     "Containers, each NAME[:N][@MALLOC]; default: all (see `list`)"},
-    {"allocator", false, true, "LIST",
-     "Allocators, each NAME[:N][@MALLOC]; default: all (see `list`)"},
-    {"baseline", true, true, "NAME",
-     "What ratios divide by; default: swap-vector or malloc, else the first"},
-    {"model", true, false, "LIST",
-     "What a particle is and does: basic, sprite, authored or yours; default: yours, else basic"},
-    {"workload", true, false, "LIST",
-     "Built-in names or JSON files; default: classic, or steady with --live"},
-    {"pattern", false, true, "LIST", "bulk, churn, mixed, levels, frame, producer-consumer"},
-    {"trace", false, true, "FILE", "Replay a CSV of frame,op,id,bytes instead of patterns"},
-    {"count", false, true, "LIST",
-     "Blocks for bulk; live blocks for churn and mixed; temporaries for frame"},
-    {"dt", true, false, "LIST", "Frame lengths in seconds, such as 0.01 or 1/60"},
-    {"loops", true, true, "LIST", "Timed frames"},
-    {"live", true, false, "LIST", "Live particles in each instance"},
-    {"size", true, false, "LIST",
-     "The basic particle's bytes, from those built: " PARTICLEBENCH_LISTED(PARTICLEBENCH_SIZES)},
-    {"kernel", true, false, "LIST", "The basic model's: euler, collide, full, fixed"},
-    {"instances", true, false, "LIST",
-     "Copies of the effect, each with its own containers: 1 to 1000, or busy for 10,000 particles"},
-    {"heap", true, false, "LIST", "fresh, aged"},
-    {"cache", true, false, "LIST", "warm, cold"},
-    {"render", true, false, "", "Also draw each particle into a vertex buffer"},
-    {"paused", true, false, "LIST", "The share of emitters that are only drawn, such as 10%"},
-    {"hidden", true, false, "LIST", "The share that are only updated; implies --render"},
-    {"sort", true, false, "", "Also sort each emitter's vertices by depth; implies --render"},
-    {"threads", true, true, "LIST",
-     "Threads for soa-parallel and soa-emitters, or for an allocation pattern"},
-    {"needs", true, false, "LIST",
-     "What the verdict's container must keep: order, address, handle, grouping"},
-    {"memory_budget", true, true, "BYTES",
-     "The most memory that the verdict may use, such as 4MiB"},
-    {"rounds", true, true, "N", "Replay each cell exactly N times; default: until it settles"},
-    {"max_time", true, true, "SECONDS",
-     "The most time for a cell's rounds, without --rounds; default: 20"},
-    {"min_rounds", true, true, "N",
-     "Rounds that --max-time cannot cut short; default: 7, or 2 with --max-time"},
-    {"split", true, false, "", "Also time a frame's births, update and draw apart"},
-    {"seed", true, true, "N", "Of the workload's random numbers; default: 2004"},
-    {"timeout", true, true, "SECONDS",
-     "The longest that a worker may take over one turn; default: 60"},
-    {"label", true, true, "TEXT", "Goes into every row"},
-    {"out", true, true, "DIR",
-     "Folder for results.csv and results.json; default: results/local/DATE"},
-});
-
 constexpr auto builtin_presets = std::to_array<Preset>({
 #include "presets.inc"
 });
-
-const SettingInfo& info_for(std::string_view key) {
-  return *std::find_if(infos.begin(), infos.end(),
-                       [&](const SettingInfo& info) { return info.key == key; });
-}
 
 std::string as_text(const json& value, const std::string& where) {
   if (value.is_structured() || value.is_null())
@@ -124,7 +68,7 @@ std::vector<SkipRule> read_skips(const json& rules, const std::string& where) {
 Settings read_settings(Command command, const json& config, const std::string& source) {
   std::vector<std::string> keys{"description", "sweeps"};
   if (command == Command::run) keys.emplace_back("skip");
-  for (const SettingInfo& info : infos) {
+  for (const SettingInfo& info : setting_infos()) {
     if (info.applies_to(command)) keys.emplace_back(info.key);
   }
   require_known_keys(config, keys, source);
@@ -197,6 +141,26 @@ std::vector<Settings> read_presets(const std::string& list) {
       if (!user_catalog().models.empty()) settings.values.erase("model");
       sweeps.push_back(std::move(settings));
     }
+  }
+  return sweeps;
+}
+
+// With no flag that says what to measure, --resume takes the settings that the results hold.
+std::vector<Settings> read_run_to_resume(Command command, const SweepFlags& flags) {
+  const auto out = flags.settings.find("out");
+  if (!flags.resumes || !flags.preset.empty() || !flags.config.empty() ||
+      out == flags.settings.end() || flags.settings.size() > 1 + flags.settings.count("timeout"))
+    return {};
+  const std::filesystem::path file = as_path(out->second) / "results.json";
+  json run = json::parse(std::ifstream(file), nullptr, false);
+  if (!run.contains("shard") || !run["sweep"].is_object()) return {};
+  run["sweep"].erase("schema");
+  if (run.value("command", json()) != (command == Command::run ? "run" : "alloc"))
+    throw UsageError(printable(file.string()) + " is from the other of run and alloc");
+  std::vector<Settings> sweeps = read_sweeps(command, run["sweep"], printable(file.string()));
+  for (Settings& settings : sweeps) {
+    settings.from_preset = true;
+    settings.shard = join(as_list(run["shard"], printable(file.string()) + ": 'shard'"), "/");
   }
   return sweeps;
 }
@@ -281,7 +245,6 @@ json to_json(const Settings& settings) {
 
 }  // namespace
 
-std::span<const SettingInfo> setting_infos() { return infos; }
 std::span<const Preset> presets() { return builtin_presets; }
 
 std::string preset_description(const Preset& preset) {
@@ -299,7 +262,9 @@ std::string to_config(const std::vector<Settings>& sweeps) {
 std::vector<Settings> gather_settings(Command command, const SweepFlags& flags) {
   std::vector<Settings> sweeps(1);
   const bool names_cells = flags.settings.contains("workload") || flags.settings.contains("live");
-  if (!flags.config.empty()) {
+  if (std::vector<Settings> resumed = read_run_to_resume(command, flags); !resumed.empty()) {
+    sweeps = std::move(resumed);
+  } else if (!flags.config.empty()) {
     sweeps = read_config(command, flags.config);
   } else if (!flags.preset.empty() || (command == Command::run && !names_cells)) {
     sweeps = read_presets(flags.preset.empty() ? default_preset(flags) : flags.preset);

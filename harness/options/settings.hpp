@@ -24,6 +24,7 @@ struct SettingInfo {
 };
 
 std::span<const SettingInfo> setting_infos();
+const SettingInfo& info_for(std::string_view key);
 
 struct Preset {
   std::string_view name;
@@ -38,6 +39,7 @@ struct Settings {
   std::vector<SkipRule> skips;
   bool from_preset = false;
   bool is_one_shape = false;    // of a preset's several
+  std::string shard;            // of the run that is resumed
   std::set<std::string> typed;  // the keys that flags gave
 };
 

@@ -289,7 +289,7 @@ Sweep read_sweep(Command command, const Settings& settings, const SweepFlags& fl
   if (sweep.label.size() > limits::label_bytes)
     throw UsageError("label is over the limit of " + with_commas(limits::label_bytes) + " bytes");
   sweep.out = text(settings, "out", "");
-  read_shard(flags.shard, sweep);
+  read_shard(flags.shard.empty() ? settings.shard : flags.shard, sweep);
   return sweep;
 }
 

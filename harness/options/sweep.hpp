@@ -95,6 +95,7 @@ struct SweepFlags {
   std::map<std::string, std::string> settings;  // by config key
   std::string shard;
   std::vector<std::string> builds;  // NAME=PROGRAM
+  bool resumes = false;
 };
 
 // Of the basic particle, smallest first.

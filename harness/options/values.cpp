@@ -1,6 +1,7 @@
 #include "options/values.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -75,6 +76,26 @@ std::size_t parse_choice(std::string_view what, std::string_view text,
   return static_cast<std::size_t>(found - choices.begin());
 }
 
+// For a name from the 2004 article, or from the other command's catalog.
+static void refuse_namesake(Command command, const std::string& name) {
+  static const std::map<std::string, std::array<const char*, 2>> ours{
+      {"particlemanager", {"static-array", ""}},
+      {"vectoralgor", {"swap-vector", ""}},
+      {"binallocator", {"bin-list", "bin"}},
+      {"bin", {"bin-list", ""}},
+      {"bin-list", {"", "bin"}},
+      {"free-list-pool", {"free-list", ""}},
+      {"free-list", {"", "free-list-pool"}}};
+  const bool runs = command == Command::run;
+  const auto known = ours.find(lower(name));
+  std::string meant = known == ours.end() ? "" : known->second[runs ? 0 : 1];
+  if (meant.empty() && runs && find_strategy(command, lower(name) + "-list") != nullptr)
+    meant = lower(name) + "-list";
+  if (!meant.empty() && find_strategy(command, lower(name)) == nullptr)
+    throw UsageError((runs ? "unknown strategy " : "unknown allocator ") + in_quotes(name) +
+                     "; did you mean " + in_quotes(meant) + "?");
+}
+
 StrategyName parse_strategy(Command command, std::string_view text) {
   const std::size_t at = text.find('@');
   const std::string_view head = text.substr(0, at);
@@ -85,6 +106,7 @@ StrategyName parse_strategy(Command command, std::string_view text) {
   if (command == Command::alloc && find_malloc(lower(text)) != nullptr) {
     throw UsageError("a malloc is chosen with '@': write malloc@" + lower(text));
   }
+  refuse_namesake(command, std::string(head.substr(0, colon)));
   const StrategyInfo& info =
       catalog_for(command)[parse_choice(command == Command::run ? "strategy" : "allocator",
                                         head.substr(0, colon), names)]

@@ -36,7 +36,25 @@ Machine describe_machine() {
   return result;
 }
 
+double busy_milliseconds() {
+  uv_cpu_info_t* cpus = nullptr;
+  int count = 0;
+  if (uv_cpu_info(&cpus, &count) != 0) return 0;
+  std::uint64_t busy = 0;
+  for (int i = 0; i < count; ++i)
+    busy += cpus[i].cpu_times.user + cpus[i].cpu_times.nice + cpus[i].cpu_times.sys;
+  uv_free_cpu_info(cpus, count);
+  return static_cast<double>(busy);
+}
+
 }  // namespace
+
+double cpus_busy_now() {
+  constexpr unsigned milliseconds = 50;
+  const double before = busy_milliseconds();
+  uv_sleep(milliseconds);
+  return (busy_milliseconds() - before) / milliseconds;
+}
 
 const Machine& machine() {
   static const Machine described = describe_machine();

@@ -24,6 +24,9 @@ struct Machine {
 
 const Machine& machine();
 
+// How many are at work, over a twentieth of a second.
+double cpus_busy_now();
+
 // For machine.cpp: adds what only this system can tell.
 void complete_description(Machine& machine);
 

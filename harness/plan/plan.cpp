@@ -66,14 +66,10 @@ std::vector<Case> cases_of(const Sweep& sweep, const PlannedCell& planned) {
   };
   for (std::size_t build = 0; build < sweep.builds.size(); ++build) {
     for (const StrategyName& strategy : sweep.strategies) add(strategy, Role::row, build);
-    for (const std::string_view yardstick : {usual_baseline(Command::run), fastest_pass}) {
-      const std::string name(yardstick);
-      const auto is_it = [&](const StrategyName& strategy) { return strategy.label == name; };
-      if (sweep.command == Command::run &&
-          std::none_of(sweep.strategies.begin(), sweep.strategies.end(), is_it)) {
-        add({.label = name, .name = name}, Role::yardstick, build);
-      }
-    }
+    const std::string vector(usual_baseline(Command::run));
+    if (sweep.command == Command::run &&
+        std::ranges::count(sweep.strategies, vector, &StrategyName::label) == 0)
+      add({.label = vector, .name = vector}, Role::yardstick, build);
   }
   add(sweep.baseline, Role::twin, 0);
   return cases;

@@ -1,170 +1,148 @@
 #include "report/answer.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "analysis/ranking.hpp"
-#include "analysis/recommendation.hpp"
-#include "catalog/lookup.hpp"
 #include "core/text.hpp"
 #include "report/cell_view.hpp"
 #include "report/cell_words.hpp"
-#include "report/remedy.hpp"
-#include "report/usage.hpp"
 
 namespace particlebench::bench {
 namespace {
 
 using Lines = std::vector<std::string>;
 
-constexpr std::size_t most_cells_shown = 6;
+constexpr std::size_t most_cells_shown = 8;
 
-// A cell, by the row that is recommended for it.
-struct Pick {
-  CellView cell;
-  const Record* row;
+double saving_of(const Record& row, double ratio) { return frame_seconds(row) * (1 / ratio - 1); }
 
-  double saving() const {
-    return frame_seconds(*row) * (1 / row->swap_vector_ratio.value_or(1) - 1);
-  }
-};
+std::string gain_words(const Record& row, double ratio, const std::string& rival,
+                       bool with_saving) {
+  const std::string words = ", " + speed_words(ratio) + (ratio < 1 ? " as " : " of ") + rival;
+  if (!with_saving || ratio >= 1) return words;
+  return words + ", saves " + human_time(saving_of(row, ratio)) + " a frame";
+}
 
-// Beside a game's frame, the 2004 workload's savings are too small to sway anything.
-std::vector<CellView> cells_to_answer(const std::vector<Record>& records) {
-  std::vector<CellView> cells = longest_cells(records);
-  std::erase_if(cells, [&](const CellView& cell) {
-    return cell.front()->command != "run" || cell.front()->build != records.front().build;
+// Those that tie with the winner, or that the rounds could not tell from it.
+std::string close_rivals(CellView cell) {
+  std::erase_if(cell, [](const Record* row) {
+    return row->tied_with_winner != 1U && row->unresolved_with_winner != 1U;
   });
-  const auto from_2004 = [](const CellView& cell) {
-    return cell.front()->workload == "classic" && cell.front()->model == basic_model;
-  };
-  if (std::ranges::any_of(cells,
-                          [](const CellView& cell) { return cell.front()->model != basic_model; }))
-    std::erase_if(cells, from_2004);
+  if (cell.empty()) return "";
+  return " (not shown to beat " + std::ranges::min(cell, {}, &Record::speed)->strategy +
+         (cell.size() > 1 ? " or " + std::to_string(cell.size() - 1) + " more)" : ")");
+}
+
+std::string why_no_winner(const CellView& cell) {
+  const auto sound = std::ranges::find(cell, "ok", &Record::status);
+  if (sound == cell.end()) return "no strategy did all of the work.";
+  if ((*sound)->updates == 0U)
+    return "nothing was spawned, or nothing was alive in the timed frames.";
+  const std::string conditions = conditions_of(**sound);
+  return "this run has no strategy" + (conditions.empty() ? " that you can ship" : conditions) +
+         ". " +
+         ((*sound)->swap_vector_qualifies == 1U ? "swap-vector would do."
+                                                : "`particlebench list` shows the others.");
+}
+
+std::string spread_of(CellView cell, const Record& winner) {
+  std::erase_if(cell, [](const Record* row) { return row->status != "ok"; });
+  cell.push_back(&winner);
+  const Record& slowest = *std::ranges::max(cell, {}, &Record::speed);
+  if (slowest.speed() <= winner.speed()) return "";
+  return " The slowest, " + slowest.strategy + ", takes " +
+         significant(slowest.speed() / winner.speed(), 3) + "x as long.";
+}
+
+// What else a game should know before it takes the winner.
+std::string asides_on(const CellView& cell, const Record& winner) {
+  Lines asides;
+  const Record* const easy = row_of(cell, simd_vector);
+  if (easy != nullptr && easy != &winner && easy->qualifies == 1U &&
+      easy->swap_vector_ratio.value_or(1) < 1)
+    asides.push_back("To keep your vector, use " + easy->strategy + ": " +
+                     significant(1 / easy->swap_vector_ratio.value_or(1), 3) + "x.");
+  const Record* const rival = row_of(cell, by_hand);
+  if (rival != nullptr && rival->speed() * worthwhile_lead <= winner.speed())
+    asides.push_back("Loops written by hand for this model are " +
+                     speed_words(rival->speed() / winner.speed()) + " again.");
+  if (const double making = winner.making_ns.value_or(0) / 1e9;
+      making > frame_seconds(winner) / 10) {
+    const double vector = frame_seconds(winner) / winner.swap_vector_ratio.value_or(1);
+    asides.push_back("Making the newborns adds " + human_time(making) +
+                     " to any container, which leaves " +
+                     speed_words((frame_seconds(winner) + making) / (vector + making)) + ".");
+  }
+  return join(asides, " ");
+}
+
+void add_container(const CellView& cell, const Record& winner, Lines& lines) {
+  // Beside a game's frame, what the 2004 workload saves is too small to matter.
+  const bool from_2004 = winner.workload == "classic" && winner.model == basic_model;
+  lines.back() += winner.strategy + close_rivals(cell);
+  if (winner.strategy == usual_baseline(Command::run)) {
+    lines.back() += ", which is a std::vector";
+  } else if (winner.swap_vector_ratio) {
+    lines.back() += gain_words(winner, *winner.swap_vector_ratio, "a std::vector", !from_2004);
+  }
+  lines.back() += "." + (from_2004 ? spread_of(cell, winner) : "");
+  if (const std::string asides = asides_on(cell, winner); !asides.empty())
+    lines.push_back("  - " + asides);
+}
+
+// A malloc that wins is set against the baseline, and anything else against the best malloc.
+void add_allocator(const CellView& cell, const Record& winner, Lines& lines) {
+  CellView mallocs = cell;
+  std::erase_if(mallocs,
+                [](const Record* row) { return row->family != "malloc" || row->status != "ok"; });
+  const bool has_malloc = winner.family != "malloc" && !mallocs.empty();
+  const Record* const rival =
+      has_malloc ? std::ranges::min(mallocs, {}, &Record::speed) : row_of(cell, winner.baseline);
+  lines.back() += winner.strategy + close_rivals(cell);
+  if (rival != nullptr && rival != &winner) {
+    const std::string name = has_malloc && mallocs.size() > 1
+                                 ? "the best malloc (" + rival->strategy + ")"
+                                 : rival->strategy;
+    lines.back() += gain_words(winner, winner.speed() / rival->speed(), name, true);
+  }
+  lines.back() += ".";
+  for (const std::string& line : lines_to_paste(winner)) lines.push_back("    " + line);
+}
+
+// Each winner is shown at least once, and the cells stay in the order that they were measured.
+std::vector<CellView> cells_to_show(std::vector<CellView> cells) {
+  std::set<std::string> named;
+  const auto others = std::ranges::stable_partition(cells, [&](const CellView& cell) {
+    return named.insert(winner_of(cell) != nullptr ? winner_of(cell)->strategy : "").second;
+  });
+  cells.resize(std::min(cells.size(), std::max(most_cells_shown, cells.size() - others.size())));
+  std::ranges::sort(cells, {}, [](const CellView& cell) { return cell.front()->cell; });
   return cells;
 }
 
-Choices choices_in(const CellView& cell) {
-  const Record& best = *winner_of(cell);
-  Choices choices{.winner = best.strategy, .vector_qualifies = best.swap_vector_qualifies == 1U};
-  if (best.swap_vector_ratio)
-    choices.vector_seconds = frame_seconds(best) / *best.swap_vector_ratio;
-  for (const Record* row : cell) {
-    if (row->qualifies == 1U) choices.frame_seconds[row->strategy] = frame_seconds(*row);
-    if (row->strategy != usual_baseline(Command::run)) continue;
-    choices.vector_is_behind = row->winner != 1U && row->tied_with_winner != 1U;
-  }
-  return choices;
-}
-
-// "Use A up to 2,500 particles, and B from 25,000.", if that measure separates them.
-std::string changeover(std::vector<Pick> picks, auto measure, const std::string& unit) {
-  std::ranges::stable_sort(picks, {}, [&](const Pick& pick) { return measure(*pick.row); });
-  const auto changes = [](const Pick& a, const Pick& b) {
-    return a.row->strategy != b.row->strategy;
-  };
-  const auto last = std::ranges::adjacent_find(picks, changes);
-  const Record& below = *last[0].row;
-  const Record& above = *last[1].row;
-  if (std::adjacent_find(last + 1, picks.end(), changes) != picks.end() ||
-      measure(below) == measure(above))
-    return "";
-  return "Use " + below.strategy + " up to " + with_commas(measure(below)) + unit + ", and " +
-         above.strategy + " from " + with_commas(measure(above)) + ".";
-}
-
-std::string headline(const std::vector<Pick>& picks, const Lines& names) {
-  if (names == Lines{std::string(simd_vector)})
-    return "Use " + names.front() + ": keep your vector, and update it with SIMD where it lies.";
-  if (names.size() == 1) return "Use " + names.front() + ".";
-  for (const std::string& sentence :
-       {changeover(
-            picks, [](const Record& row) { return row.instances.value_or(1); }, " instances"),
-        changeover(
-            picks, [](const Record& row) { return row.particle_bytes.value_or(0); },
-            " bytes a particle"),
-        changeover(picks, particles_in_all, " particles")}) {
-    if (!sentence.empty()) return sentence;
-  }
-  return "No one container suits every case: use " + join(names, " or ") + ", as below.";
-}
-
-std::string gain_of(const Pick& pick) {
-  const Record& row = *pick.row;
-  if (!row.swap_vector_ratio || row.strategy == usual_baseline(Command::run))
-    return human_time(frame_seconds(row)) + " a frame";
-  const double saving = std::abs(pick.saving());
-  return speed_words(*row.swap_vector_ratio) + (pick.saving() < 0 ? ", costs " : ", saves ") +
-         significant(saving * 1e6, saving < 1e-4 ? 2 : 3) + " us (" +
-         significant(100 * saving / game_frame_seconds, 2) + "% of a 60 Hz frame)";
-}
-
-// A vector with SIMD has all of the gain but the layout's.
-std::string causes_of(const Pick& pick) {
-  const Record* const packed = row_of(pick.cell, simd_vector);
-  if (packed == nullptr || pick.row->family != "soa" || !packed->swap_vector_ratio ||
-      !pick.row->swap_vector_ratio)
-    return "";
-  return significant(1 / *packed->swap_vector_ratio, 3) +
-         "x from SIMD, which your own vector can have, and " +
-         significant(*packed->swap_vector_ratio / *pick.row->swap_vector_ratio, 3) +
-         "x more from " +
-         (pick.row->threads > 1U ? "the layout and the threads" : "changing the layout");
-}
-
-std::string rival_of(const Pick& pick) {
-  const Record* const rival = row_of(pick.cell, by_hand);
-  if (rival == nullptr || rival->speed() * worthwhile_lead > pick.row->speed()) return "";
-  return "loops written by hand for this one model are " +
-         speed_words(rival->speed() / pick.row->speed()) + " again";
-}
-
-std::string making_of(const Record& row) {
-  const double making = row.making_ns.value_or(0) / 1e9;
-  if (making <= frame_seconds(row) / 10) return "";
-  const double vector = frame_seconds(row) / row.swap_vector_ratio.value_or(1);
-  return "making the newborns adds " + human_time(making) + " to any container, which leaves " +
-         speed_words((frame_seconds(row) + making) / (vector + making));
-}
-
-// Those that save the most, and one for each strategy, in the order that they were measured.
-void add_cells(std::vector<Pick> picks, bool with_names, Lines& lines) {
-  const std::size_t all = picks.size();
-  std::set<std::string> named;
-  const auto firsts = std::ranges::stable_partition(
-      picks, [&](const Pick& pick) { return named.insert(pick.row->strategy).second; });
-  picks.erase(picks.begin() + static_cast<std::ptrdiff_t>(
-                                  std::min(all, std::max(most_cells_shown, all - firsts.size()))),
-              picks.end());
-  std::ranges::sort(picks, {}, [](const Pick& pick) { return pick.row->cell; });
-  std::string setup;
-  for (const Pick& pick : picks) {
-    if (setup != setup_words(*pick.row)) lines.push_back((setup = setup_words(*pick.row)) + ":");
-    lines.push_back("  " + load_words(*pick.row) + ": " +
-                    (with_names ? pick.row->strategy + ", " : "") + gain_of(pick));
-    for (const std::string& detail : {causes_of(pick), rival_of(pick), making_of(*pick.row)}) {
-      if (!detail.empty()) lines.push_back("  - " + detail);
+void add_cells(const std::vector<CellView>& cells, Lines& lines) {
+  const std::vector<CellView> shown = cells_to_show(cells);
+  std::string heading;
+  for (const CellView& cell : shown) {
+    const Record* const winner = winner_of(cell);
+    const Record& row = winner != nullptr ? *winner : *cell.front();
+    const bool allocates = row.command == "alloc";
+    const std::string own = (allocates ? "The allocator for each pattern" : setup_words(row)) +
+                            (conditions_of(row).empty() ? "" : ", in one" + conditions_of(row)) +
+                            ":";
+    if (std::exchange(heading, own) != own) lines.push_back(own);
+    lines.push_back("  " + (allocates ? setting_title(row) : load_words(row)) + ": ");
+    if (winner == nullptr) {
+      lines.back() += why_no_winner(cell);
+    } else {
+      allocates ? add_allocator(cell, row, lines) : add_container(cell, row, lines);
     }
   }
-  if (all > picks.size())
-    lines.push_back("  and " + counted(all - picks.size(), "more case") + ", in the tables");
-}
-
-void add_sacrifices(const Pick& pick, Lines& lines) {
-  bool any = false;
-  for (const auto& [trait, words] : trait_words) {
-    if (keeps(*pick.row, trait)) continue;
-    if (!std::exchange(any, true))
-      lines.push_back("What " + pick.row->strategy + " gives up, and the best that keeps it, for " +
-                      load_words(*pick.row) + ":");
-    const Record* const other = fastest_keeping(pick.cell, trait);
-    std::string line = "  " + std::string(words) + ": " +
-                       (other != nullptr ? other->strategy : "none in this run");
-    if (other != nullptr && other->swap_vector_ratio &&
-        other->strategy != usual_baseline(Command::run))
-      line += ", " + speed_words(*other->swap_vector_ratio);
-    lines.push_back(line);
-  }
+  if (cells.size() > shown.size())
+    lines.push_back("  and " + counted(cells.size() - shown.size(), "more cell") +
+                    ", in the tables");
 }
 
 // These come first, since the rest of the answer may change once they are mended.
@@ -182,70 +160,50 @@ Lines lost_packs_in(const std::vector<CellView>& cells) {
   return lines;
 }
 
-void add_conditions(const Record& row, Lines& lines) {
-  lines.push_back("Measured against swap-vector, a std::vector with swap-remove, on " +
-                  printable(row.machine) + ", " + printable(row.compiler) + ".");
+void add_conditions(const Record& row, const CellView& winners, Lines& lines) {
   const std::string flags = chosen_flags(row.flags);
   lines.push_back("Built with " + (flags.empty() ? "no flags" : printable(flags)) + ", for " +
-                  simd_words(row.simd) +
-                  ". For your game's flags: scripts/bench --flags=\"-O2 ...\"");
+                  simd_words(row.simd) + ", by " + printable(row.compiler) + ", on " +
+                  printable(row.machine) + ".");
+  if (const std::string doubts = doubts_about(winners); !doubts.empty())
+    lines.push_back("Not all settled: " + doubts + ".");
 }
 
-void add_code(const std::vector<Pick>& picks, const Lines& names, Lines& lines) {
-  const Record& row = *picks.front().row;
-  const CatalogEntry* const entry = entry_of(row);
-  Lines code = entry != nullptr ? starter_code(entry->info, row.declaration) : Lines{};
-  if (code.empty()) {
-    code = lines_to_paste(row);
-  } else if (!row.link.empty()) {
-    code.push_back("// Link with " + row.link);
+void add_code(const Record& row, Lines& lines) {
+  Lines lost;
+  for (const auto& [trait, words] : {std::pair{"grouping", "grouping by emitter"},
+                                     {"order", "spawn order"},
+                                     {"address", "stable addresses"},
+                                     {"handle", "handles"}}) {
+    if (!keeps(row, trait)) lost.emplace_back(words);
   }
-  lines.push_back("To use " + row.strategy + " (docs/games.md has the rest" +
-                  (names.size() > 1 ? ", and `particlebench list --code NAME` the others" : "") +
-                  "):");
-  for (const std::string& line : code) lines.push_back("    " + line);
+  lines.push_back(
+      "To use " + row.strategy +
+      (lost.empty() ? "" : ", which gives up " + join(lost, ", ") + " (see --needs)") +
+      (row.declaration.empty() ? ":" : "; `particlebench list --code NAME` has a whole frame:"));
+  for (const std::string& line : lines_to_paste(row)) lines.push_back("    " + line);
 }
 
 }  // namespace
 
 std::vector<std::string> answer_for(const std::vector<Record>& records) {
-  std::vector<CellView> cells = cells_to_answer(records);
-  const auto undecided = [](const CellView& cell) { return winner_of(cell) == nullptr; };
-  if (std::ranges::all_of(cells, undecided))
-    return cells.empty() ? Lines{} : remedy_for(cells.front());
-  std::erase_if(cells, undecided);
-  std::vector<Choices> choices;
-  choices.reserve(cells.size());
-  for (const CellView& cell : cells) choices.push_back(choices_in(cell));
-  const Recommendation advice = recommend(choices);
-
-  std::vector<Pick> picks;
-  CellView rows;
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    const std::string& name = advice.keep_vector ? choices[i].winner : advice.by_cell[i];
-    picks.push_back({cells[i], *std::ranges::find(cells[i], name, &Record::strategy)});
-    rows.push_back(picks.back().row);
+  std::vector<CellView> cells = longest_cells(records);
+  std::erase_if(cells,
+                [&](const CellView& cell) { return cell.front()->build != records.front().build; });
+  if (cells.empty()) return {};
+  CellView winners;
+  for (const CellView& cell : cells) {
+    if (const Record* const winner = winner_of(cell)) winners.push_back(winner);
   }
-  std::ranges::stable_sort(picks, std::greater{}, &Pick::saving);
-  Lines names;
-  for (const Pick& pick : picks) {
-    if (std::ranges::count(names, pick.row->strategy) == 0) names.push_back(pick.row->strategy);
-  }
-
-  const Record& first = *picks.front().row;
   Lines lines = lost_packs_in(cells);
-  lines.push_back(advice.keep_vector ? "Keep your vector: nothing here saves enough to matter."
-                                     : headline(picks, names));
-  add_conditions(first, lines);
-  add_cells(picks, advice.keep_vector || names.size() > 1, lines);
-  if (const std::string doubts = doubts_about(rows); !doubts.empty())
-    lines.push_back("Not all settled: " + doubts + ".");
-  if (!advice.keep_vector) add_sacrifices(picks.front(), lines);
-  if (user_catalog().models.empty()) {
-    lines.emplace_back("To measure your own particle, copy examples/own_model/spark.cpp, and run:");
-    lines.emplace_back("    scripts/bench --with spark.cpp --preset scene");
-  }
-  if (!advice.keep_vector) add_code(picks, names, lines);
+  add_cells(cells, lines);
+  add_conditions(records.front(), winners, lines);
+  if (winners.empty() || records.front().command != "run") return lines;
+  add_code(*std::ranges::max(winners, {},
+                             [](const Record* row) {
+                               return saving_of(*row, row->swap_vector_ratio.value_or(1));
+                             }),
+           lines);
   return lines;
 }
 

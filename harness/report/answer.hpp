@@ -8,7 +8,8 @@
 
 namespace particlebench::bench {
 
-// Empty if no container did any work. A line is indented by 2 for an item, and by 4 for code.
+// It words each cell's `winner`, and chooses nothing. A line is indented by 2 for an item, and by 4
+// for code.
 std::vector<std::string> answer_for(const std::vector<Record>& records);
 
 }  // namespace particlebench::bench

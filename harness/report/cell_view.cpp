@@ -5,14 +5,10 @@
 #include <map>
 #include <set>
 
-#include "catalog/lookup.hpp"
+#include "core/cell.hpp"
 #include "core/text.hpp"
 
 namespace particlebench::bench {
-
-static std::string build_prefix(const Record& record) {
-  return record.build.empty() ? "" : "[" + printable(record.build) + "] ";
-}
 
 std::string percent(double share) { return shortest(std::round(share * 10000) / 100) + "%"; }
 
@@ -27,14 +23,16 @@ std::vector<CellView> by_cell(const std::vector<Record>& records) {
   return cells;
 }
 
-std::string setting_title(const Record& record) {
-  std::vector<std::string> parts{printable(record.workload)};
+static std::vector<std::string> setting_parts(const Record& record) {
+  std::vector<std::string> parts{
+      (record.build.empty() ? "" : "[" + printable(record.build) + "] ") +
+      printable(record.workload)};
   const auto add = [&](const Record::Count& count, std::uint64_t usual, const char* unit) {
     if (count && count != usual) parts.push_back(with_commas(*count) + unit);
   };
   add(record.live, 0, " live");
   add(record.count, 0, " blocks");
-  add(record.instances, 1, " instances");
+  if (record.instances > 1U) add(record.emitters, 1, " emitters");
   if (record.model == basic_model) {
     add(record.particle_bytes, core_particle_bytes, " bytes");
   } else if (!record.model.empty()) {
@@ -49,8 +47,10 @@ std::string setting_title(const Record& record) {
   if (record.paused > 0.0) parts.push_back(percent(*record.paused) + " paused");
   if (record.hidden > 0.0) parts.push_back(percent(*record.hidden) + " hidden");
   add(record.threads, 1, " threads");
-  return build_prefix(record) + join(parts, ", ");
+  return parts;
 }
+
+std::string setting_title(const Record& record) { return join(setting_parts(record), ", "); }
 
 std::vector<CellView> longest_cells(const std::vector<Record>& records) {
   std::vector<CellView> cells = by_cell(records);
@@ -79,17 +79,6 @@ const Record* row_of(const CellView& cell, std::string_view strategy) {
   return found == cell.end() || (*found)->status != "ok" ? nullptr : *found;
 }
 
-const CatalogEntry* entry_of(const Record& row) {
-  return find_strategy(row.command == "run" ? Command::run : Command::alloc,
-                       row.strategy.substr(0, row.strategy.find_first_of(":@#")));
-}
-
-const Record* fastest_keeping(CellView cell, std::string_view trait) {
-  std::erase_if(cell,
-                [&](const Record* row) { return row->qualifies != 1U || !keeps(*row, trait); });
-  return cell.empty() ? nullptr : std::ranges::min(cell, {}, &Record::speed);
-}
-
 double frame_seconds(const Record& record) {
   return record.seconds.value_or(0) / static_cast<double>(record.loops.value_or(1));
 }
@@ -101,17 +90,21 @@ std::string doubts_about(const CellView& rows) {
   return join({doubts.begin(), doubts.end()}, "; ");
 }
 
-std::string cell_title(const Record& record) {
-  std::string title = setting_title(record);
-  if (record.dt) {
-    // A dt such as 1/60 has no short decimal.
-    const std::string dt = shortest(*record.dt);
-    const double hertz = std::round(1 / *record.dt);
-    title +=
-        dt.size() > 8 && 1 / hertz == *record.dt ? ", " + shortest(hertz) + " Hz" : ", dt " + dt;
-  }
-  title += ", " + with_commas(record.loops.value_or(0)) + " loops";
-  return record.seed == default_seed ? title : title + ", seed " + std::to_string(*record.seed);
+std::string dt_words(double dt) {
+  // A dt such as 1/60 has no short decimal.
+  const double hertz = std::round(1 / dt);
+  return shortest(dt).size() > 8 && 1 / hertz == dt ? shortest(hertz) + " Hz"
+                                                    : "dt " + shortest(dt);
 }
+
+std::vector<std::string> title_parts(const Record& record) {
+  std::vector<std::string> parts = setting_parts(record);
+  if (record.dt) parts.push_back(dt_words(*record.dt));
+  parts.push_back(with_commas(record.loops.value_or(0)) + " loops");
+  if (record.seed != default_seed) parts.push_back("seed " + std::to_string(*record.seed));
+  return parts;
+}
+
+std::string cell_title(const Record& record) { return join(title_parts(record), ", "); }
 
 }  // namespace particlebench::bench

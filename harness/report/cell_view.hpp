@@ -1,4 +1,4 @@
-// The rows of one cell and one build, which is what a ranking or a verdict is about.
+// The rows of one cell and one build, which is what a ranking or a winner is about.
 #pragma once
 
 #include <string>
@@ -19,6 +19,8 @@ std::vector<CellView> by_cell(const std::vector<Record>& records);
 // What sets the cell apart besides its dt and loops, such as "steady, 2,500 live, 128 bytes".
 std::string setting_title(const Record& record);
 std::string cell_title(const Record& record);
+std::vector<std::string> title_parts(const Record& record);
+std::string dt_words(double dt);
 
 // Of cells that differ only in their loops, the longest speaks for all.
 std::vector<CellView> longest_cells(const std::vector<Record>& records);
@@ -26,8 +28,6 @@ std::vector<CellView> longest_cells(const std::vector<Record>& records);
 // Each may give null.
 const Record* winner_of(const CellView& cell);
 const Record* row_of(const CellView& cell, std::string_view strategy);  // if it did all the work
-const CatalogEntry* entry_of(const Record& row);
-const Record* fastest_keeping(CellView cell, std::string_view trait);
 
 bool keeps(const Record& record, std::string_view trait);
 double frame_seconds(const Record& record);

@@ -26,7 +26,7 @@ std::string setup_words(const Record& record) {
   return words;
 }
 
-std::uint64_t particles_in_all(const Record& record) {
+static std::uint64_t particles_in_all(const Record& record) {
   if (record.live) return *record.live * record.instances.value_or(1);
   const double mean = static_cast<double>(record.updates.value_or(0)) /
                       static_cast<double>(record.loops.value_or(1)) /
@@ -37,7 +37,10 @@ std::uint64_t particles_in_all(const Record& record) {
 std::string load_words(const Record& record) {
   const std::uint64_t emitters = record.emitters.value_or(1);
   const std::uint64_t all = particles_in_all(record);
-  const std::string name = " (" + printable(record.workload) + ")";
+  std::vector<std::string> asides;
+  if (record.workload != "steady") asides.push_back(printable(record.workload));
+  if (record.dt && record.dt != 1.0 / 60) asides.push_back(dt_words(*record.dt));
+  const std::string name = asides.empty() ? "" : " (" + join(asides, ", ") + ")";
   if (emitters == 1) return (record.live ? "" : "about ") + with_commas(all) + " particles" + name;
   if (record.live)
     return with_commas(emitters) + " emitters of " + with_commas(*record.live) + name;
@@ -47,6 +50,13 @@ std::string load_words(const Record& record) {
 
 std::string speed_words(double ratio) {
   return ratio < 1 ? significant(1 / ratio, 3) + "x as fast" : significant(ratio, 3) + "x the time";
+}
+
+std::string remark_on(const Record& record) {
+  // The answer gives the cause.
+  const std::size_t cause = record.note.find(without_packs_note);
+  const std::string note = printable(record.note.substr(0, record.note.find(':', cause)));
+  return record.status == "ok" ? note : record.status + (note.empty() ? "" : ": " + note);
 }
 
 std::string chosen_flags(const std::string& flags) {
@@ -77,17 +87,22 @@ std::string conditions_of(const Record& record) {
 }
 
 std::vector<std::string> lines_to_paste(const Record& record) {
+  if (record.strategy == simd_vector)
+    return {"#include <particlebench/in_place.hpp>",
+            "particles.resize(particlebench::update_in_place(particles, kernel));"};
   std::vector<std::string> lines;
   if (record.family == users_family) {
-    lines.push_back("In " + printable(record.header));
+    lines.push_back("// It is in " + printable(record.header));
   } else if (record.family != "malloc") {
     lines.push_back("#include <" + record.header + ">");
   }
+  if (record.declaration.find("AllocatorList") != std::string::npos)
+    lines.emplace_back("#include <particlebench/containers/allocator_list.hpp>");
   if (!record.declaration.empty()) lines.push_back(record.declaration);
   if (!record.link.empty())
-    lines.push_back("Link with " + record.link +
+    lines.push_back("// Link with " + record.link +
                     (record.family == "malloc" ? "; your code stays as it is." : "."));
-  if (lines.empty()) lines.emplace_back("Keep the malloc that you have.");
+  if (lines.empty()) lines.emplace_back("// Keep the malloc that you have.");
   return lines;
 }
 

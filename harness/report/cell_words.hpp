@@ -1,30 +1,24 @@
 // A row in a newcomer's words.
 #pragma once
 
-#include <array>
 #include <string>
-#include <string_view>
-#include <utility>
+#include <vector>
 
 #include "report/record.hpp"
 
 namespace particlebench::bench {
 
-inline constexpr std::array<std::pair<std::string_view, std::string_view>, 4> trait_words{
-    {{"grouping", "keeping each emitter's particles together"},
-     {"order", "spawn order"},
-     {"address", "stable addresses"},
-     {"handle", "handles to particles"}}};
-
 // "The 64-byte sprite particle, updated and drawn, with cold caches"
 std::string setup_words(const Record& record);
 
-// "400 emitters of 25 (steady)"
+// "60 emitters of 250 (explosions)"
 std::string load_words(const Record& record);
-std::uint64_t particles_in_all(const Record& record);
 
 // "2.00x as fast", or "1.50x the time"
 std::string speed_words(double ratio);
+
+// Its status and its note, for a table.
+std::string remark_on(const Record& record);
 
 // "-O2 -mavx2": without those that we always add.
 std::string chosen_flags(const std::string& flags);

@@ -25,7 +25,7 @@ void Progress::begin_cell(const std::string& title, double estimated_seconds) {
   title_ = title;
   estimated_done_ += estimated_cell_;
   estimated_cell_ = estimated_seconds;
-  show(0);
+  if (terminal_ || cell_ == 1) show(0);
 }
 
 void Progress::advance(double share_of_cell) {

@@ -6,7 +6,7 @@
 
 namespace particlebench::bench {
 
-// On a terminal, one line that keeps changing; in a log, a line for each cell.
+// On a terminal, one line that keeps changing; in a log, a line each minute.
 class Progress {
  public:
   Progress(std::size_t cells, double estimated_seconds);

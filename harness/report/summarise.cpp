@@ -195,15 +195,15 @@ Record describe_case(const RunContext& context, const PlannedCell& planned, cons
   const Sweep& sweep = *planned.sweep;
   const Build& build = context.builds[one.build];
   const os::Machine& machine = os::machine();
-  Record record{.schema = results_schema,
+  Record record{.strategy = one.strategy.label,
+                .baseline = sweep.baseline.label,
+                .schema = results_schema,
                 .label = sweep.label,
                 .machine = machine.name(),
                 .compiler = build.info.compiler,
                 .flags = build.info.flags,
                 .simd = build.info.simd,
                 .cell = planned.index + 1,
-                .strategy = one.strategy.label,
-                .baseline = sweep.baseline.label,
                 .family = std::string(one.entry->info.family),
                 .keeps = sweep.command == Command::run ? kept_traits(one.entry->traits) : "",
                 .needs = join(sweep.needs, " "),

@@ -7,7 +7,8 @@
 
 namespace particlebench::bench {
 
-// A ranking for each cell. The classic workload gets the 2004 article's table in front of them.
-void print_tables(std::ostream& out, const std::vector<Record>& records, bool brief);
+// A row for each strategy and a column for each cell, and then whatever was not timed. The classic
+// workload gets the 2004 article's kind of table.
+void print_tables(std::ostream& out, const std::vector<Record>& records);
 
 }  // namespace particlebench::bench

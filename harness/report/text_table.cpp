@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <boost/format.hpp>
 
+#include "core/text.hpp"
+
 namespace particlebench::bench {
 
 void print_table(std::ostream& out, const std::vector<TextRow>& rows, std::string_view alignment,
@@ -21,8 +23,9 @@ void print_table(std::ostream& out, const std::vector<TextRow>& rows, std::strin
     for (std::size_t i = 0; i < rows.size(); ++i)
       lines[i] += (padded % (lines[i].empty() ? "" : separator) % cell(rows[i])).str();
   }
-  for (const std::string& line : lines)
-    out << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
+  for (const std::string& line : lines) {
+    if (!trim(line).empty()) out << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
+  }
 }
 
 }  // namespace particlebench::bench

@@ -78,10 +78,6 @@ void warn_before_run(std::ostream& out, const RunContext& context, const os::Mac
   }
   warn_about_cpus(out, context);
   if (context.sweep->budget.most_rounds < 2) out << "note: one round gives no intervals\n";
-  if (!context.system.counters) {
-    out << "note: the columns of hardware counters are empty, since "
-        << context.system.why_no_counters << '\n';
-  }
 }
 
 void warn_about_workloads(std::ostream& out, const Plan& plan) {
@@ -109,8 +105,7 @@ void warn_after_run(std::ostream& out, const std::vector<Record>& records) {
     out << "warning: " << counted(unsettled.size(), "case")
         << " did not settle: " << doubts_about(unsettled)
         << ". Run again later, or with a longer --max-time in place of any --rounds\n";
-  }
-  if (!noise.cells.empty()) {
+  } else if (!noise.cells.empty()) {
     out << "warning: the baseline differed from itself " << noise.describe()
         << "; more --rounds or --loops would help\n";
   }

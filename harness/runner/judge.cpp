@@ -64,7 +64,7 @@ CaseEnded judge(const Case& one, const Report& proof, const Report& reference, b
   const bool mixed =
       one.entry->traits.keeps_grouping && proof.drawn_by_emitter != reference.drawn_by_emitter;
   const std::string unlike = proof.checksum != reference.checksum ? "its checksum differs"
-                             : proof.sizes != reference.sizes ? "an instance's live count differs"
+                             : proof.sizes != reference.sizes ? "an emitter's live count differs"
                              : proof.drawn != reference.drawn ? "its vertices differ"
                              : mixed                          ? "an emitter's vertices differ"
                                                               : "";

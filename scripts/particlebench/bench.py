@@ -1,5 +1,7 @@
 """Usage: scripts/bench [--with FILE.cpp]... [--flags=FLAGS] [alloc] [the flags of run, or of alloc]
 Installs what is missing, builds build/particlebench, runs it and plots the results.
+With no flags, it measures the eight containers and a game's scene. For a sweep of your own:
+  scripts/bench --preset eight --dt 0.1,0.02,0.004 --loops 1000,5000,20000
 --with adds your own model, container or allocator, and --workload your own effect: docs/running.md.
 --flags builds with your game's compiler flags, such as --flags="-O2 -mavx2", in its own folder.
 """
@@ -60,7 +62,7 @@ def measure_and_plot(program: Path, command: str, flags: Sequence[str]) -> int:
     with tempfile.TemporaryDirectory() as scratch:
         note = Path(scratch, "folder")
         status = run_to_its_end(
-            [program, command, "--write-folder-to", note, "--default-preset", "scene,quick",
+            [program, command, "--write-folder-to", note, "--default-preset", "eight,scene",
              *flags])
         # A run with a failed case still has results to show.
         if status > 1 or not note.exists():
@@ -75,8 +77,6 @@ def measure_and_plot(program: Path, command: str, flags: Sequence[str]) -> int:
 
 
 def build(request: Request, folder: Path, settings: Sequence[str]) -> int:
-    if not checkout.program_in(folder).exists():
-        print("Building; the first time takes a few minutes.", file=sys.stderr)
     sources = ";".join(source.as_posix() for source in request.sources)
     settings = [*settings, f"-DPARTICLEBENCH_WITH={sources}"]
     if request.compiler_flags:
@@ -106,6 +106,4 @@ def main(argv: Sequence[str]) -> int:
                               text=True).stdout.split()
 
     flags = with_effects_imported(request.flags, checkout.BUILD / "imported", built_in_workloads)
-    if request.command == "run" and not request.flags:
-        flags = ["--brief"]
     return build(request, folder, settings) or measure_and_plot(program, request.command, flags)

@@ -1,16 +1,16 @@
 """Where things are in a checkout, and how it is built."""
 
 import os
-import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from particlebench.children import run_to_its_end
+from particlebench.children import run_logged
 
 SCRIPTS = Path(__file__).resolve().parent.parent
 ROOT = SCRIPTS.parent
 BUILD = ROOT / "build"
+INSTALL_LOG = BUILD / "install.log"
 
 
 def program_in(folder: Path, name: str = "particlebench") -> Path:
@@ -30,9 +30,8 @@ def build(settings: Sequence[str], target: str, folder: Path | None = None) -> i
     # Under MSVC, CMake would choose Debug, and vcpkg its debug libraries, before we could say.
     configure = ["cmake", "-S", str(ROOT), "-B", str(folder), "-G", "Ninja", "--log-level=WARNING",
                  "-DCMAKE_BUILD_TYPE=Release"]
-    # vcpkg builds the dependencies at this point, and should be seen to.
-    quiet = sys.platform != "win32"
-    return run_to_its_end(
-        [*configure, *settings], subprocess.DEVNULL if quiet else sys.stderr
-    ) or run_to_its_end(
-        ["cmake", "--build", folder, "--target", target, "--parallel", jobs()], sys.stderr)
+    log = folder / "build.log"
+    first_time = "" if program_in(folder).exists() else ", which takes a few minutes the first time"
+    print(f"Building{first_time}. The log is {log}", file=sys.stderr)
+    return run_logged([*configure, *settings], log) or run_logged(
+        ["cmake", "--build", folder, "--target", target, "--parallel", jobs()], log)

@@ -14,7 +14,7 @@ from particlebench.cli import InputError, run
 from particlebench.comparison import compare, pair_sources
 from particlebench.comparison_text import Markdown, PlainText, blocks, regression_line
 from particlebench.labels import counted
-from particlebench.results import read_results
+from particlebench.results import read_results, tell_machines_apart
 
 FORMS = {"text": PlainText(), "markdown": Markdown()}
 
@@ -47,8 +47,7 @@ def _fraction(percentage: str) -> float:
     return float(percentage.rstrip("%")) / 100
 
 
-def _load(path: Path, wanted: str) -> pandas.DataFrame:
-    results = read_results([path])
+def _choose(results: pandas.DataFrame, path: Path, wanted: str) -> pandas.DataFrame:
     rows = prepare(results)
     if repeats := len(results) - len(rows):
         print(f"note: left out {counted(repeats, 'row')} of {path} whose case comes again later",
@@ -67,7 +66,9 @@ def _load(path: Path, wanted: str) -> pandas.DataFrame:
 def main(argv: Sequence[str]) -> int:
     options = _parser().parse_args(argv)
     allowed = None if options.fail_above is None else _fraction(options.fail_above)
-    old, new = _load(options.old, options.old_source), _load(options.new, options.new_source)
+    paths = options.old, options.new
+    old, new = map(_choose, tell_machines_apart([read_results([path]) for path in paths]), paths,
+                   (options.old_source, options.new_source))
     pairs = pair_sources(old, new)
     comparisons = [compare(old[old["source"] == before], new[new["source"] == after], options.by)
                    for before, after in pairs]
@@ -91,6 +92,8 @@ def main(argv: Sequence[str]) -> int:
     # A label may have letters that the terminal's encoding lacks.
     encoding = sys.stdout.encoding
     print("\n\n".join(output).encode(encoding, "backslashreplace").decode(encoding))
+    if not changes:
+        raise InputError("the files share no case, so there is nothing to compare")
     if allowed is not None and not checked:
         raise InputError("the files have no comparable case, so --fail-above has nothing to check")
     return 1 if regressions else 0

@@ -26,7 +26,7 @@ def shortened(text: str, width: int = 36) -> str:
 
 def slug(text: str) -> str:
     plain = re.sub(r"(?<=\d),(?=\d)", "", text.lower())
-    return re.sub(r"[\W_]+", "-", plain).encode()[:100].decode(errors="ignore").strip("-")
+    return re.sub(r"[\W_]+", "-", plain).encode()[:48].decode(errors="ignore").strip("-")
 
 
 def counted(count: int, noun: str) -> str:
@@ -75,10 +75,9 @@ def cell_title(row: Row) -> str:
 
 
 def shared_title(titles: Iterable[str]) -> str:
-    """What the titles of a sweep's cells have in common, their loops aside."""
+    """What the titles of a sweep's cells have in common."""
     first, *others = [title.split(", ") for title in titles]
-    return ", ".join(part for part in first
-                     if not part.endswith(" loops") and all(part in other for other in others))
+    return ", ".join(part for part in first if all(part in other for other in others))
 
 
 def conditions(row: Row) -> str:

@@ -3,32 +3,38 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+import pandas
+
 from particlebench.cases import prepare
-from particlebench.charts.gallery import write_charts
+from particlebench.charts.gallery import KINDS, write_charts
+from particlebench.charts.style import with_looks
+from particlebench.charts.sweep import AXES
 from particlebench.cli import InputError, run
 from particlebench.columns import FAILED_STATUSES
-from particlebench.labels import counted
+from particlebench.labels import counted, printable
 from particlebench.output_files import replacing
-from particlebench.report.answer import read_answer
+from particlebench.report.answer import read_answers
 from particlebench.report.page import render_report
 from particlebench.results import read_results
-
-FORMATS = ["png", "svg"]
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="plot", description=__doc__,
-        epilog="Example: scripts/plot mine/results.csv results/2004/results.csv --out plots")
+        epilog="Example: scripts/plot sweep --x dt --strategy swap-vector,free-list")
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE",
                         help="a results.csv from `run` or `alloc`, or its folder")
     parser.add_argument("--out", type=Path, metavar="DIR",
                         help="default: plots/ beside the first file")
-    parser.add_argument("--format", choices=FORMATS, help="write only this one; default: both")
+    parser.add_argument("--format", choices=["png", "svg"], default="png", help="default: png")
+    parser.add_argument("--x", choices=AXES, metavar="AXIS",
+                        help=f"draw only the line charts over one of: {', '.join(AXES)}")
+    parser.add_argument("--strategy", metavar="LIST", help="draw only these, separated by commas")
     parser.add_argument("--max-charts", type=int, metavar="N",
-                        help="the most of each kind; default: 12 rankings, 3 or 4 of the others")
+                        help="the most of each kind; default: 1 to 3, or 12 with --x")
     parser.add_argument("--quiet", action="store_true", help="name the report alone")
     return parser
 
@@ -37,12 +43,27 @@ def _announce(path: Path) -> None:
     print(path, flush=True)
 
 
+def _only(rows: pandas.DataFrame, names: str) -> pandas.DataFrame:
+    """A name with no parameter stands for all of its forms."""
+    full = rows["strategy"].str.lower()
+    bare = full.str.replace(r"[:@#].*", "", regex=True)
+    wanted = [name.strip().lower() for name in names.split(",")]
+    if unknown := [name for name in wanted if name not in {*full, *bare}]:
+        raise InputError(f"the results have no strategy {unknown[0]!r}; they have "
+                         + printable(", ".join(rows["strategy"].unique()[:60])))
+    return rows[full.isin(wanted) | bare.isin(wanted)]
+
+
 def main(argv: Sequence[str]) -> int:
     options = _parser().parse_args(argv)
     if options.max_charts is not None and options.max_charts < 0:
         raise InputError("--max-charts must be 0 or more")
     results = read_results(options.files)
-    rows = prepare(results)
+    rows = with_looks(prepare(results))
+    drawn = rows if options.strategy is None else _only(rows, options.strategy)
+    kinds = [replace(kind, limit=12) for kind in KINDS if kind.name == options.x] or KINDS
+    if options.x and kinds[0].plan(drawn).choose(0)[1] == 0:
+        raise InputError(f"the results have no two cells that differ only in {options.x}")
     first = options.files[0]
     folder = options.out or (first if first.is_dir() else first.parent) / "plots"
     try:
@@ -50,23 +71,23 @@ def main(argv: Sequence[str]) -> int:
     except OSError as error:
         raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
 
-    formats = [options.format] if options.format else FORMATS
-    sections = write_charts(rows, folder, formats, options.max_charts,
+    sections = write_charts(drawn, folder, options.format, kinds, options.max_charts,
                             (lambda _: None) if options.quiet else _announce)
     notes = []
     if repeats := len(results) - len(rows):
         notes.append(f"left out {counted(repeats, 'row')} whose case comes again later; "
                      "runs with different --label stay apart")
     report = folder / "report.html"
-    page = render_report(rows, sections, notes, read_answer(options.files, results))
+    page = render_report(rows, sections, notes, read_answers(options.files))
     with replacing(report) as draft:
         draft.write_text(page, encoding="utf-8")
     print(f"The charts and every figure: {report}" if options.quiet else report)
 
-    if not options.quiet:
-        notes += [section.omission() for section in sections if section.omission()]
+    left_out = sum(section.possible - len(section.pictures) for section in sections)
+    if left_out and not options.quiet:
+        notes.append(f"--max-charts N draws more; {left_out:,} are left out")
     if any(picture.has_stand_ins for section in sections for picture in section.pictures):
-        notes.append("the PNGs spell letters that their font lacks as [U+...]; the SVGs have them")
+        notes.append("a PNG spells a letter that its font lacks as [U+...]; --format svg has it")
     if failures := int(rows["status"].isin(FAILED_STATUSES).sum()):
         notes.append(f"the report lists {counted(failures, 'failed case')}, not drawn")
     for note in notes:

@@ -11,6 +11,7 @@ import pandas
 from particlebench import columns, older_files
 from particlebench.cli import InputError
 from particlebench.csv_tables import KNOWN_COLUMNS, Table, read_tables
+from particlebench.labels import Row, human_bytes
 from particlebench.number_format import decimal_marks, parse_number
 
 KEYWORD_COLUMNS = {"status", "command", "family", "kernel", "heap", "cache", "model"}
@@ -106,6 +107,22 @@ def _to_frame(table: Table) -> pandas.DataFrame:
     return frame
 
 
+def tell_machines_apart(frames: Sequence[pandas.DataFrame]) -> list[pandas.DataFrame]:
+    """A virtual machine may give unlike CPUs one name. Those get their caches' sizes too."""
+    caches = ["l1d_bytes", "l2_bytes", "l3_bytes"]
+    kinds = pandas.concat([rows[["machine", *caches]] for rows in frames]).drop_duplicates()
+    kinds = kinds.dropna(subset=caches, how="all")
+    alike = set(kinds.loc[kinds.duplicated("machine"), "machine"])
+
+    def name(row: Row) -> str:
+        sizes = " + ".join(filter(None, (human_bytes(row[cache]) for cache in caches)))
+        return f"{row['machine']} ({sizes} caches)" if row["machine"] in alike and sizes \
+            else str(row["machine"])
+
+    return [rows.assign(machine=list(map(name, rows[["machine", *caches]].to_dict("records"))))
+            if alike else rows for rows in frames]
+
+
 def read_results(paths: Sequence[Path]) -> pandas.DataFrame:
     """Returns the files' rows in order, with every column of the schema.
 
@@ -120,4 +137,4 @@ def read_results(paths: Sequence[Path]) -> pandas.DataFrame:
     if not frames:
         raise InputError(f"{paths[0]} has a header but no results" if paths
                          else "no result file was given")
-    return pandas.concat(frames, ignore_index=True)
+    return pandas.concat(tell_machines_apart(frames), ignore_index=True)

@@ -1,7 +1,7 @@
 # GoogleTest's main comes first, so the harness's own stays in its archive.
 add_executable(harness_tests ratio_test.cpp frame_times_test.cpp size_profile_test.cpp
   spawn_stream_test.cpp warnings_test.cpp value_hash_test.cpp standings_test.cpp
-  probe_test.cpp recommendation_test.cpp)
+  probe_test.cpp answer_test.cpp)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_sources(harness_tests PRIVATE counters_test.cpp linux_machine_test.cpp)
 endif()

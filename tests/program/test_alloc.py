@@ -67,18 +67,28 @@ def test_arenas_run_only_where_nothing_outlives_its_frame(bench):
     assert int(bench.rows()[0]["peak_bytes"] or 0) < 2 * 40000 * 8
 
 
-def test_the_verdict_gives_the_saving_and_advice_that_works(bench):
-    def verdict(flags):
+def test_the_answer_is_against_the_best_malloc_and_has_code(bench):
+    def answer(flags):
         run = bench(f"alloc --pattern mixed --loops 20 --rounds 2 --force {flags}")
-        return run.stdout.split("Verdict")[1]
+        return run.stdout.split("Answer")[1]
 
-    tuned = verdict("--allocator size-class-tuned --baseline guard-pool")
+    tuned = answer("--allocator size-class-tuned --baseline guard-pool")
     assert re.search(r"SizeClassAllocator allocator\(std::array<.*, 320}\);", tuned)
-    assert re.search(r"us saved in a frame of 1,024 operations",
-                     verdict("--allocator first-fit:300000,size-class"))
-    other = verdict("--allocator malloc@tcmalloc")
+    other = answer("--allocator malloc@tcmalloc")
     if bench.rows()[0]["status"] == "ok":
         assert "Link with -ltcmalloc_minimal" in other and "#include" not in other
+    output = bench("alloc --pattern frame,churn --loops 200 --rounds 3 --force").stdout
+    assert len(output.splitlines()) <= 60
+    for pattern in ("frame", "churn"):
+        rows = [row for row in bench.rows() if row["workload"] == pattern and row["status"] == "ok"]
+        (winner,) = [row for row in rows if row["winner"] == "1"]
+        best = min((row for row in rows if row["family"] == "malloc"),
+                   key=lambda row: float(row["ratio"]))
+        line, code = re.search(rf"\n +({pattern}.*: .*)\n(.*)", output.split("Answer")[1]).groups()
+        assert f": {winner['strategy']}" in line
+        if winner["family"] != "malloc":
+            assert re.search(rf" {best['strategy']}[,.]|\({best['strategy']}\)", line)
+            assert f"#include <{winner['header']}>" in code
 
 
 @pytest.mark.heap_meter

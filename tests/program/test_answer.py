@@ -3,30 +3,51 @@
 import html
 import json
 import os
+import re
 import subprocess
 
 import pytest
 
 from particlebench import plot
 
+EIGHT = ["static-array", "list-of-pointers", "list-of-objects", "dual-list", "bin-list",
+         "swap-vector", "flat-array", "free-list"]
+
+
+def lines_of(result):
+    return (result.stdout + result.stderr).splitlines()
+
 
 @pytest.mark.thorough
-def test_the_default_of_the_script_is_the_scene_and_the_2004_sweep(bench):
-    both = bench("run --dry-run --default-preset scene,quick --label x").stdout
+def test_the_default_of_the_script_is_the_eight_and_the_scene(bench):
+    both = bench("run --dry-run --default-preset eight,scene --label x").stdout
     assert both.count("authored model, cold cache, rendered, 10% paused, 20% hidden") == 3
-    assert both.count("classic") == 3
-    for flags in ("", "--default-preset scene,quick --size 64"):
+    assert both.count("classic") == 6
+    for flags in ("", "--default-preset eight,scene --size 64"):
         assert "authored" not in bench(f"run --dry-run {flags}").stdout
+
+
+def test_the_eight_get_a_table_for_each_loop_count_and_an_answer(bench):
+    result = bench("run --preset eight --dt 0.1,0.05,0.02 --loops 100,200 --rounds 2")
+    tables, answer = result.stdout.split("\nAnswer\n")
+    assert len(lines_of(result)) <= 60 and "% of a" not in answer
+    assert re.findall(r"(?m)^(\d+) Loops *, +0.1, +0.05, +0.02$", tables) == ["100", "200"]
+    assert re.findall(r"(?m)^([a-z-]+) *,", tables) == EIGHT * 2
+    won = [row for row in bench.rows() if row["winner"] == "1"]
+    assert len(won) == 6 == tables.count("> ") - 1
+    assert re.findall(r"\(classic, [^)]+\): ([\w-]+).* The slowest, ", answer) == [
+        row["strategy"] for row in won if row["loops"] == "200"]
+    assert list(bench.rows()[0])[:4] == ["strategy", "workload", "dt", "loops"]
 
 
 @pytest.mark.thorough
 @pytest.mark.many_workers
-def test_the_first_screen_is_the_articles_table_and_the_games_answer(bench):
-    result = bench("run --preset scene,quick --brief --rounds 1 --loops 2 --dt 0.1")
-    table, answer = result.stdout.split("\nAnswer\n")
-    assert len((result.stdout + result.stderr).splitlines()) <= 65
-    assert "bin-list " in table and "soa-" not in table and len(bench.rows()) > 60
-    assert "authored" in answer and "classic" not in answer and "floats at a time" in answer
+def test_the_first_screen_shows_all_that_it_measured(bench):
+    result = bench("run --preset eight,scene --rounds 1 --loops 2,3 --dt 0.1 --out out")
+    tables, answer = result.stdout.split("\nAnswer\n")
+    assert all(f"\n{row['strategy']}" in tables for row in bench.rows())
+    assert "authored" in answer and "classic" in answer and "floats at a time" in answer
+    assert "instance" not in result.stdout and "p99" not in result.stdout
 
 
 @pytest.mark.parametrize("preset", ["game", "scene"])
@@ -34,7 +55,7 @@ def test_a_users_effect_runs_as_it_is_and_as_a_busy_frame(bench, preset):
     effect = bench.write("w.json", json.dumps(
         {"name": "level", "emitters": [{"rate": 25, "life": 2}] * 4}))
     plan = bench(f"run --dry-run --preset {preset} --workload", effect).stdout
-    assert "level, 50 instances, " in plan and "in 2 cells" in plan
+    assert "level, 200 emitters, " in plan and "in 2 cells" in plan
     assert "in 5 cells" in bench(
         f"run --dry-run --preset {preset} --workload", f"{effect},sparks").stdout
     assert "in 2 cells" in bench(f"run --dry-run --preset {preset} --live 9 --instances 2").stdout
@@ -48,13 +69,12 @@ def test_the_answer_counts_a_projects_emitters_and_particles(bench):
 
 
 @pytest.mark.parametrize("flags, advice", [
-    ("--strategy soa-simd --needs order,address", "add --strategy free-list-doubly,free-list,"),
-    ("--strategy soa-pool --needs grouping", "Keep your vector: swap-vector was timed"),
-    ("--strategy soa-simd --needs order,handle", "No container keeps all of those"),
-    pytest.param("--strategy ring --memory-budget 10", "would qualify with --memory-budget",
+    ("--strategy soa-simd --needs order,address", "no strategy that keeps order and address. `"),
+    ("--strategy soa-pool --needs grouping", "swap-vector would do"),
+    pytest.param("--strategy ring --memory-budget 10", "no strategy that fits in 10 B",
                  marks=pytest.mark.heap_meter),
 ])
-def test_when_nothing_qualifies_it_says_what_would(bench, flags, advice):
+def test_when_nothing_qualifies_it_says_so(bench, flags, advice):
     output = bench(f"run --live 25 --loops 10 --rounds 1 {flags}").stdout
     assert advice in output.split("\nAnswer\n")[1]
 
@@ -92,7 +112,7 @@ def test_the_terminal_and_the_report_give_the_same_answer(bench):
                   {"live": 10000, "strategy": "swap-vector,soa-pool,ring"}]}
     output = bench("run --config", bench.write("c.json", json.dumps(config))).stdout
     answer = [line.strip() for line in output.split("\nAnswer\n")[1].splitlines()]
-    assert len(answer) <= 32 and any("1,000 emitters of 25 (steady)" in line for line in answer)
+    assert len(answer) <= 32 and any("1,000 emitters of 25 (dt 0.1)" in line for line in answer)
     drawn, in_simd, plain, *_ = bench.rows()
     assert in_simd["births_share"] and not in_simd["draw_share"]
     assert 0 < float(drawn["births_share"]) + float(drawn["draw_share"]) < 1
@@ -108,4 +128,4 @@ def test_the_terminal_and_the_report_give_the_same_answer(bench):
 def test_a_run_with_nothing_in_it_has_no_winner(bench):
     empty = bench.write("w.json", '{"emitters": [{"rate": 0.00001, "life": 1}]}')
     output = bench("run --loops 50 --rounds 1 --strategy ring --workload", empty).stdout
-    assert "nothing was spawned" in output and "Fastest" not in output and "Answer" not in output
+    assert "nothing was spawned" in output and "To use" not in output

@@ -31,6 +31,13 @@ import pytest
     ("run --workload fire.pex", "import-effect"),
     ("run --with mine.cpp", "scripts/bench"),
     ("alloc --trace game.raw.zst", "import-heaptrack"),
+    ("run --strategy VectorAlgor", "did you mean 'swap-vector'"),
+    ("run --strategy free-list-pool", "did you mean 'free-list'"),
+    ("run --strategy BinAllocator", "did you mean 'bin-list'"),
+    ("run --strategy size-class", "did you mean 'size-class-list'"),
+    ("alloc --allocator BinAllocator", "did you mean 'bin'"),
+    ("alloc --strategy bin", "--allocator"),
+    ("plot results.csv", "scripts/plot"),
     ("rnu", "did you mean 'run'"),
 ], ids=lambda text: text[:40])
 def test_bad_flags_get_one_line_before_any_measuring(bench, words, cause):

@@ -35,7 +35,7 @@ def test_memory_that_the_meter_cannot_see_fits_no_budget(faulty):
     report = faulty(f"run {SHORT} --strategy unseen,ring --memory-budget 1KiB").stdout
     row = faulty.by_strategy()["unseen"]
     assert (row["status"], row["memory_bytes"], row["qualifies"]) == ("ok", "", "0")
-    assert "memory unknown" in row["note"] and "None qualifies" in report
+    assert "memory unknown" in row["note"] and "no strategy that fits" in report
 
 
 @pytest.mark.heap_meter
@@ -99,7 +99,7 @@ def test_a_stopped_run_keeps_its_cells_and_resumes(faulty, gently):
     assert 2 <= len(kept) < 6 and not faulty.document()["complete"]
 
     assert "sweep differs" in faulty.refuses(LONG + " --resume --seed 1")
-    resumed = faulty(LONG + " --resume").stderr
+    resumed = faulty("run --resume").stderr
     assert f"resuming: {len(kept) // 2} of 3" in resumed
     assert faulty.rows()[:len(kept)] == kept or "has become quieter" in resumed
     assert len(faulty.rows()) == 6 and faulty.document()["complete"]

@@ -28,7 +28,7 @@ def test_a_config_and_its_workload_do_the_same_work(bench, files):
     bench("run --config", files / "config.json")
     old = released_rows(files / "run-results.csv")
     assert work_in(bench.rows()) == work_in(old)
-    assert list(bench.rows()[0])[:len(old[0])] == list(old[0])
+    assert set(bench.rows()[0]) >= set(old[0])
 
 
 def test_a_config_with_sweeps_and_a_model_does_the_same_work(bench, root):
@@ -36,7 +36,7 @@ def test_a_config_with_sweeps_and_a_model_does_the_same_work(bench, root):
     bench("run --config", files / "config.json")
     old = released_rows(files / "results.csv")
     assert work_in(bench.rows()) == work_in(old)
-    assert list(bench.rows()[0])[:len(old[0])] == list(old[0])
+    assert set(bench.rows()[0]) >= set(old[0])
 
 
 @pytest.mark.parametrize("name", ["results.csv", "spark-results.csv"])

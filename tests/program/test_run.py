@@ -25,10 +25,10 @@ def test_list_help_and_version(bench):
 
 @pytest.mark.thorough
 def test_classic_table_and_files(bench):
-    output = bench("run --preset classic --loops 6000 --rounds 2").stdout
+    output = bench("run --preset classic --loops 6000 --rounds 2 --detail").stdout
     line = next(line for line in output.splitlines() if line.startswith("Objects At End"))
     assert [int(n) for n in line.split(",")[1:]] == pytest.approx([25, 250, 500, 2500], rel=0.3)
-    assert "6000 Loops" in output and "Noise floor" in output and "Verdict" in output
+    assert "6000 Loops" in output and "Noise floor" in output and "Answer" in output
 
     rows = bench.rows()
     assert len(rows) == 32
@@ -139,13 +139,12 @@ def test_steady_allocations_tell_a_pool_from_a_list(bench):
 
 
 @pytest.mark.heap_meter
-def test_verdict_obeys_needs_and_budget(bench):
+def test_the_answer_obeys_needs_and_budget(bench):
     sweep = "run --live 4000 --loops 50 --rounds 2 --force --strategy soa-simd,slot-map"
-    verdict = bench(f"{sweep} --needs handle").stdout.split("Verdict")[1]
-    assert "Fastest that keeps handle: slot-map" in verdict
-    for part in ("swap-vector", "60 Hz", "worst frame", "KiB", "update-only", "slot_map.hpp"):
-        assert part in verdict
-    assert "None qualifies" in bench(f"{sweep} --memory-budget 1KiB").stdout
+    answer = bench(f"{sweep} --needs handle").stdout.split("Answer")[1]
+    for part in ("that keeps handle:", "4,000 particles: slot-map", "std::vector", "slot_map.hpp"):
+        assert part in answer
+    assert "no strategy that fits" in bench(f"{sweep} --memory-budget 1KiB").stdout
 
 
 @pytest.mark.heap_meter
@@ -153,9 +152,9 @@ def test_pools_do_each_instances_work_and_give_up_grouping(bench, root):
     sweep = ("run --loops 900 --instances 7 --rounds 1 --render --force "
              "--strategy soa-pool,vector-pool")
     output = bench(f"{sweep} --workload", f"explosions,{root}/examples/campfire.json").stdout
-    assert "It gives up keeping each emitter's particles together, spawn order" in output
+    assert "gives up grouping by emitter, spawn order" in output
     assert {row["status"] for row in bench.rows()} == {"ok"}
-    assert "None qualifies" in bench(f"{sweep} --workload fountain --needs grouping").stdout
+    assert "has no strategy" in bench(f"{sweep} --workload fountain --needs grouping").stdout
     assert {row["steady_allocations"] for row in bench.rows()} == {"0"}
 
 
@@ -173,7 +172,7 @@ def test_a_locale_with_decimal_commas_changes_nothing(bench):
     subprocess.run(["localedef", "-ide_DE", "-fUTF-8", bench.folder / "de_DE.UTF-8"], check=True)
     german = {**os.environ, "LOCPATH": str(bench.folder), "LC_ALL": "de_DE.UTF-8"}
     assert subprocess.check_output(["locale", "decimal_point"], env=german) == b",\n"
-    output = bench(f"run {SHORT} --strategy swap-vector", env=german).stdout
+    output = bench(f"run {SHORT} --strategy swap-vector --detail", env=german).stdout
     assert "dt 0.01, 1,000 loops" in output
     assert bench.rows()[0]["dt"] == "0.01" and float(bench.rows()[0]["seconds"]) > 0
 

@@ -5,13 +5,15 @@ import subprocess
 
 import pytest
 
-SMALL = "run --live 250 --loops 200 --force --strategy swap-vector,list-of-objects,slot-map"
+SMALL = "run --live 250 --loops 200 --force --detail " \
+    "--strategy swap-vector,list-of-objects,slot-map"
 
 
 def test_explicit_rounds_are_exact_and_too_few_claim_nothing(bench):
     result = bench(f"{SMALL} --rounds 3 --max-time 0.001")
-    assert "95%" not in result.stdout and "did not settle" in result.stderr
-    assert all("busy" in part.split("settled:")[1] for part in result.stdout.split("Verdict"))
+    tables, answer = result.stdout.split("\nAnswer\n")
+    assert tables.count(" ~+-") + tables.count(" ~?") == 2 and "did not settle" in result.stderr
+    assert all("busy" in part.split("settled:")[1] for part in (tables, answer))
     for row in bench.document()["results"]:
         assert (row["rounds"], len(row["samples_ns"]), row["settled"]) == (3, 3, 0)
         assert 0 <= row["quiet_share"] <= 1 and row["ratio_low"] <= row["ratio"]
@@ -28,7 +30,7 @@ def test_rounds_are_added_and_only_settled_tables_claim_95_percent(bench):
     rows = bench.rows()
     assert all(int(row["rounds"]) >= 5 for row in rows if row["settled"] == "1")
     assert all((row["settled"] == "1") == (row["why_unsettled"] == "") for row in rows)
-    assert ("95% interval" in output) == all(row["settled"] == "1" for row in rows)
+    assert ("Not settled" not in output) == all(row["settled"] == "1" for row in rows)
 
 
 def test_frame_times_agree_with_the_mean(bench):

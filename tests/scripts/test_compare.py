@@ -133,7 +133,19 @@ def test_unclear_limits_are_refused(run, limit):
 
 def test_a_check_of_nothing_does_not_pass(run):
     with pytest.raises(InputError, match="no comparable case"):
-        run([row("a")], [row("b")], "--fail-above", "5%")
+        run([row("a")], [row("a", checksum="0x02")], "--fail-above", "5%")
+
+
+def test_files_that_share_no_case_are_refused(run):
+    with pytest.raises(InputError, match="share no case"):
+        run([row()], [row(live=7)])
+
+
+def test_one_name_with_other_caches_is_another_machine(run):
+    slower = row("ring", seconds=0.01)
+    assert "+100.0% slower" in run([row("ring")], [slower])[1]
+    output = run([row("ring")], [{**slower, "l2_bytes": 524288}])[1]
+    assert "slower" not in output and "512 KiB caches" in output
 
 
 def test_against_2004(tmp_path, capsys):

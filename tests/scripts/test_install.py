@@ -139,7 +139,7 @@ def test_a_games_flags_get_a_folder_of_their_own_and_no_others(tools, tmp_path, 
     monkeypatch.setattr(bench, "measure_and_plot", lambda program, _, flags: (program, flags))
     monkeypatch.setenv("CXX", str(tools.add("compiler")))
     program, flags = bench.main(["--flags=-O2 -mavx2"])
-    assert program.parents[1] == tmp_path / "flags" and flags == ["--brief"]
+    assert program.parents[1] == tmp_path / "flags" and flags == []
     assert program != bench.main(["--flags", "avx2", "--size", "64"])[0]
     literal, _, named, _ = tools.calls("cmake")
     assert "-DPARTICLEBENCH_ARCH= -DPARTICLEBENCH_EXTRA_FLAGS=-O2 -mavx2 -D" in literal

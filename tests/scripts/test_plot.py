@@ -4,9 +4,9 @@ import pytest
 
 from particlebench import plot
 from particlebench.cases import leaders, prepare
-from particlebench.charts import live_count, memory, particle_size, ranking
+from particlebench.charts import memory, ranking, sweep
+from particlebench.charts.style import with_looks
 from particlebench.cli import InputError
-from particlebench.report.summary import verdicts
 from particlebench.results import read_results
 from sample_results import HOSTILE, RESULTS_2004, cell, row, size_sweep, write
 
@@ -15,7 +15,7 @@ from sample_results import HOSTILE, RESULTS_2004, cell, row, size_sweep, write
 def prepared(tmp_path):
     def prepare_rows(rows):
         write(tmp_path / "results.csv", rows)
-        return prepare(read_results([tmp_path]))
+        return with_looks(prepare(read_results([tmp_path])))
     return prepare_rows
 
 
@@ -30,13 +30,43 @@ def draw(tmp_path):
     return draw_files
 
 
-def test_both_formats_are_written_and_named(tmp_path, capsys):
-    plot.main([write(tmp_path / "a.csv", cell()), "--out", str(tmp_path / "out")])
+def dt_by_loops():
+    return [one for dt in (0.1, 0.01) for loops in (100, 200)
+            for one in cell(dt=dt, loops=loops, workload="classic", live="")]
+
+
+def test_a_few_charts_are_written_with_short_names(tmp_path, capsys):
+    plot.main([write(tmp_path / "a.csv", dt_by_loops()), "--out", str(tmp_path / "out")])
     written = sorted((tmp_path / "out").iterdir())
-    assert [path.name for path in written] == sorted(["report.html"] + [
-        f"{kind}-steady-2500-live-60-hz-1000-loops.{extension}"
-        for kind in ("ranking", "tails", "memory") for extension in ("png", "svg")])
+    assert [path.name for path in written] == [
+        "dt-classic.png", "loops-classic-dt-0-01.png", "loops-classic-dt-0-1.png",
+        "memory-classic.png", "ranking-classic.png", "report.html", "tails-classic.png"]
     assert sorted(capsys.readouterr().out.splitlines()) == list(map(str, written))
+
+
+def test_an_axis_and_strategies_can_be_chosen(tmp_path):
+    command = [write(tmp_path / "a.csv", dt_by_loops()), "--format", "svg"]
+    plot.main([*command, "--x", "dt", "--strategy", "Ring,static-array"])
+    (chart,) = (tmp_path / "plots").glob("*.svg")
+    text = " ".join(ElementTree.parse(chart).getroot().itertext())
+    assert "ring" in text and "static-array:500" in text and "free-list" not in text
+    with pytest.raises(InputError, match="no two cells that differ only in size"):
+        plot.main([*command, "--x", "size"])
+    with pytest.raises(InputError, match="no strategy 'rign'"):
+        plot.main([*command, "--strategy", "rign"])
+
+
+def test_a_line_has_its_strategys_times_intervals_and_colour(prepared):
+    rows = prepared(dt_by_loops())
+    seen = []
+    for axis, fixed in (("dt", rows["loops"] == 100), ("loops", rows["dt"] == 0.1)):
+        axes = sweep.draw(sweep.AXES[axis], rows[fixed], "title").axes[0]
+        lines = {line.get_label(): line for line in axes.lines if line.get_label()[0] != "_"}
+        assert list(lines["ring"].get_ydata()) == [1.6, 1.6]
+        whiskers = [ends for bars in axes.collections for ends in bars.get_segments()]
+        assert pytest.approx([1.6 / 1.01, 1.6 * 1.01]) in [list(ends[:, 1]) for ends in whiskers]
+        seen.append({name: line.get_color() for name, line in lines.items()})
+    assert seen[0] == seen[1] and len(set(seen[0].values())) == 4
 
 
 def test_lossy_is_marked_and_failures_have_no_bar(prepared):
@@ -52,20 +82,15 @@ def test_lossy_is_marked_and_failures_have_no_bar(prepared):
 def test_shards_join_into_sweeps(draw, capsys):
     charts = draw(size_sweep()[:4], size_sweep()[4:])
     assert set(charts) == {"ranking", "live", "size", "winners", "tails", "memory"}
-    assert "free-list: wins above ~128 B" in charts["size"]
+    assert "Particle size, in bytes" in charts["size"]
     assert "L2 1 MiB" in charts["live"]
     assert (charts["winners"].count("free-list"), charts["winners"].count("0.5×")) == (2, 2)
-    assert "drew 1 of 4 ranking charts" in capsys.readouterr().err
-
-
-def test_noise_makes_no_crossover(prepared):
-    rows = prepared([row("a", 1.005, particle_bytes=64), row("a", 0.995, particle_bytes=128)])
-    assert particle_size.crossovers(rows) == []
+    assert "--max-charts N draws more" in capsys.readouterr().err
 
 
 def test_cache_marks_allow_for_instances(prepared):
     first = prepared([row(particle_bytes=64, instances=2)]).iloc[0]
-    assert live_count.cache_limits(first) == {"L1": 256, "L2": 8192}
+    assert sweep.cache_limits(first) == {"L1": 256, "L2": 8192}
 
 
 def test_winner_qualifies_and_keeps_its_ties(prepared):
@@ -74,21 +99,10 @@ def test_winner_qualifies_and_keeps_its_ties(prepared):
     assert list(leaders(rows)["strategy"]) == ["ring", "close"]
 
 
-def test_verdict_comes_from_the_longest_complete_run(prepared):
-    lines, _ = verdicts(prepared([row(loops=10), *cell(), {**row("a", loops=9000), "ratio": ""}]))
-    assert [line[:2] for line in lines] == [["steady, 2,500 live, 60 Hz, 1,000 loops", "ring"]]
-
-
 @pytest.mark.parametrize("chosen, winner", [(1, "ring"), (0, "soa-pool")])
 def test_only_a_cell_that_lost_the_programs_winner_shows_its_fastest(prepared, chosen, winner):
     rows = [row(winner=0), row("ring", 0.8, winner=chosen), row("soa-pool", 0.795, winner=0)]
-    lines, _ = verdicts(prepared(rows))
-    assert lines[0][1] == winner
-
-
-def test_a_tie_ends_at_the_first_clearly_slower_strategy(prepared):
-    lines, _ = verdicts(prepared([*cell(), row("noisy", 5, ratio_low=0.1, ratio_high=50)]))
-    assert (lines[0][1], lines[0][4]) == ("ring", "")
+    assert list(leaders(prepared(rows))["strategy"]) == [winner]
 
 
 def test_memory_frontier(prepared):
@@ -106,13 +120,13 @@ def test_builds_and_machines_get_heat_maps(draw):
 def test_alloc_rows(draw):
     charts = draw([row("malloc", command="alloc", workload="churn", dt="", live="", count=count,
                        particle_bytes="", ns_per_update="", ns_per_op=7) for count in (10, 1000)])
-    assert "7 ns/operation" in charts["ranking"] and "Live blocks" in charts["live"]
+    assert "7 ns/operation" in charts["ranking"] and "Blocks" in charts["count"]
 
 
 def test_labels_stay_text(draw, tmp_path):
     charts = draw([row("$\\bad{$ <b>\x01粒", workload="../../$x^$", machine=HOSTILE)])
     assert "$\\bad{$ <b>\\x01粒" in charts["ranking"] and HOSTILE in charts["ranking"]
-    assert (tmp_path / "plots" / "ranking-x-2500-live-60-hz-1000-loops.svg").exists()
+    assert (tmp_path / "plots" / "ranking-x.svg").exists()
 
 
 def test_only_failures_still_make_a_report(draw, tmp_path):
@@ -128,7 +142,7 @@ def test_plain_times_rank_when_the_baseline_failed(draw):
 def test_2004_tables_plot(tmp_path):
     plot.main([str(RESULTS_2004), "--out", str(tmp_path), "--format", "png", "--max-charts", "1"])
     assert {path.stem.split("-")[0] for path in tmp_path.glob("*.png")} == {
-        "ranking", "live", "machines"}
+        "ranking", "dt", "loops", "machines"}
 
 
 def test_out_must_be_a_folder(tmp_path):
@@ -148,7 +162,7 @@ def test_every_chart_and_the_report_say_when_the_host_was_busy(draw, tmp_path):
 
 def test_letters_that_the_font_lacks_stay_in_the_name_and_get_a_note(tmp_path, capsys):
     plot.main([write(tmp_path / "a.csv", [row(workload="火")]), "--max-charts", "1", "--quiet"])
-    assert (tmp_path / "plots/ranking-火-2500-live-60-hz-1000-loops.png").exists()
+    assert (tmp_path / "plots/ranking-火.png").exists()
     output = capsys.readouterr()
     assert "[U+...]" in output.err and len(output.out.splitlines()) == 1
 

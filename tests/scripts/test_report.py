@@ -63,8 +63,9 @@ def strategies(page):
     return texts(page, "#rows td:nth-child(2)")
 
 
-def test_verdict_failures_and_machine(page):
-    assert texts(page, "#verdict td")[1:3] == ["ring", "1.25x as fast as swap-vector\n4 µs a frame"]
+def test_winner_failures_and_machine(page):
+    assert [name for name, won in zip(strategies(page), texts(page, "#rows td:nth-child(5)"))
+            if won] == ["ring"]
     assert texts(page, "#failed td")[1:] == ["broken", "mismatch", "wrong checksum"]
     assert {"Test CPU, 2 CPUs", "-O3", "32 KiB"} <= set(texts(page, "#details td"))
 
@@ -74,6 +75,15 @@ def test_it_is_self_contained(page):
         == [True] * 3
     assert page.execute_script("return performance.getEntriesByType('resource')") == []
     assert page.get_log("browser") == []
+
+
+def test_a_phone_shows_every_figure_whole(page):
+    page.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
+                         {"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": False})
+    edges = page.execute_script("return [...document.images, document.body]"
+                                ".map(i => i.getBoundingClientRect().right)")
+    page.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    assert len(edges) == 4 and 300 < min(edges) and max(edges) <= 360
 
 
 def test_sorting_is_numeric_with_failures_last(page):
@@ -110,10 +120,10 @@ def test_it_opens_with_the_programs_answer_if_the_rows_are_its_own(browser, tmp_
     answer = {"rows": 2, "seconds": 0.0075, "lines": ["Use ring.", "    #include <a.hpp>"]}
     (tmp_path / "results.json").write_text(json.dumps({"answer": answer, "results": []}, indent=2))
     browser.get(make_report(tmp_path, rows))
-    assert texts(browser, "h1 + #answer p") == ["Use ring.", "#include <a.hpp>"]
+    assert texts(browser, "h1 + .answer p") == ["Use ring.", "#include <a.hpp>"]
     assert "frame goes" in browser.find_element(By.TAG_NAME, "img").get_attribute("alt")
     browser.get(make_report(tmp_path, rows[:1], "--max-charts", "0"))
-    assert texts(browser, "#answer") == []
+    assert texts(browser, ".answer") == []
 
 
 def test_long_tables_come_in_pages(browser, tmp_path):

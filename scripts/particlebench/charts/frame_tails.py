@@ -21,12 +21,12 @@ def plan(rows: pandas.DataFrame) -> Plan:
 def draw(cell: pandas.DataFrame, title: str) -> Figure:
     rows = cell[cell["frame_p99_ns"].notna()].sort_values("frame_p99_ns", kind="stable")
     height = max(1.0, 0.22 * len(rows))
-    note = "Sorted by the 99th percentile, coloured by family. Each frame is a median of replays."
+    note = "Sorted by the 99th percentile. Each frame is a median of replays."
     page = style.Page("Frame tails", title, note + style.untimed_note(cell), height + 0.85)
     axes = page.axes(3.0, 0.35, 7.6, height)
     times = rows[list(MARKS)]
     style.log_axis(axes, "x", times.to_numpy().ravel(), human_time, most=10)
-    colours = list(rows["family"].map(style.colour_of))
+    colours = list(rows["colour"])
     places = range(len(rows))
     axes.hlines(places, times.min(axis=1), times.max(axis=1), colors=colours, linewidth=1)
     for column, (marker, _) in MARKS.items():
@@ -36,5 +36,5 @@ def draw(cell: pandas.DataFrame, title: str) -> Figure:
     axes.set_xlabel("Time for one frame (log scale)")
     marks = [Line2D([], [], color="#444444", marker=marker, linestyle="", label=label)
              for marker, label in MARKS.values()]
-    style.legend_above(axes, marks + style.family_keys(rows), 0.35)
+    axes.legend(handles=marks, loc="lower center", bbox_to_anchor=(0.5, 1), ncol=3, borderaxespad=0)
     return page.figure

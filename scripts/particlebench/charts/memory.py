@@ -30,14 +30,14 @@ def draw(cell: pandas.DataFrame, title: str) -> Figure:
     if (rows["family"] == "malloc").any():
         note += " A malloc's memory is its resident size."
     height = max(1.0, 0.22 * len(rows))
-    page = style.Page("Memory", title, note + style.untimed_note(cell), height + 0.85)
+    page = style.Page("Memory", title, note + style.untimed_note(cell), height + 0.6)
     sides = [("memory_bytes", human_bytes, "Peak memory", 3.0),
              ("ns_each", figure, f"ns per {style.work_unit(first_row(rows))}", 7.2)]
     places = range(len(rows))
     for column, spell, name, left in sides:
-        axes = page.axes(left, 0.35, 3.0, height)
+        axes = page.axes(left, 0.1, 3.0, height)
         end = min(rows[column].max(), 4 * rows[column].median())
-        axes.barh(places, rows[column], 0.72, color=list(rows["family"].map(style.colour_of)))
+        axes.barh(places, rows[column], 0.72, color=list(rows["colour"]))
         for place, value in zip(places, rows[column]):
             text = f"▶ {spell(value)}" if value > end else spell(value)
             axes.text(min(value, end) + 0.02 * end, place, text, va="center", size=8)
@@ -49,5 +49,4 @@ def draw(cell: pandas.DataFrame, title: str) -> Figure:
     named = page.figure.axes[0]
     for name, label in zip(rows["strategy"], named.get_yticklabels()):
         label.set_fontweight("bold" if name in best else "normal")
-    style.legend_above(named, style.family_keys(rows), 1.1)
     return page.figure

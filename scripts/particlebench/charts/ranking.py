@@ -17,21 +17,21 @@ def draw(cell: pandas.DataFrame, title: str) -> Figure:
     rows = cell[cell["timed"]].sort_values("speed", kind="stable")
     first = first_row(rows)
     height = max(1.0, 0.22 * len(rows))
-    note = "Bold: the fastest, and those tied with it. Hatched: lossy, so it did less work."
+    note = "Bold: the winner, and those tied with it. Hatched: lossy, so it did less work."
     if rows["ratio_low"].notna().any():
         trusted = (rows["settled"] == 1).all()
         note = f"Whiskers: {'95% intervals' if trusted else 'intervals, which may miss'}. " + note
     if (rows["unresolved_with_winner"] == 1).any():
-        note += " Italic: unresolved against the fastest."
+        note += " Italic: unresolved against the winner."
     # One very slow strategy would flatten all the other bars.
     end = 1.04 * min(rows["speed_high"].max(), 1.3 * rows["speed"].max(),
                      5 * rows["speed"].median())
     if rows["speed"].max() > end:
         note += " ▶: the bar runs off the scale."
-    page = style.Page("Ranking", title, note + style.untimed_note(cell), height + 0.85)
-    axes = page.axes(3.0, 0.35, 6.0, height)
+    page = style.Page("Ranking", title, note + style.untimed_note(cell), height + 0.6)
+    axes = page.axes(3.0, 0.1, 6.0, height)
     places = range(len(rows))
-    bars = axes.barh(places, rows["speed"], 0.72, color=list(rows["family"].map(style.colour_of)))
+    bars = axes.barh(places, rows["speed"], 0.72, color=list(rows["colour"]))
     axes.hlines(places, rows["speed_low"], rows["speed_high"], color="white", linewidth=2.6)
     axes.hlines(places, rows["speed_low"], rows["speed_high"], color="black", linewidth=1.1)
     style.label_rows(axes, [style.strategy_label(row) for row in records(rows)])
@@ -54,5 +54,4 @@ def draw(cell: pandas.DataFrame, title: str) -> Figure:
         axes.set_xlabel(f"Time relative to {style.baseline_name(first)} (×); shorter is faster")
     else:
         axes.set_xlabel("Time for all loops (s); shorter is faster")
-    style.legend_above(axes, style.family_keys(rows))
     return page.figure

@@ -1,13 +1,13 @@
-"""What all charts share: family colours, page layout and axes."""
+"""What all charts share: each strategy's colour, page layout and axes."""
 
 import math
 import textwrap
 from collections.abc import Callable, Iterable
+from itertools import cycle
 from typing import Any
 
 import pandas
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
 
 from particlebench.labels import Row, figure, shortened
@@ -18,27 +18,30 @@ RC_PARAMS = {
     "axes.titley": 1.0, "grid.color": "#e6e6e6", "legend.frameon": False,
     "svg.fonttype": "none", "svg.hashsalt": "particlebench",
 }
-# From the colour-blind-safe palettes of Okabe and Ito, and of Paul Tol.
-FAMILY_COLOURS = {
-    "array": "#0072B2", "list": "#D55E00", "pool": "#009E73", "game": "#CC79A7",
-    "allocator-list": "#CC79A7",
-    "dense": "#56B4E9", "soa": "#E69F00", "peer": "#332288", "malloc": "#882255",
-    "reference": "#888888", "yours": "#000000", "other": "#999933",
+# From the colour-blind-safe palettes of Okabe and Ito, and of Paul Tol. These keep their colours
+# from run to run, and any other strategy takes one that is free.
+COLOURS = {
+    "swap-vector": "#000000", "static-array": "#E69F00", "list-of-pointers": "#D55E00",
+    "list-of-objects": "#CC79A7", "dual-list": "#882255", "bin-list": "#009E73",
+    "flat-array": "#56B4E9", "free-list": "#0072B2", "vector-simd": "#332288",
+    "soa-simd": "#44AA99", "soa-emitters": "#EE3377", "soa-ordered": "#999933",
+    "soa-by-hand": "#888888", "slot-map-simd": "#AA4499", "bitmap-pool-simd": "#117733",
 }
+MARKERS = "osD^vP*h"
 WIDTH = 11.0
 LINE_HEIGHT = 0.17
-# For each base of logarithm, from the densest ticks to the sparsest.
-TICK_STEPS: dict[int, list[list[float]]] = {
-    10: [[1, 1.5, 2, 3, 5, 7], [1, 2, 5], [1, 3], [1]], 2: [[1]],
-}
+# From the densest ticks to the sparsest.
+TICK_STEPS: list[list[float]] = [[1, 1.5, 2, 3, 5, 7], [1, 2, 5], [1, 3], [1]]
 
 
-def family_of(name: str) -> str:
-    return name if name in FAMILY_COLOURS else "other"
-
-
-def colour_of(family: str) -> str:
-    return FAMILY_COLOURS[family_of(family)]
+def with_looks(rows: pandas.DataFrame) -> pandas.DataFrame:
+    """Adds each strategy's `colour` and `marker`, for all of the charts."""
+    names = sorted(rows["strategy"].unique())
+    taken = {COLOURS[name] for name in names if name in COLOURS}
+    spare = cycle(sorted(COLOURS.values(), key=lambda colour: colour in taken))
+    colours = {name: COLOURS.get(name) or next(spare) for name in names}
+    return rows.assign(colour=rows["strategy"].map(colours),
+                       marker=rows["strategy"].map(dict(zip(names, cycle(MARKERS)))))
 
 
 def strategy_label(row: Row) -> str:
@@ -91,17 +94,6 @@ class Page:
             (left / WIDTH, bottom / self.height, width / WIDTH, height / self.height))
 
 
-def family_keys(rows: pandas.DataFrame) -> list[Patch]:
-    present = set(rows["family"].map(family_of))
-    return [Patch(color=colour, label=family)
-            for family, colour in FAMILY_COLOURS.items() if family in present]
-
-
-def legend_above(axes: Any, handles: list[Any], centre: float = 0.5) -> None:
-    axes.legend(handles=handles, loc="lower center", bbox_to_anchor=(centre, 1), ncol=len(handles),
-                handlelength=1, columnspacing=1, handletextpad=0.4, borderaxespad=0.2)
-
-
 def label_rows(axes: Any, labels: list[str]) -> None:
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(len(labels) - 0.5, -0.5)
@@ -109,16 +101,16 @@ def label_rows(axes: Any, labels: list[str]) -> None:
 
 
 def log_axis(axes: Any, which: str, values: Iterable[float],
-             spell: Callable[[float], str] = figure, base: int = 10, most: int = 6) -> None:
+             spell: Callable[[float], str] = figure, most: int = 6) -> None:
     """Fits a log scale to the values, with at most `most` round ticks."""
     positive = [value for value in values if value > 0]
     low, high = min(positive), max(positive)
     margin = max(1.0 + 0.5 * (high < 2 * low), (high / low) ** 0.06)
     low, high = low / margin, high * margin
-    powers = range(math.floor(math.log(low, base)), math.ceil(math.log(high, base)) + 1)
-    for steps in TICK_STEPS[base]:
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    for steps in TICK_STEPS:
         ticks = [tick for power in powers for step in steps
-                 if low <= (tick := step * float(base) ** power) <= high]
+                 if low <= (tick := step * 10.0 ** power) <= high]
         if len(ticks) <= most:
             break
     axes.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})

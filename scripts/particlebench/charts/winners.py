@@ -1,4 +1,4 @@
-"""A map of the fastest strategy over particle size and live count."""
+"""A map of the winner over particle size and live count."""
 
 import textwrap
 
@@ -7,16 +7,25 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from particlebench.cases import first_row, leaders, without
+from particlebench.cases import CELL, first_row, leaders, longest_runs, without
 from particlebench.charts import style
 from particlebench.charts.chart import Plan
-from particlebench.charts.live_count import SWEEP, with_population
 from particlebench.labels import conditions, figure, shortened
 
 
+def _with_population(rows: pandas.DataFrame) -> pandas.DataFrame:
+    """Adds `population`, and `fixed_dt`, which is empty where dt is what sets the population."""
+    asked = rows["live"]
+    seen = rows["peak_live"].fillna(rows["objects_at_end"]).where(rows["status"] == "ok")
+    seen = seen.groupby(rows["cell_id"]).transform("max") / rows["instances"].fillna(1)
+    rows = rows.assign(population=asked.fillna(seen), fixed_dt=rows["dt"].where(asked.notna()))
+    return longest_runs(rows[rows["population"] > 0])
+
+
 def plan(rows: pandas.DataFrame) -> Plan:
-    return Plan(with_population(rows[rows["particle_bytes"] > 0]),
-                without(SWEEP, "particle_bytes"), draw, ["particle_bytes", "population"])
+    keys = [*without(CELL, "live", "dt", "loops", "particle_bytes"), "fixed_dt"]
+    return Plan(_with_population(rows[rows["particle_bytes"] > 0]), keys, draw,
+                ["particle_bytes", "population"])
 
 
 def draw(rows: pandas.DataFrame, title: str) -> Figure:
@@ -24,8 +33,8 @@ def draw(rows: pandas.DataFrame, title: str) -> Figure:
     counts = sorted(rows["population"].unique())
     first = first_row(rows)
     wanted = f" that {conditions(first)}" if conditions(first) else ""
-    note = (f"The fastest strategy{wanted}, and its time relative to {style.baseline_name(first)}. "
-            "Colours are families. Lossy and failed cases never win.")
+    note = (f"The winner{wanted}, and its time relative to {style.baseline_name(first)}. "
+            "Lossy and failed cases never win.")
     height = 0.62 * len(counts)
     page = style.Page("Winners", title, note, height + 0.65)
     axes = page.axes(1.2, 0.1, 9.5, height)
@@ -38,7 +47,7 @@ def draw(rows: pandas.DataFrame, title: str) -> Figure:
             axes.text(x, y, "none qualifies", ha="center", va="center", size=8)
             continue
         winner = first_row(tied)
-        colour = style.colour_of(winner["family"])
+        colour = winner["colour"]
         axes.add_patch(Rectangle((x - 0.48, y - 0.45), 0.96, 0.9, edgecolor=colour,
                                  facecolor=to_rgba(colour, 0.3)))
         details = [f"{figure(winner['ratio'])}×"] if winner["ratio"] > 0 else []

@@ -2,11 +2,12 @@
 
 import re
 import shutil
-import subprocess
 import sys
 from collections.abc import Sequence
 
-from particlebench.children import output_of
+from particlebench import checkout
+from particlebench.children import output_of, run_logged
+from particlebench.labels import counted
 
 
 def _names_of(package: str) -> list[str]:
@@ -33,7 +34,7 @@ def _apt_get(*words: str) -> bool:
     if as_root and not shutil.which("sudo"):
         return False
     command = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", *words]
-    return subprocess.run(command, stdout=sys.stderr).returncode == 0
+    return run_logged(command, checkout.INSTALL_LOG) == 0
 
 
 def install(packages: Sequence[str]) -> None:
@@ -42,7 +43,8 @@ def install(packages: Sequence[str]) -> None:
     has_lists = bool(missing) and " Packages" in output_of(["apt-cache", "policy"])
     # A package that the release lacks is no reason to fetch the lists again on every run.
     if missing and (_on_offer(missing) or not has_lists):
-        print("Missing packages:", *missing, file=sys.stderr)
+        print(f"Installing {counted(len(missing), 'package')} with apt-get. "
+              f"The log is {checkout.INSTALL_LOG}", file=sys.stderr)
         fetched = _apt_get("update")
         offered = _on_offer(missing)
         if not fetched or (offered and not _apt_get(

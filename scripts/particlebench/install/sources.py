@@ -7,7 +7,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from particlebench.children import output_of, run_to_its_end
+from particlebench import checkout
+from particlebench.children import output_of, run_logged
 from particlebench.cli import InputError
 from particlebench.install import apt
 from particlebench.install.interpreters import install_modules, prefer_python_with
@@ -46,7 +47,8 @@ def _install_from_homebrew(formulas: Sequence[str]) -> None:
                          "environment.yml")
     installed = _homebrew_names()
     if missing := [formula for formula in formulas if formula not in installed]:
-        run_to_its_end(["brew", "install", *missing], sys.stderr)
+        print(f"Installing with Homebrew. The log is {checkout.INSTALL_LOG}", file=sys.stderr)
+        run_logged(["brew", "install", *missing], checkout.INSTALL_LOG)
 
 
 def cmake_settings() -> list[str]:

@@ -1,21 +1,26 @@
-"""The program's own answer for a run, which it leaves in results.json."""
+"""The program's own answer for each run, which it leaves in results.json."""
 
 import json
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
-import pandas
+from particlebench.cli import InputError
+from particlebench.results import read_results
 
 
-def read_answer(files: Sequence[Path], results: pandas.DataFrame) -> list[str]:
-    """Its lines, or none if these rows are not exactly those of one run."""
-    if len(files) != 1:
-        return []
-    folder = files[0] if files[0].is_dir() else files[0].parent
+def _read_answer(file: Path) -> list[str]:
+    """No lines, unless the file still holds exactly the rows of that run."""
     try:
-        answer = json.loads((folder / "results.json").read_bytes())["answer"]
-        ours = answer["rows"] == len(results) and \
-            abs(answer["seconds"] / results["seconds"].sum() - 1) < 1e-4
+        document = (file if file.is_dir() else file.parent) / "results.json"
+        answer = json.loads(document.read_bytes())["answer"]
+        seconds = read_results([file])["seconds"]
+        ours = answer["rows"] == len(seconds) and \
+            math.isclose(answer["seconds"], seconds.sum(), rel_tol=1e-4)
         return [str(line) for line in answer["lines"]] if ours else []
-    except (OSError, ValueError, KeyError, TypeError, ZeroDivisionError):
+    except (OSError, ValueError, KeyError, TypeError, InputError):
         return []
+
+
+def read_answers(files: Sequence[Path]) -> list[list[str]]:
+    return [lines for lines in map(_read_answer, files) if lines]

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas
 
 from particlebench.cases import doubts
-from particlebench.charts.gallery import Picture, Section
+from particlebench.charts.gallery import Section
 from particlebench.labels import counted, printable
 from particlebench.report import summary
 
@@ -46,22 +46,13 @@ def _table(header: Sequence[str], lines: Sequence[Sequence[str]], total: int = 0
             + _note(rest if total > len(lines) else ""))
 
 
-def _pictures(section: Section, pictures: Sequence[Picture]) -> str:
+def _pictures(section: Section) -> str:
+    left_out = section.possible - len(section.pictures)
     return "\n".join(
-        f'<div class="chart"><img alt="{escape(f"{section.kind.heading}: {picture.title}")}" '
+        f'<img alt="{escape(f"{section.kind.heading}: {picture.title}")}" '
         f'src="data:{MEDIA_TYPES[picture.path.suffix]};base64,'
-        f'{base64.b64encode(picture.path.read_bytes()).decode()}"></div>' for picture in pictures)
-
-
-def _evidence(sections: Sequence[Section]) -> list[tuple[Section, Picture]]:
-    """The two or three charts that the answer rests on: those of the costliest frames."""
-    def costliest(kind: str, count: int) -> list[tuple[Section, Picture]]:
-        found = [(section, picture) for section in sections if section.kind.name == kind
-                 for picture in section.pictures]
-        return sorted(found, key=lambda pair: -pair[1].frame_seconds)[:count]
-
-    chosen = costliest("frame", 3) or costliest("ranking", 2)
-    return chosen if len(chosen) > 1 else chosen + costliest("memory", 1)
+        f'{base64.b64encode(picture.path.read_bytes()).decode()}">' for picture in section.pictures
+    ) + _note(f"plot --max-charts N draws {left_out:,} more of these" * (left_out > 0))
 
 
 def _answer(lines: Sequence[str]) -> str:
@@ -72,24 +63,16 @@ def _answer(lines: Sequence[str]) -> str:
         shown = line[4:] if kind in ("code", "detail") else line.strip()
         return f'<p class="{kind}">{_text(shown)}</p>'
 
-    return "\n".join(block(line) for line in lines if line)
+    return f'<section class="answer">{"".join(block(line) for line in lines if line)}</section>'
 
 
 def render_report(rows: pandas.DataFrame, sections: Sequence[Section], notes: Sequence[str],
-                  answer: Sequence[str] = ()) -> str:
-    parts = [("verdict", "Verdict", _table(summary.VERDICT_HEADER, *summary.verdicts(rows)))]
-    evidence = _evidence(sections)
-    if evidence:
-        parts.insert(0 if answer else 1, ("evidence", "The evidence", "\n".join(
-            _pictures(section, [picture]) for section, picture in evidence)))
+                  answers: Sequence[Sequence[str]]) -> str:
+    parts = [(section.kind.name, section.kind.heading, _pictures(section)) for section in sections]
     untimed, total = summary.untimed(rows)
     if untimed:
         parts.append(("failed", "Failed or skipped",
                       _table(summary.UNTIMED_HEADER, untimed, total)))
-    for section in sections:
-        rest = [picture for picture in section.pictures if (section, picture) not in evidence]
-        if content := _note(section.omission()) + _pictures(section, rest):
-            parts.append((section.kind.name, section.kind.heading, content))
     parts.append(("results", "All results", RESULTS_TABLE))
     parts.append(("details", "Machine details", "".join(
         f"<h3>{escape(source)}</h3>{_table([], lines)}"
@@ -115,7 +98,7 @@ def render_report(rows: pandas.DataFrame, sections: Sequence[Section], notes: Se
 </head>
 <body>
 <h1>particlebench report</h1>
-{f'<section id="answer">{_answer(answer)}</section>' if answer else ""}
+{"".join(map(_answer, answers))}
 <p>{counted(len(rows), "case")} from {escape("; ".join(rows["source"].unique()))}.</p>
 {"".join(map(_note, [doubts(rows).removesuffix("."), *notes]))}
 <nav>{links}</nav>

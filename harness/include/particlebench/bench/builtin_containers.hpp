@@ -65,9 +65,7 @@ inline constexpr auto with_node_size = [](auto& slot, const Sizing& /*sizing*/) 
 };
 
 void add_part(Part<0> /*the 2004 article's*/, auto& to) {
-  const StrategyInfo article{.in_article = true};
-  const StrategyInfo fixed{
-      .parameter = "capacity", .parameter_is = ParameterIs::capacity, .in_article = true};
+  const StrategyInfo fixed{.parameter = "capacity", .parameter_is = ParameterIs::capacity};
   const auto with_capacity = [](auto& slot, const Sizing& sizing) {
     slot.emplace(sizing.parameter_or(sizing.capacity));
   };
@@ -85,8 +83,8 @@ void add_part(Part<0> /*the 2004 article's*/, auto& to) {
       container("array", "static-array",
                 "Fixed slots, all visited; when full, replaces the closest to dying", fixed),
       evicting);
-  add_container<SwapVector>(to, container("array", "swap-vector",
-                                          "std::vector; the last particle fills a hole", article));
+  add_container<SwapVector>(
+      to, container("array", "swap-vector", "std::vector; the last particle fills a hole"));
   add_container<FlatArray>(
       to,
       container("array", "flat-array",
@@ -94,13 +92,11 @@ void add_part(Part<0> /*the 2004 article's*/, auto& to) {
                 {.parameter = "capacity", .parameter_is = ParameterIs::capacity}),
       with_capacity);
   add_container<ListOfPointers>(
-      to, container("list", "list-of-pointers", "std::list of separately allocated particles",
-                    article));
-  add_container<ListOfObjects>(
-      to, container("list", "list-of-objects", "std::list of particles", article));
+      to, container("list", "list-of-pointers", "std::list of separately allocated particles"));
+  add_container<ListOfObjects>(to, container("list", "list-of-objects", "std::list of particles"));
   add_container<PublishedDualList>(
       to, container("list", "dual-list",
-                    "Live and dead lists; particles are reused, list nodes are not", article));
+                    "Live and dead lists; particles are reused, list nodes are not"));
   add_container<DualListSplice>(
       to, container("list", "dual-list-splice",
                     "Live and dead lists, with the nodes spliced between them"));
@@ -114,7 +110,7 @@ void add_part(Part<1> /*its pooled lists*/, auto& to) {
       to,
       container("pool", "bin-list",
                 "std::list on the BinAllocator: baskets of 500, last free cached",
-                {.parameter = "bins", .in_article = true}),
+                {.parameter = "bins"}),
       with_bins);
   add_container<BinListUncached>(
       to,

@@ -37,9 +37,8 @@ struct StrategyInfo {
   std::uint64_t first_blocks = 0;  // that it reserves before its first allocation
   std::size_t most_alignment = 0;  // 0 for any
   bool uses_packs = false;
-  bool pooled = false;      // one container holds many emitters' particles
-  bool in_article = false;  // the 2004 one
-  bool per_frame = false;   // an allocator that frees only by being reset
+  bool pooled = false;     // one container holds many emitters' particles
+  bool per_frame = false;  // an allocator that frees only by being reset
   bool fits_classes = false;
 
   // A line that makes one. A container's follows from its name, unless it takes arguments.

@@ -1,7 +1,8 @@
+#include "report/answer.hpp"
+
 #include <gtest/gtest.h>
 
 #include "core/text.hpp"
-#include "report/answer.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -30,7 +31,7 @@ class Answers : public testing::Test {
       row.status = "ok", row.making_ns = making_us * 1000,
       row.swap_vector_qualifies = needs.empty();
       row.flags = "-O3 -DNDEBUG -mavx2 -O2", row.simd = "AVX2";
-      row.winner = row.rank == 1U;
+      row.winner = row.rank == winning_rank;
       row.qualifies = row.keeps.find(needs) != std::string::npos;
     }
   }
@@ -41,61 +42,48 @@ class Answers : public testing::Test {
   }
 
   double making_us = 0;
+  std::uint64_t winning_rank = 1;
 
  private:
   std::vector<Record> rows_;
   std::uint64_t cells_ = 0;
 };
 
-TEST_F(Answers, OneContainerServesIfItIsNearlyBestEverywhere) {
-  add_cell(
-      1000,
-      {{"pool", 100, ""}, {"simd", 200}, {"ordered", 250, "order grouping"}, {"swap-vector", 600}});
+TEST_F(Answers, ItNamesEachCellsWinnerAndTheSaving) {
+  add_cell(1000, {{"pool", 100, ""}, {"simd", 200}, {"swap-vector", 600}});
   add_cell(9000, {{"simd", 200}, {"pool", 210, ""}, {"swap-vector", 600}});
-  EXPECT_TRUE(says("Use pool.\n"));
-  EXPECT_TRUE(
-      says("1,000 particles (steady): 6.00x as fast, saves 500 us (3.0% of a 60 Hz frame)"));
-  EXPECT_TRUE(says("together: simd, 3.00x as fast\n  spawn order: ordered, 2.40x as fast"));
-}
-
-TEST_F(Answers, OtherwiseItSaysWhereTheChoiceChanges) {
-  add_cell(1000, {{"a", 100}, {"b", 200}, {"swap-vector", 600}});
-  add_cell(2000, {{"a", 200}, {"b", 300}, {"swap-vector", 900}});
-  add_cell(9000, {{"b", 500}, {"a", 900}, {"swap-vector", 5000}});
-  EXPECT_TRUE(says("Use a up to 2,000 particles, and b from 9,000."));
-  add_cell(20000, {{"a", 1000}, {"b", 2000}, {"swap-vector", 9000}});
-  EXPECT_TRUE(says("No one container suits every case"));
-}
-
-TEST_F(Answers, ItSplitsTheGainIntoSimdAndLayout) {
-  add_cell(1000, {{"soa-simd", 100}, {"vector-simd", 150}, {"swap-vector", 600}});
-  EXPECT_TRUE(says("Use soa-simd."));
-  EXPECT_TRUE(
-      says("4.00x from SIMD, which your own vector can have, and 1.50x more from changing"));
+  EXPECT_TRUE(says("1,000 particles: pool, 6.00x as fast as a std::vector, saves 500 us a frame."));
+  EXPECT_TRUE(says("9,000 particles: simd, 3.00x as fast as a std::vector, saves 400 us a frame."));
+  EXPECT_TRUE(says("To use pool, which gives up grouping by emitter, spawn order"));
   EXPECT_TRUE(says("Built with -mavx2 -O2, for AVX2, 8 floats at a time"));
   EXPECT_FALSE(says("newborns"));
 }
 
-TEST_F(Answers, AVectorWithSimdServesIfItIsAboutAsGood) {
+TEST_F(Answers, ItChoosesNoWinnerOfItsOwn) {
+  winning_rank = 2;
+  add_cell(1000, {{"fastest", 100}, {"marked", 300}, {"swap-vector", 600}});
+  EXPECT_TRUE(says("1,000 particles: marked, 2.00x"));
+  EXPECT_FALSE(says("fastest"));
+}
+
+TEST_F(Answers, KeepingAVectorIsASentenceAfterTheWinner) {
   add_cell(1000, {{"soa-simd", 100}, {"vector-simd", 109}, {"swap-vector", 600}});
-  EXPECT_TRUE(says("Use vector-simd"));
+  EXPECT_TRUE(says("soa-simd, 6.00x"));
+  EXPECT_TRUE(says("To keep your vector, use vector-simd: 5.50x."));
 }
 
 TEST_F(Answers, ItSaysWhatCostlyNewbornsLeaveOfTheGain) {
   making_us = 25;
   add_cell(1000, {{"soa-simd", 100}, {"swap-vector", 600}});
   EXPECT_TRUE(
-      says("making the newborns adds 25.0 us to any container, which leaves 5.00x as fast"));
+      says("Making the newborns adds 25.0 us to any container, which leaves 5.00x as fast"));
 }
 
-TEST_F(Answers, ASmallSavingKeepsTheVector) {
-  add_cell(1000, {{"simd", 1}, {"swap-vector", 5}});
-  EXPECT_TRUE(says("Keep your vector"));
-}
-
-TEST_F(Answers, AVectorThatLacksWhatIsNeededIsNotKept) {
-  add_cell(1000, {{"ordered", 2, "order"}, {"swap-vector", 5}}, "order");
-  EXPECT_TRUE(says("Use ordered."));
+TEST_F(Answers, ALongSweepStillShowsEveryWinner) {
+  for (std::uint64_t live = 1; live <= 30; ++live)
+    add_cell(live, {{live == 29 ? "rare" : "usual", 1}, {"swap-vector", 5}});
+  EXPECT_TRUE(says("29 particles: rare"));
+  EXPECT_TRUE(says("and 22 more cells"));
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 
 namespace particlebench::bench {
 
-// A few plain lines for each cell: what to use, and what it costs.
-void print_verdict(std::ostream& out, const std::vector<Record>& records);
+// A ranking for each cell, with its intervals, frame times and memory.
+void print_detail(std::ostream& out, const std::vector<Record>& records);
 
 }  // namespace particlebench::bench
