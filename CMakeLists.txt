@@ -6,6 +6,7 @@ option(PARTICLEBENCH_HARNESS "Build the particlebench program" ${PROJECT_IS_TOP_
 option(PARTICLEBENCH_TESTS "Build the tests and examples" OFF)
 option(PARTICLEBENCH_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 
+include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 add_subdirectory(strategies)
 

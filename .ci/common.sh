@@ -8,13 +8,13 @@ is_brief() {
   [[ $* ]]
 }
 
-# install_packages PACKAGE...
-# Those, and whatever a build of the program and its tests needs.
+# install_packages GROUP...
+# Those of apt.json, and whatever a build of the program and its tests needs.
 install_packages() {
   command -v python3 >/dev/null || scripts/bench --help >/dev/null
   PYTHONPATH=scripts python3 -c 'import sys
 from particlebench.install import apt, needs
-apt.install(needs.TEST.apt + sys.argv[1:])' "$@"
+apt.install(needs.TEST.apt + needs.apt_packages(*sys.argv[1:]))' "$@"
 }
 
 # conda_environment FOLDER PACKAGE...
@@ -75,5 +75,5 @@ tidy() {
   done
   find "$units" -name '*.cpp' -print0 | xargs -0 -P "$(nproc)" -I{} "$llvm/bin/clang-tidy" --quiet {} -- \
     -std=c++20 -Wall -Wextra -Wno-missing-field-initializers -Wno-missing-designated-field-initializers \
-    -Istrategies/include -Iharness -Iharness/include -DPARTICLEBENCH_SIZES=64 "${@:2}"
+    -Istrategies/include -Iharness{,/include,/measured/include} "${@:2}"
 }

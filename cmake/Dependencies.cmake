@@ -1,16 +1,21 @@
 find_package(Threads REQUIRED)
 
-# The SIMD containers use Highway beyond GCC and Clang on x86 and Arm. Its library is linked where
-# there is one, for the assertions of an unoptimised build.
+# The SIMD containers use Highway beyond GCC and Clang on x86-64 and Arm, and the tests try that way
+# too. Its library is linked where there is one, for the assertions of an unoptimised build.
 add_library(particlebench_highway INTERFACE)
-find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h HINTS ENV CONDA_PREFIX PATH_SUFFIXES include REQUIRED)
-target_include_directories(particlebench_highway SYSTEM INTERFACE "${HIGHWAY_INCLUDE_DIR}")
-find_library(HIGHWAY_LIBRARY hwy HINTS ENV CONDA_PREFIX PATH_SUFFIXES lib)
-if(HIGHWAY_LIBRARY)
-  target_link_libraries(particlebench_highway INTERFACE "${HIGHWAY_LIBRARY}")
+if(MSVC OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|aarch64|arm64")
+  set(needs_highway TRUE)
+endif()
+if(needs_highway OR PARTICLEBENCH_TESTS)
+  find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h HINTS ENV CONDA_PREFIX PATH_SUFFIXES include REQUIRED)
+  target_include_directories(particlebench_highway SYSTEM INTERFACE "${HIGHWAY_INCLUDE_DIR}")
+  find_library(HIGHWAY_LIBRARY hwy HINTS ENV CONDA_PREFIX PATH_SUFFIXES lib)
+  if(HIGHWAY_LIBRARY)
+    target_link_libraries(particlebench_highway INTERFACE "${HIGHWAY_LIBRARY}")
+  endif()
 endif()
 
-# The peers are optional: one that is missing is skipped, with the package's name. Only the library's
+# The peers are optional: one that is missing is skipped, with its name. Only the library's
 # tests use oneTBB.
 add_library(particlebench_optional INTERFACE)
 add_library(particlebench_tbb INTERFACE)
@@ -34,6 +39,7 @@ else()
 endif()
 if(PLF_COLONY_INCLUDE_DIR OR HAVE_PLF_COLONY)
   target_compile_definitions(particlebench_optional INTERFACE PARTICLEBENCH_HAS_COLONY)
+  list(APPEND particlebench_packages plf::colony)
 else()
   unset(HAVE_PLF_COLONY CACHE)
 endif()
@@ -41,6 +47,7 @@ endif()
 find_path(ENTT_INCLUDE_DIR entt/entity/storage.hpp HINTS ENV CONDA_PREFIX PATH_SUFFIXES include)
 if(ENTT_INCLUDE_DIR)
   target_compile_definitions(particlebench_optional INTERFACE PARTICLEBENCH_HAS_ENTT)
+  list(APPEND particlebench_packages EnTT)
   # CMake refuses to export a plain path inside the checkout, which is where vcpkg installs.
   list(APPEND particlebench_optional_includes "$<1:${ENTT_INCLUDE_DIR}>")
   target_include_directories(particlebench_optional SYSTEM INTERFACE "${ENTT_INCLUDE_DIR}")
@@ -67,9 +74,6 @@ if(PARTICLEBENCH_HARNESS)
   target_include_directories(particlebench_libuv SYSTEM INTERFACE "${LIBUV_INCLUDE_DIR}")
   find_package(foonathan_memory CONFIG QUIET)
   if(foonathan_memory_FOUND)
-    target_compile_definitions(particlebench_optional INTERFACE PARTICLEBENCH_HAS_FOONATHAN)
-    target_link_libraries(particlebench_optional INTERFACE foonathan_memory)
+    list(APPEND particlebench_packages foonathan/memory)
   endif()
 endif()
-get_target_property(particlebench_optional_definitions particlebench_optional INTERFACE_COMPILE_DEFINITIONS)
-list(FILTER particlebench_optional_definitions EXCLUDE REGEX "-NOTFOUND$")

@@ -8,7 +8,7 @@ else()
 endif()
 set(PARTICLEBENCH_ARCH "${usual_arch}" CACHE STRING "The -march of the measured code, or empty for none")
 set(PARTICLEBENCH_EXTRA_FLAGS "" CACHE STRING "Further flags for the measured code, such as -O2")
-set(PARTICLEBENCH_SIZES "36,64,128,256,1024" CACHE STRING "Particle sizes to build")
+set(PARTICLEBENCH_SIZES "36,64,128,256,1024" CACHE STRING "The particle sizes that verify checks and an installed program holds")
 set(PARTICLEBENCH_SANITIZE "" CACHE STRING "For -fsanitize=, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND PROJECT_IS_TOP_LEVEL)
@@ -26,16 +26,25 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 #   plain     for the code around the measured code
 #   idle      what the part of that which mostly waits gets besides, to compile faster
 #   vectorise what soa-by-hand needs besides, if anything
-#   optimise, no_optimise, link
+#   no_optimise, link
 if(MSVC)
   include(${CMAKE_CURRENT_LIST_DIR}/FlagsMsvc.cmake)
 else()
   include(${CMAKE_CURRENT_LIST_DIR}/FlagsGnu.cmake)
 endif()
 
-separate_arguments(extra_flags NATIVE_COMMAND "${PARTICLEBENCH_EXTRA_FLAGS}")
+# As one option, since CMake would drop a repeated word such as -isystem.
+set(extra_flags "")
+if(PARTICLEBENCH_EXTRA_FLAGS)
+  set(extra_flags "SHELL:${PARTICLEBENCH_EXTRA_FLAGS}")
+endif()
+if(CMAKE_HOST_WIN32)
+  string(REPLACE "\\" / extra_flags "${extra_flags}")
+endif()
+set(particlebench_our_flags ${particlebench_common_flags} ${particlebench_fair_flags})
 set(particlebench_measured_flags ${particlebench_common_flags} ${particlebench_arch_flags}
   ${particlebench_fair_flags} ${extra_flags})
+list(TRANSFORM particlebench_measured_flags REPLACE ^SHELL: "" OUTPUT_VARIABLE particlebench_shown_flags)
 list(PREPEND particlebench_plain_flags ${particlebench_common_flags})
 if(NOT MSVC)
   list(APPEND particlebench_link_flags ${extra_flags})

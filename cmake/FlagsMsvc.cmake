@@ -53,5 +53,4 @@ if(CMAKE_CXX_COMPILER_ARCHITECTURE_ID STREQUAL "x64")
 endif()
 
 set(particlebench_plain_flags "")
-set(particlebench_optimise_flags /O2)
 set(particlebench_no_optimise_flags /Od)

@@ -1,9 +1,8 @@
-include(CMakePackageConfigHelpers)
-
 set(package_dir "${CMAKE_INSTALL_DATADIR}/cmake/particlebench")
 install(DIRECTORY strategies/include/ TYPE INCLUDE)
 install(TARGETS particlebench_strategies EXPORT particlebench-strategies)
 install(EXPORT particlebench-strategies NAMESPACE particlebench:: DESTINATION "${package_dir}")
+set(root "\${CMAKE_CURRENT_LIST_DIR}/../../particlebench/source")
 configure_package_config_file(cmake/particlebench-config.cmake.in particlebench-config.cmake
   INSTALL_DESTINATION "${package_dir}")
 write_basic_package_version_file(particlebench-config-version.cmake
@@ -15,15 +14,60 @@ if(NOT PARTICLEBENCH_HARNESS)
   return()
 endif()
 
-install(TARGETS particlebench)
+# An installed program holds every built-in case, and those are compiled only now.
+file(RELATIVE_PATH package_from_program "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/cmake/particlebench")
+add_own_program(particlebench-installed particlebench_cases "${package_from_program}" "" ${PARTICLEBENCH_WITH})
+if(PARTICLEBENCH_WITH)
+  particlebench_ask_for_all(particlebench-installed)
+endif()
+set_target_properties(particlebench-installed PROPERTIES EXCLUDE_FROM_ALL ON OUTPUT_NAME particlebench
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/installed" INSTALL_RPATH_USE_LINK_PATH ON)
+install(CODE "message(STATUS \"Building every case, which takes minutes the first time\")
+  execute_process(COMMAND \"${CMAKE_COMMAND}\" --build \"${PROJECT_BINARY_DIR}\" --config \"\${CMAKE_INSTALL_CONFIG_NAME}\"
+    --target particlebench-installed COMMAND_ERROR_IS_FATAL ANY)" ALL_COMPONENTS)
+
+file(READ scripts/particlebench/install/apt.json apt)
+# Sets `out` to Debian's names in those groups.
+function(debian_packages out)
+  foreach(group ${ARGN})
+    string(JSON names GET "${apt}" ${group})
+    string(REPLACE " " ";" names "${names}")
+    list(APPEND all ${names})
+  endforeach()
+  set(${out} ${all} PARENT_SCOPE)
+endfunction()
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
+  # The archive brings every shared library but the C and C++ runtimes. Unlike a RUNPATH, an RPATH
+  # also finds the libraries that those need.
+  set(bundled "${CMAKE_INSTALL_LIBDIR}/particlebench")
+  file(RELATIVE_PATH bundled_from_program "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/particlebench")
+  set_target_properties(particlebench-installed PROPERTIES INSTALL_RPATH "$ORIGIN/${bundled_from_program}")
+  target_link_options(particlebench-installed PRIVATE LINKER:--disable-new-dtags)
+  install(TARGETS particlebench-installed RUNTIME_DEPENDENCY_SET libraries)
+  install(RUNTIME_DEPENDENCY_SET libraries PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|dl|rt|pthread|stdc\\+\\+|gcc_s)\\.so)"
+    LIBRARY DESTINATION "${bundled}" COMPONENT bundled EXCLUDE_FROM_ALL)
+  debian_packages(libraries libraries peers)
+  foreach(package ${libraries})
+    file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+    install(FILES "${notice}" DESTINATION "${CMAKE_INSTALL_DOCDIR}/notices" RENAME ${package}.txt OPTIONAL
+      COMPONENT bundled EXCLUDE_FROM_ALL)
+  endforeach()
+  set(CPACK_PROJECT_CONFIG_FILE "${PROJECT_BINARY_DIR}/bundle.cmake")
+  file(CONFIGURE OUTPUT bundle.cmake @ONLY CONTENT [[if(CPACK_GENERATOR STREQUAL TGZ)
+  list(APPEND CPACK_INSTALL_CMAKE_PROJECTS "@PROJECT_BINARY_DIR@" particlebench bundled /)
+endif()]])
+else()
+  install(TARGETS particlebench-installed)
+endif()
 # The notices of the libraries that a cross build links in.
 if(PARTICLEBENCH_NOTICES)
   install(DIRECTORY "${PARTICLEBENCH_NOTICES}" TYPE DOC)
 endif()
-install(DIRECTORY harness/include/ TYPE INCLUDE)
-install(TARGETS particlebench_harness EXPORT particlebench-harness)
+install(DIRECTORY harness/include/ harness/measured/include/ TYPE INCLUDE)
+install(TARGETS particlebench_harness particlebench_cases EXPORT particlebench-harness)
 install(EXPORT particlebench-harness NAMESPACE particlebench:: DESTINATION "${package_dir}")
-install(FILES cmake/particlebench-add-program.cmake cmake/particlebench.manifest DESTINATION "${package_dir}")
+install(FILES "${PROJECT_BINARY_DIR}/worker-project/CMakeLists.txt" DESTINATION "${package_dir}")
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples results TYPE DOC PATTERN local EXCLUDE PATTERN __pycache__ EXCLUDE)
 
@@ -41,9 +85,10 @@ if(NOT WIN32)
     install(FILES "${PROJECT_BINARY_DIR}/links/particlebench-${script}" TYPE BIN)
   endforeach()
 endif()
-# compare-compilers and particlebench_add_program build from these.
-install(FILES CMakeLists.txt vcpkg.json DESTINATION "${scripts_dir}/source")
-install(DIRECTORY cmake harness strategies DESTINATION "${scripts_dir}/source")
+# Workers and particlebench_add_program are built from these.
+install(DIRECTORY cmake DESTINATION "${scripts_dir}/source")
+install(DIRECTORY harness/measured DESTINATION "${scripts_dir}/source/harness" REGEX /measured/include EXCLUDE)
+install(FILES harness/catalog/catalog.json DESTINATION "${scripts_dir}/source/harness/catalog")
 
 set(CPACK_PACKAGE_FILE_NAME "particlebench-${PROJECT_VERSION}-${PARTICLEBENCH_ARCH}")
 if(WIN32)
@@ -58,9 +103,11 @@ set(CPACK_PACKAGE_CONTACT "The particlebench contributors")
 set(CPACK_PACKAGE_DESCRIPTION "Built for -march=${PARTICLEBENCH_ARCH}.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "python3, python3-matplotlib, python3-pandas, python3-yaml")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libmimalloc-dev, libjemalloc2, libtcmalloc-minimal4t64 | libtcmalloc-minimal4")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++, cmake, ninja-build, libbenchmark-dev, libboost-dev, \
-nlohmann-json3-dev, libcli11-dev, libfast-float-dev, libhwy-dev, libuv1-dev, libicu-dev, libfoonathan-memory-dev")
+debian_packages(recommended plots mallocs)
+list(TRANSFORM recommended REPLACE "libtcmalloc.*" "\\0t64 | \\0")
+list(JOIN recommended ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
+debian_packages(suggested tools libraries peers)
+list(JOIN suggested ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
+set(CPACK_COMPONENTS_ALL Unspecified)
 set(CPACK_SOURCE_GENERATOR "")
 include(CPack)

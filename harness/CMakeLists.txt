@@ -1,12 +1,14 @@
 set(PARTICLEBENCH_WITH "" CACHE STRING "Source files that register further strategies or models")
+# A program for another system cannot build what it lacks.
+if(CMAKE_CROSSCOMPILING)
+  set(usual_cases ".*")
+endif()
+set(PARTICLEBENCH_CASES "${usual_cases}" CACHE STRING "A regular expression for the cases that the program holds")
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
-# What a user's file sees.
+# What the driver sees.
 add_library(particlebench_include INTERFACE)
-target_include_directories(particlebench_include INTERFACE include "${generated}")
-# The harness lends SoaParallel its own threads.
-set(definitions PARTICLEBENCH_SIZES=${PARTICLEBENCH_SIZES} PARTICLEBENCH_NO_TBB)
-target_compile_definitions(particlebench_include INTERFACE ${definitions})
+target_include_directories(particlebench_include INTERFACE . include "${generated}")
 target_link_libraries(particlebench_include INTERFACE
   particlebench::strategies Boost::headers benchmark::benchmark nlohmann_json::nlohmann_json)
 
@@ -23,29 +25,17 @@ endif()
 # large files.
 function(add_plain name)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
-  list(FILTER sources EXCLUDE REGEX "/(worker/main|heap_meter_library)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/heap_meter_library\\.cpp$")
   add_library(particlebench_${name} OBJECT ${sources})
-  target_include_directories(particlebench_${name} PRIVATE .)
   target_link_libraries(particlebench_${name} PRIVATE particlebench_include)
   target_compile_options(particlebench_${name} PRIVATE ${particlebench_plain_flags})
   set_target_properties(particlebench_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   set(objects ${objects} $<TARGET_OBJECTS:particlebench_${name}> PARENT_SCOPE)
 endfunction()
 
-file(GLOB measured CONFIGURE_DEPENDS catalog/*.cpp)
-list(FILTER measured EXCLUDE REGEX "/lookup\\.cpp$")
-add_library(particlebench_catalog OBJECT ${measured})
-target_include_directories(particlebench_catalog PRIVATE .)
-target_link_libraries(particlebench_catalog PRIVATE
-  particlebench_include particlebench_highway particlebench_optional)
-target_compile_options(particlebench_catalog PRIVATE ${particlebench_measured_flags})
-set_source_files_properties(catalog/by_hand.cpp PROPERTIES COMPILE_OPTIONS "${particlebench_vectorise_flags}")
-set(objects $<TARGET_OBJECTS:particlebench_catalog>)
-
+add_plain(working core/*.cpp workload/*.cpp catalog/*.cpp protocol/*.cpp worker/*.cpp analysis/*.cpp)
+add_plain(conducting options/*.cpp plan/*.cpp builder/*.cpp runner/*.cpp report/*.cpp commands/*.cpp)
 add_plain(os ${os_for_this_system} os/*.cpp)
-add_plain(working core/*.cpp workload/*.cpp catalog/lookup.cpp protocol/*.cpp worker/*.cpp analysis/*.cpp)
-set(worker_objects ${objects})
-add_plain(conducting options/*.cpp plan/*.cpp runner/*.cpp report/*.cpp commands/*.cpp)
 target_compile_options(particlebench_conducting PRIVATE ${particlebench_idle_flags})
 target_link_libraries(particlebench_working PRIVATE particlebench_text)
 target_link_libraries(particlebench_os PRIVATE particlebench_libuv)
@@ -77,9 +67,14 @@ if(NOT WIN32 AND NOT APPLE)
   add_dependencies(particlebench_os particlebench_heap_meter)
 endif()
 
-string(JOIN " " our_flags ${particlebench_common_flags} ${particlebench_fair_flags})
-particlebench_write_facts("${generated}" "${CMAKE_CURRENT_SOURCE_DIR}" ${PROJECT_VERSION} "${our_flags}"
-  ${particlebench_measured_flags})
+# A line at a time, since MSVC limits the length of a string.
+file(READ catalog/catalog.json text)
+string(REPLACE "\n" ")json\",\nR\"json(" text "${text}")
+file(CONFIGURE OUTPUT generated/catalog_text.hpp @ONLY CONTENT "#pragma once
+#include <array>
+#include <string_view>
+inline constexpr std::array catalog_lines{R\"json(@text@)json\"};
+inline constexpr std::string_view found_packages = \"@particlebench_packages@\";\n")
 
 set(presets "")
 foreach(name eight quick classic sizes scale effects frame game scene)
@@ -89,49 +84,71 @@ foreach(name eight quick classic sizes scale effects frame game scene)
 endforeach()
 file(CONFIGURE OUTPUT generated/presets.inc CONTENT "@presets@" @ONLY)
 
-# Everything in one archive, main included, which users link their own files with.
+# The driver, main included. A program is this, its facts, and some cases.
 add_library(particlebench_harness STATIC ${objects})
 add_library(particlebench::harness ALIAS particlebench_harness)
-set_target_properties(particlebench_harness PROPERTIES EXPORT_NAME harness)
 target_include_directories(particlebench_harness INTERFACE
-  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
-# A program with flags of its own takes only those that keep the comparison exact and fair.
-set(as_built "$<NOT:$<BOOL:$<TARGET_PROPERTY:PARTICLEBENCH_OWN_FLAGS>>>")
-target_compile_options(particlebench_harness INTERFACE ${particlebench_common_flags} ${particlebench_fair_flags}
-  "$<${as_built}:$<INSTALL_INTERFACE:${particlebench_optimise_flags}>;${particlebench_arch_flags};${extra_flags}>")
-set_target_properties(particlebench_harness PROPERTIES
-  PARTICLEBENCH_OUR_FLAGS "${our_flags}" PARTICLEBENCH_VECTORISE_FLAGS "${particlebench_vectorise_flags}"
-  PARTICLEBENCH_VERSION "${PROJECT_VERSION}"
-  EXPORT_PROPERTIES "PARTICLEBENCH_OUR_FLAGS;PARTICLEBENCH_VECTORISE_FLAGS;PARTICLEBENCH_VERSION")
-set_property(GLOBAL PROPERTY PARTICLEBENCH_HARNESS_SOURCES "${CMAKE_CURRENT_SOURCE_DIR}")
-target_compile_definitions(particlebench_harness INTERFACE $<INSTALL_INTERFACE:NDEBUG> ${definitions})
-target_link_options(particlebench_harness INTERFACE ${particlebench_link_flags})
-set(libraries benchmark::benchmark Threads::Threads ${CMAKE_DL_LIBS} ${LIBUV_LIBRARY} ${ICU_LIBRARIES})
-if(HIGHWAY_LIBRARY)
-  list(APPEND libraries ${HIGHWAY_LIBRARY})
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include;${CMAKE_CURRENT_SOURCE_DIR}/measured/include>")
+# The harness lends SoaParallel its own threads.
+target_compile_definitions(particlebench_harness INTERFACE PARTICLEBENCH_NO_TBB)
+target_link_libraries(particlebench_harness INTERFACE particlebench::strategies
+  $<LINK_ONLY:benchmark::benchmark> Threads::Threads ${CMAKE_DL_LIBS} ${LIBUV_LIBRARY} ${ICU_LIBRARIES}
+  "$<$<PLATFORM_ID:Windows>:psapi;iphlpapi;userenv;ws2_32;dbghelp>")
+get_property(includes TARGET Boost::headers PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+if(needs_highway)
+  list(APPEND includes "${HIGHWAY_INCLUDE_DIR}")
+  target_link_libraries(particlebench_harness INTERFACE "$<$<BOOL:${HIGHWAY_LIBRARY}>:${HIGHWAY_LIBRARY}>")
 endif()
-if(WIN32)
-  list(APPEND libraries psapi iphlpapi userenv ws2_32 dbghelp)
-endif()
+target_include_directories(particlebench_harness SYSTEM INTERFACE
+  "$<1:${includes}>" ${particlebench_optional_includes})
 if(TARGET foonathan_memory)
-  list(APPEND libraries foonathan_memory)
+  target_compile_definitions(particlebench_harness INTERFACE PARTICLEBENCH_HAS_FOONATHAN)
+  target_link_libraries(particlebench_harness INTERFACE foonathan_memory)
 endif()
-# A user's model is compiled with every container, the optional ones included.
-target_compile_definitions(particlebench_harness INTERFACE ${particlebench_optional_definitions})
-target_include_directories(particlebench_harness SYSTEM INTERFACE ${particlebench_optional_includes})
-target_link_libraries(particlebench_harness INTERFACE particlebench::strategies Boost::headers ${libraries})
+set(link_flags ${particlebench_link_flags})
+list(FILTER link_flags EXCLUDE REGEX ^SHELL:)
+target_link_options(particlebench_harness INTERFACE ${link_flags})
 
-file(CONFIGURE OUTPUT generated/no_strategies.cpp CONTENT "// main is in the harness library.\n")
-particlebench_add_program_as_built(particlebench "${generated}/no_strategies.cpp" ${PARTICLEBENCH_WITH})
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+set(built_flags "SHELL:${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" ${particlebench_measured_flags})
+set(facts VERSION PACKAGES SIZES OUR_FLAGS BUILT_FLAGS VECTORISE_FLAGS)
+list(TRANSFORM facts PREPEND PARTICLEBENCH_)
+set_target_properties(particlebench_harness PROPERTIES EXPORT_NAME harness EXPORT_PROPERTIES "${facts}"
+  PARTICLEBENCH_VERSION ${PROJECT_VERSION} PARTICLEBENCH_PACKAGES "${particlebench_packages}"
+  PARTICLEBENCH_SIZES "${PARTICLEBENCH_SIZES}" PARTICLEBENCH_OUR_FLAGS "${particlebench_our_flags}"
+  PARTICLEBENCH_BUILT_FLAGS "${built_flags}" PARTICLEBENCH_VECTORISE_FLAGS "${particlebench_vectorise_flags}")
 
-add_executable(particlebench-worker EXCLUDE_FROM_ALL worker/main.cpp ${PARTICLEBENCH_WITH} ${worker_objects})
-particlebench_use_utf8(particlebench-worker)
-set_source_files_properties(worker/main.cpp PROPERTIES COMPILE_OPTIONS "${particlebench_plain_flags}")
-target_compile_options(particlebench-worker PRIVATE
-  "$<$<BOOL:${PARTICLEBENCH_WITH}>:${particlebench_measured_flags}>")
-target_include_directories(particlebench-worker PRIVATE .)
-target_link_options(particlebench-worker PRIVATE ${particlebench_link_flags})
-target_link_libraries(particlebench-worker PRIVATE particlebench_include particlebench_optional ${libraries})
+# The package from which the program builds the cases that it lacks.
+set(package "${PROJECT_BINARY_DIR}/worker-project")
+set_property(GLOBAL PROPERTY PARTICLEBENCH_PACKAGE "${package}")
+set_property(GLOBAL PROPERTY PARTICLEBENCH_ROOT "${PROJECT_SOURCE_DIR}")
+set(root "${PROJECT_SOURCE_DIR}")
+configure_package_config_file(../cmake/particlebench-config.cmake.in "${package}/particlebench-config.cmake"
+  INSTALL_DESTINATION .)
+export(TARGETS particlebench_strategies NAMESPACE particlebench:: FILE "${package}/particlebench-strategies.cmake")
+export(TARGETS particlebench_harness NAMESPACE particlebench:: FILE "${package}/particlebench-harness.cmake")
+set(standard_library ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER standard_library INCLUDE REGEX "^(std)?c\\+\\+$")
+configure_file(../cmake/worker-project.cmake.in "${package}/CMakeLists.txt" @ONLY)
 
-set_target_properties(particlebench particlebench-worker PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" INSTALL_RPATH_USE_LINK_PATH ON)
+particlebench_matching_cases(cases "${PARTICLEBENCH_CASES}")
+particlebench_add_cases(particlebench_held_cases ${cases})
+particlebench_matching_cases(cases ".*")
+particlebench_add_cases(particlebench_cases ${cases})
+add_library(particlebench::cases ALIAS particlebench_cases)
+set_target_properties(particlebench_cases PROPERTIES EXPORT_NAME cases)
+
+# add_own_program(NAME CASES_LIBRARY PACKAGE_FOLDER CACHE_FOLDER SOURCE...)
+function(add_own_program name cases package cache)
+  particlebench_add_executable(${name} ${ARGN})
+  particlebench_measure(${name})
+  particlebench_add_facts(${name} "${particlebench_shown_flags}" "${particlebench_our_flags}" "${package}" "${cache}")
+  target_link_libraries(${name} PRIVATE ${cases})
+  target_link_options(${name} PRIVATE ${particlebench_link_flags})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+endfunction()
+
+add_own_program(particlebench particlebench_held_cases "${package}" "${PROJECT_BINARY_DIR}/cache" ${PARTICLEBENCH_WITH})
+if(PARTICLEBENCH_WITH)
+  particlebench_ask_for_all(particlebench)
+endif()

@@ -30,8 +30,10 @@ class Runs:
 
     def rows(self, run: str, **wanted: object) -> list[dict[str, str]]:
         with open(self.folder / f"{run}.csv", newline="", encoding="utf-8") as file:
-            return [row for row in csv.DictReader(file)
-                    if all(row[name] == str(value) for name, value in wanted.items())]
+            rows = [{**row, "maker": row.get("compiler", "").split(" ")[0]}
+                    for row in csv.DictReader(file)]
+        return [row for row in rows
+                if all(row[name] == str(value) for name, value in wanted.items())]
 
     def ratio(self, run: str, strategy: str, **wanted: object) -> str:
         (row,) = self.rows(run, strategy=strategy, **wanted)
@@ -98,7 +100,7 @@ def widths(runs: Runs) -> Table:
 def _rivals(runs: Runs, model: str, names: Sequence[str]) -> Table:
     return [["Compiler", "Strategy", *SHAPES.values()]] + [
         [build, f"`{name}`",
-         *(runs.gain("rivals", name, model=model, build=build, live=live) for live in SHAPES)]
+         *(runs.gain("rivals", name, model=model, maker=build, live=live) for live in SHAPES)]
         for build in ("GCC", "Clang") for name in names]
 
 
@@ -117,7 +119,7 @@ def threads(runs: Runs) -> Table:
              "`soa-emitters`, 150 x 250, cold, one thread": ("soa-emitters", 250, 1),
              "The same on two threads": ("soa-emitters", 250, 2)}
     return [["Case", "GCC", "Clang"]] + [
-        [title, *(runs.gain("threads", name, live=live, threads=count, build=build)
+        [title, *(runs.gain("threads", name, live=live, threads=count, maker=build)
                   for build in ("GCC", "Clang"))] for title, (name, live, count) in cases.items()]
 
 

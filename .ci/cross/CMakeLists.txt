@@ -79,8 +79,11 @@ foreach(package benchmark nlohmann_json)
           RENAME ${package}ConfigVersion.cmake)
 endforeach()
 
-foreach(package libbenchmark-dev libuv1-dev libicu-dev libboost-dev nlohmann-json3-dev libcli11-dev
-        libfast-float-dev libplf-colony-dev)
+file(READ ../../scripts/particlebench/install/apt.json apt)
+string(JSON libraries GET "${apt}" libraries)
+string(JSON peers GET "${apt}" peers)
+string(REPLACE " " ";" packages "${libraries} ${peers}")
+foreach(package ${packages})
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES "${notice}" DESTINATION notices RENAME ${package}.txt OPTIONAL)
 endforeach()

@@ -11,7 +11,10 @@ permissions:
 jobs:
   linux:
     runs-on: ubuntu-24.04
-    container: debian:12
+    container:
+      image: debian:12
+      # .ci/consumers mounts /proc in a bare root.
+      options: --privileged
     timeout-minutes: 60
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends git ca-certificates curl bzip2

@@ -16,10 +16,10 @@ constexpr std::size_t rounds_to_stop = 2 * rounds_to_settle;
 constexpr double rough = 1.03;
 
 // malloc's own share shows only in the resident size.
-std::optional<std::uint64_t> memory_of(const Cell& cell, const StrategyInfo& info,
+std::optional<std::uint64_t> memory_of(const Cell& cell, const CatalogEntry& info,
                                        const Report& proof) {
-  if (info.is_malloc) return proof.peak_resident_bytes;
-  if (!proof.peak_bytes || info.reference) return std::nullopt;
+  if (info.is_malloc()) return proof.peak_resident_bytes;
+  if (!proof.peak_bytes || info.is_reference()) return std::nullopt;
   const std::uint64_t seen = *proof.peak_bytes + proof.container_bytes.value_or(0);
   // Less than it held means that it has memory which the heap meter cannot see. The threads of a
   // pattern need not all be at their peak together.
@@ -34,10 +34,10 @@ bool qualifies(const Sweep& sweep, const Case& one, std::optional<std::uint64_t>
 }
 
 Burden burden_of(const Cell& cell, const CatalogEntry& entry) {
-  const bool threaded = cell.command == Command::run && entry.info.threaded;
-  const bool pooled = entry.info.pooled || !entry.traits.keeps_grouping;
+  const bool threaded = cell.command == Command::run && entry.threaded;
+  const bool pooled = entry.pooled || !entry.keeps_grouping();
   if (!threaded && !pooled) return Burden::none;
-  const std::size_t sharers = entry.traits.keeps_grouping ? cell.containers() : cell.instances;
+  const std::size_t sharers = entry.keeps_grouping() ? cell.containers() : cell.instances;
   return (threaded && cell.threads > 1) || (pooled && sharers > 1) ? Burden::used : Burden::unused;
 }
 
@@ -70,7 +70,7 @@ class CellAnalysis {
       if (outcomes[i].running()) time(i);
       if (!outcomes[i].proof) continue;
       Standing& standing = standings_[i];
-      standing.memory_bytes = memory_of(planned.cell, case_at(i).entry->info, *outcomes[i].proof);
+      standing.memory_bytes = memory_of(planned.cell, *case_at(i).entry, *outcomes[i].proof);
       standing.qualifies =
           outcomes[i].proof->work != 0 && qualifies(sweep, case_at(i), standing.memory_bytes);
     }

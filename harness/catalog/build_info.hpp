@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "particlebench/bench/registry.hpp"
+
 namespace particlebench::bench {
 
 // How the strategies of a program were compiled.
@@ -17,7 +19,7 @@ struct BuildInfo {
 
 BuildInfo this_build();
 
-// Those that keep the arithmetic exact and the comparison fair.
-const char* flags_of_any_build();
+// Without those that every build has.
+std::string without_our_flags(const std::string& flags);
 
 }  // namespace particlebench::bench

@@ -1,100 +1,124 @@
 #include "catalog/lookup.hpp"
 
 #include <algorithm>
-#include <set>
-#include <tuple>
+#include <map>
+#include <nlohmann/json.hpp>
 
-#include "catalog/families.hpp"
+#include "catalog_text.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 
 namespace particlebench::bench {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CatalogEntry, name, family, summary, header, type,
+                                                arguments, declaration, link, package, parameter,
+                                                keeps, when_full, models, threaded, uses_packs,
+                                                pooled, ignores_alignment, only_when_named,
+                                                one_size, searches, per_frame, fits_classes,
+                                                first_blocks, largest_block)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ModelEntry, name, summary, particle_bytes,
+                                                has_emitters)
+
 namespace {
 
-std::string_view name_of(const CatalogEntry& entry) { return entry.info.name; }
-std::string_view name_of(const ModelEntry& model) { return model.name; }
+struct Catalog {
+  std::vector<ModelEntry> models;
+  std::vector<CatalogEntry> containers;
+  std::vector<CatalogEntry> allocators;
+};
+
+Catalog& users() {
+  static Catalog catalog;
+  return catalog;
+}
+
+std::map<std::string, Makers>& held_cases() {
+  static std::map<std::string, Makers> cases;
+  return cases;
+}
 
 template <class Entry>
 const Entry* find_in(const std::vector<Entry>& entries, std::string_view name) {
-  for (const Entry& entry : entries) {
-    if (name_of(entry) == name) return &entry;
-  }
-  return nullptr;
+  const auto found = std::ranges::find(entries, name, &Entry::name);
+  return found == entries.end() ? nullptr : &*found;
 }
 
 template <class Entry>
-void append_users(std::vector<Entry>& entries, const std::vector<Entry>& users) {
-  for (const Entry& user : users) {
-    const std::string_view name = name_of(user);
-    if (name.empty() || name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") !=
-                            std::string_view::npos) {
-      throw UsageError("the registered name " + in_quotes(name) +
+std::vector<Entry> with_users(const nlohmann::json& ours, const std::vector<Entry>& theirs) {
+  auto entries = ours.get<std::vector<Entry>>();
+  for (const Entry& user : theirs) {
+    if (user.name.empty() || user.name.find_first_not_of(
+                                 "abcdefghijklmnopqrstuvwxyz0123456789-_.") != std::string::npos) {
+      throw UsageError("the registered name " + in_quotes(user.name) +
                        " may hold only a-z, 0-9, '-', '_' and '.'");
     }
-    if (find_in(entries, name) != nullptr) {
-      throw UsageError("the name " + in_quotes(name) + " is registered twice");
-    }
+    if (find_in(entries, user.name) != nullptr)
+      throw UsageError("the name " + in_quotes(user.name) + " is registered twice");
     entries.push_back(user);
   }
+  return entries;
 }
 
-std::string_view our_header(const std::string& folder, std::string_view stem) {
-  static std::set<std::string> kept;
-  std::string header = "particlebench/" + folder + "/" + std::string(stem) + ".hpp";
-  std::replace(header.begin(), header.end(), '-', '_');
-  return *kept.insert(header).first;
-}
-
-Catalog build_catalog() {
-  Catalog catalog;
-  [&]<int... Number>(std::integer_sequence<int, Number...>) {
-    (add_basic_part<Number>(catalog), ...);
-  }(builtin::Parts{});
-  add_references(catalog);
-  add_game_models(catalog);
-  add_allocators(catalog);
-  append_users(catalog.models, user_catalog().models);
-  append_users(catalog.containers, user_catalog().containers);
-  append_users(catalog.allocators, user_catalog().allocators);
+Catalog read_catalog() {
+  const auto ours = nlohmann::json::parse(join({catalog_lines.begin(), catalog_lines.end()}, ""));
+  Catalog catalog{with_users(ours["models"], users().models),
+                  with_users(ours["containers"], users().containers),
+                  with_users(ours["allocators"], users().allocators)};
+  std::erase_if(catalog.containers,
+                [](const auto& entry) { return entry.name == plain_reference; });
+  for (auto* const entries : {&catalog.containers, &catalog.allocators}) {
+    for (CatalogEntry& entry : *entries) {
+      if (found_packages.find(entry.package) != std::string_view::npos) entry.package.clear();
+    }
+  }
   return catalog;
 }
 
 const Catalog& catalog() {
-  static const Catalog whole = build_catalog();
+  static const Catalog whole = read_catalog();
   return whole;
+}
+
+CatalogEntry entry_for(const UserStrategy& strategy) {
+  return {.name = strategy.name,
+          .family = std::string(users_family),
+          .summary = strategy.summary,
+          .header = strategy.file,
+          .parameter = strategy.takes_capacity ? "capacity" : "",
+          .threaded = strategy.thread_safe};
 }
 
 }  // namespace
 
-StrategyInfo builtin::outside(std::string_view family, std::string_view name,
-                              std::string_view header, std::string_view summary,
-                              StrategyInfo facts) {
-  std::tie(facts.family, facts.name, facts.header, facts.summary) =
-      std::tie(family, name, header, summary);
-  return facts;
+void register_case(const char* model, const char* container, MakeSimulation make) {
+  held_cases()[std::string(model) + "/" + container].simulation = make;
 }
 
-StrategyInfo builtin::container(std::string_view family, std::string_view name,
-                                std::string_view summary, const StrategyInfo& facts) {
-  return outside(family, name, our_header("containers", name), summary, facts);
+void register_case(const char* allocator, MakeDriver make) {
+  held_cases()[std::string("/") + allocator].driver = make;
 }
 
-StrategyInfo builtin::allocator(std::string_view family, std::string_view name,
-                                std::string_view stem, std::string_view summary,
-                                const StrategyInfo& facts) {
-  return outside(family, name, our_header("allocators", stem), summary, facts);
+void register_user_container(const UserStrategy& container) {
+  CatalogEntry& entry = users().containers.emplace_back(entry_for(container));
+  const Traits& traits = container.traits;
+  std::vector<std::string> kept;
+  if (traits.keeps_order) kept.emplace_back("order");
+  if (traits.stable_addresses) kept.emplace_back("address");
+  if (traits.handles) kept.emplace_back("handle");
+  if (traits.keeps_grouping) kept.emplace_back("grouping");
+  entry.keeps = join(kept, " ");
+  entry.when_full =
+      std::array{"grows", "rejects", "evicts"}[static_cast<std::size_t>(traits.when_full)];
 }
 
-void ModelEntry::add(std::string_view container, MakeSimulation make) {
-  containers.emplace_back(container, make);
+void register_user_allocator(const UserStrategy& allocator) {
+  users().allocators.push_back(entry_for(allocator));
 }
 
-ModelEntry& Catalog::add(ModelEntry model) { return models.emplace_back(std::move(model)); }
-void Catalog::add(const CatalogEntry& container) { containers.push_back(container); }
-
-Catalog& user_catalog() {
-  static Catalog catalog;
-  return catalog;
+void register_user_model(const UserModel& model) {
+  users().models.push_back(
+      {model.name, model.summary, model.particle_bytes, model.has_emitters, model.draws,
+       model.sorts, model.particle_alignment > alignof(std::max_align_t), true, model.simd_advice});
 }
 
 const std::vector<CatalogEntry>& catalog_for(Command command) {
@@ -108,28 +132,36 @@ const CatalogEntry* find_strategy(Command command, std::string_view name) {
 const std::vector<ModelEntry>& models() { return catalog().models; }
 const ModelEntry* find_model(std::string_view name) { return find_in(models(), name); }
 
-MakeSimulation maker_for(const ModelEntry& model, const CatalogEntry& container) {
-  if (model.name == basic_model) return container.make_simulation;
-  MakeSimulation latest = nullptr;
-  for (const auto& [name, make] : model.containers) {
-    if (name == container.info.name) latest = make;
-  }
-  return latest;
-}
+bool has_user_models() { return !users().models.empty(); }
+bool has_user_files() { return has_user_models() || !users().containers.empty(); }
 
 bool can_serve(const CatalogEntry& entry, const std::vector<std::string>& needs) {
-  const std::string keeps = kept_traits(entry.traits);
-  const auto kept = [&](const std::string& need) { return keeps.find(need) != std::string::npos; };
-  return entry.info.name != by_hand && !entry.info.reference && std::ranges::all_of(needs, kept);
+  const auto kept = [&](const std::string& need) {
+    return entry.keeps.find(need) != std::string::npos;
+  };
+  return entry.name != by_hand && !entry.is_reference() && std::ranges::all_of(needs, kept);
 }
 
-std::string kept_traits(const Traits& traits) {
-  std::vector<std::string> kept;
-  if (traits.keeps_order) kept.emplace_back("order");
-  if (traits.stable_addresses) kept.emplace_back("address");
-  if (traits.handles) kept.emplace_back("handle");
-  if (traits.keeps_grouping) kept.emplace_back("grouping");
-  return join(kept, " ");
+std::string case_name(const Cell& cell, std::string_view strategy) {
+  const std::string ending = "/" + std::string(strategy);
+  if (cell.command == Command::alloc || !cell.is_basic())
+    return cell.command == Command::alloc ? ending : cell.model + ending;
+  // With no payload, the full kernel is the Euler kernel.
+  const bool as_euler =
+      cell.kernel == KernelKind::full && cell.particle_bytes == core_particle_bytes;
+  return cell.model + ":" + std::to_string(cell.particle_bytes) + ":" +
+         std::string(kernel_names[as_euler ? 0 : static_cast<std::size_t>(cell.kernel)]) + ending;
+}
+
+Makers makers_for(const std::string& name_of_case) {
+  [[maybe_unused]] static const bool registered = (register_built_in_cases(), true);
+  const auto found = held_cases().find(name_of_case);
+  return found == held_cases().end() ? Makers{} : found->second;
+}
+
+bool holds_case(const std::string& name_of_case) {
+  const Makers makers = makers_for(name_of_case);
+  return makers.simulation != nullptr || makers.driver != nullptr;
 }
 
 }  // namespace particlebench::bench

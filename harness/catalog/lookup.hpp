@@ -1,34 +1,97 @@
+// What can be measured: the entries of catalog.json, and then those of the user's files.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/cell.hpp"
-#include "particlebench/bench/catalog_entries.hpp"
+#include "particlebench/bench/registry.hpp"
 
 namespace particlebench::bench {
 
-// The built-in strategies of a command, and then the user's.
-const std::vector<CatalogEntry>& catalog_for(Command command);
+inline constexpr std::string_view users_family = "yours";
+// What every container's work is checked against.
+inline constexpr std::string_view plain_reference = "reference";
+// The reference whose distance from a container is what memory management costs.
+inline constexpr std::string_view fastest_pass = "update-only";
+// SIMD with no change of layout, and so the easiest gain for a game to take.
+inline constexpr std::string_view simd_vector = "vector-simd";
+// A rival that is written anew for each model, so there is no header to recommend.
+inline constexpr std::string_view by_hand = "soa-by-hand";
 
+// The keys of catalog.json. It also has measured_header, measured_type and measured_arguments, for
+// where the measured code differs from a game's.
+struct CatalogEntry {
+  std::string name;
+  std::string family;
+  std::string summary;
+  std::string header;       // where a game gets it
+  std::string type;         // a container's, in the library's namespace
+  std::string arguments;    // for its constructor
+  std::string declaration;  // an allocator's
+  std::string link;         // the linker's flag for a library that it needs
+  std::string package;      // that it needs, if this build lacks it
+  std::string parameter;    // what the N of NAME:N means, if it takes one
+  std::string keeps;        // "order address grouping", for example
+  std::string when_full = "grows";
+  std::string models;  // the only ones that it runs, if not all
+
+  bool threaded = false;  // a container that uses --threads; an allocator that is thread-safe
+  bool uses_packs = false;
+  bool pooled = false;  // one container holds many emitters' particles
+  bool ignores_alignment = false;
+  bool only_when_named = false;
+  bool one_size = false;   // an allocator that serves a single block size
+  bool searches = false;   // an allocator whose calls take time in proportion to its blocks
+  bool per_frame = false;  // an allocator that frees only by being reset
+  bool fits_classes = false;
+  std::uint64_t first_blocks = 0;   // that it reserves before its first allocation
+  std::uint64_t largest_block = 0;  // 0 for any
+
+  bool is_reference() const { return family == "reference"; }  // and so never ranked
+  bool is_malloc() const { return family == "malloc"; }
+  bool keeps_grouping() const { return keeps.find("grouping") != std::string::npos; }
+};
+
+struct ModelEntry {
+  std::string name;
+  std::string summary;
+  std::uint64_t particle_bytes = 0;  // 0 where --size sets it
+  bool has_emitters = false;
+  bool draws = true;
+  bool sorts = true;
+  bool overaligned = false;
+  bool is_users = false;
+  std::string simd_advice;
+};
+
+const std::vector<CatalogEntry>& catalog_for(Command command);
 const CatalogEntry* find_strategy(Command command, std::string_view name);
+
+const std::vector<ModelEntry>& models();
+const ModelEntry* find_model(std::string_view name);
+
+bool has_user_models();
+bool has_user_files();
 
 // What ratios divide by, unless the user says otherwise.
 constexpr std::string_view usual_baseline(Command command) {
   return command == Command::run ? "swap-vector" : "malloc";
 }
 
-// The built-in models, and then the user's.
-const std::vector<ModelEntry>& models();
-const ModelEntry* find_model(std::string_view name);
-
-// Null if that container is not built for that model.
-MakeSimulation maker_for(const ModelEntry& model, const CatalogEntry& container);
-
 // Whether a game could ship it, and it keeps those traits.
 bool can_serve(const CatalogEntry& entry, const std::vector<std::string>& needs);
 
-// "order address", for example.
-std::string kept_traits(const Traits& traits);
+// The code that a strategy needs in a cell: "basic:36:euler/ring", "sprite/ring" or "/size-class".
+std::string case_name(const Cell& cell, std::string_view strategy);
+
+// Both are null if this program does not hold that code.
+struct Makers {
+  MakeSimulation simulation = nullptr;
+  MakeDriver driver = nullptr;
+};
+Makers makers_for(const std::string& name_of_case);
+bool holds_case(const std::string& name_of_case);
 
 }  // namespace particlebench::bench

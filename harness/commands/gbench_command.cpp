@@ -42,7 +42,7 @@ class CellBenchmarks {
       Report report;
       for ([[maybe_unused]] const auto iteration : state) report = replay(state, job);
       const bool lossy = report.dropped + report.evicted != 0;
-      if (lossy || one.entry->info.reference) {
+      if (lossy || one.entry->is_reference()) {
         state.SetLabel(lossy ? "lossy" : "reference");
       } else if (report.final_state != reference().final_state && !this_build().fast_math) {
         failed_ = true;
@@ -58,7 +58,9 @@ class CellBenchmarks {
  private:
   const Report& reference() {
     if (reference_) return *reference_;
-    const Job job{.pass = Pass::reference, .cell = planned_->cell};
+    const Job job{.pass = Pass::reference,
+                  .cell = planned_->cell,
+                  .strategy = {.name = std::string(plain_reference)}};
     if (!job.cell.is_basic()) try_model(job.cell);
     const std::unique_ptr<Subject> model = make_particle_subject(job);
     for_each_slice(*model, job.cell.warmup + job.cell.loops, planned_->slice_frames,
@@ -138,6 +140,8 @@ void initialise(std::vector<std::string> flags) {
 int gbench_command(const CommandLine& line) {
   const Sweep sweep = make_sweep(Command::run, line.sweep);
   const Plan plan = make_plan(sweep);
+  if (const std::optional<int> status = hand_over_unless_held(line, plan.case_names(false)))
+    return *status;
   for (const std::string& note : sweep.notes) std::cerr << "note: " << note << '\n';
   initialise(line.benchmark_flags);
   benchmark::AddCustomContext("particlebench", this_build().version + ", " + this_build().compiler +

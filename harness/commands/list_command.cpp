@@ -1,4 +1,3 @@
-#include <array>
 #include <iostream>
 
 #include "catalog/lookup.hpp"
@@ -15,16 +14,13 @@
 namespace particlebench::bench {
 namespace {
 
-std::string usage(const StrategyInfo& info) {
-  return std::string(info.name) +
-         (info.parameter.empty() ? "" : "[:" + std::string(info.parameter) + "]");
+std::string usage(const CatalogEntry& entry) {
+  return entry.name + (entry.parameter.empty() ? "" : "[:" + entry.parameter + "]");
 }
 
-std::string summary(const StrategyInfo& info) {
-  return std::string(info.summary) +
-         (info.missing_package.empty()
-              ? ""
-              : " (not built: install " + std::string(info.missing_package) + ")");
+std::string summary(const CatalogEntry& entry) {
+  return entry.summary +
+         (entry.package.empty() ? "" : " (not built: install " + entry.package + ")");
 }
 
 void print_section(const std::vector<TextRow>& rows) {
@@ -40,9 +36,9 @@ void print_named(const std::string& heading, const auto& items) {
 }
 
 int print_code(const StrategyName& strategy) {
-  const StrategyInfo& info = find_strategy(Command::run, strategy.name)->info;
+  const CatalogEntry& info = *find_strategy(Command::run, strategy.name);
   const std::vector<std::string> lines =
-      starter_code(info, declaration_of(Command::run, info, strategy.parameter, {}));
+      starter_code(info, declaration_of(info, strategy.parameter, {}));
   if (lines.empty())
     throw UsageError(strategy.name + " is only for comparison, with no class to ship");
   std::cout << join(lines, "\n") << '\n';
@@ -57,20 +53,17 @@ int list_command(const CommandLine& line) {
     return exit_ok;
   }
   if (!line.code_for.empty()) return print_code(parse_strategy(Command::run, line.code_for));
-  constexpr std::array when_full{"grows", "rejects", "evicts"};
   std::vector<TextRow> rows{{"run --strategy", "keeps", "when full"}};
   for (const CatalogEntry& entry : catalog_for(Command::run)) {
     rows.push_back(
-        {usage(entry.info), kept_traits(entry.traits),
-         entry.info.reference ? "" : when_full[static_cast<std::size_t>(entry.traits.when_full)],
-         summary(entry.info)});
+        {usage(entry), entry.keeps, entry.is_reference() ? "" : entry.when_full, summary(entry)});
   }
   print_section(rows);
 
   rows = {{"alloc --allocator", "sizes", "threads"}};
   for (const CatalogEntry& entry : catalog_for(Command::alloc)) {
-    rows.push_back({usage(entry.info), entry.info.one_size ? "one" : "any",
-                    entry.info.threaded ? "any" : "one", summary(entry.info)});
+    rows.push_back({usage(entry), entry.one_size ? "one" : "any", entry.threaded ? "any" : "one",
+                    summary(entry)});
   }
   print_section(rows);
 

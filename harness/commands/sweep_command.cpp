@@ -14,6 +14,7 @@
 #include "report/summarise.hpp"
 #include "report/tables.hpp"
 #include "report/warnings.hpp"
+#include "runner/builds.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -91,17 +92,25 @@ bool failed(const Record& record) {
 }  // namespace
 
 int sweep_command(Command command, const CommandLine& line) {
-  const Sweep sweep = make_sweep(command, line.sweep);
-  const Plan plan = make_plan(sweep);
-  const RunContext context{
-      .sweep = &sweep,
-      .builds = describe_builds(sweep),
-      .cpus = choose_kind(os::describe_cpus(os::allowed_cpus()), os::cpu_quota()),
-      .system = os::capabilities()};
+  Sweep sweep = make_sweep(command, line.sweep);
+  Plan plan = make_plan(sweep);
+  RunContext context{.sweep = &sweep,
+                     .builds = {{}},
+                     .cpus = choose_kind(os::describe_cpus(os::allowed_cpus()), os::cpu_quota()),
+                     .system = os::capabilities()};
   for (const std::string& note : sweep.notes) std::cerr << "note: " << note << '\n';
   if (line.switches.dry_run) {
     print_dry_run(context, plan);
     return exit_ok;
+  }
+  refuse_to_replace(sweep.out, line.switches);
+  context.builds = provide_builds(sweep.builds, plan.case_names());
+  const bool lost_a_build = context.builds.size() != sweep.builds.size();
+  if (lost_a_build) {
+    // A plan only counts them.
+    sweep.builds.resize(context.builds.size());
+    for (Sweep& part : sweep.parts) part.builds = sweep.builds;
+    plan = make_plan(sweep);
   }
   os::handle_signals();
   ResultStore store(context, plan, line.switches);
@@ -140,7 +149,7 @@ int sweep_command(Command command, const CommandLine& line) {
   if (failures != 0)
     std::cerr << "particlebench: " << failures << " of " << store.records().size()
               << " cases failed\n";
-  return failures != 0 ? exit_failed : exit_ok;
+  return failures != 0 || lost_a_build ? exit_failed : exit_ok;
 }
 
 }  // namespace particlebench::bench

@@ -2,12 +2,13 @@
 #include <bit>
 #include <iostream>
 
-#include "catalog/families.hpp"
+#include "catalog/lookup.hpp"
 #include "commands/commands.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "options/values.hpp"
-#include "particlebench/allocators/size_class.hpp"
+#include "particlebench/allocators/size_class_table.hpp"
+#include "particlebench/detail/pools/size_class_pages.hpp"
 #include "plan/cells.hpp"
 #include "report/text_table.hpp"
 #include "workload/size_profile.hpp"
@@ -16,6 +17,8 @@ namespace particlebench::bench {
 namespace {
 
 using Classes = std::vector<std::uint16_t>;
+
+constexpr const char* tuned_case = "/size-class-tuned";
 
 Classes powers_of_two(std::size_t largest) {
   Classes classes;
@@ -55,7 +58,8 @@ std::uint64_t replayed_peak_bytes(const Cell& cell, const Classes& classes) {
     std::uint64_t pages = 0;
     std::uint64_t peak = 0;
   } counter;
-  const std::unique_ptr<AllocatorDriver> allocator = make_size_class_driver(classes, &counter);
+  const std::unique_ptr<AllocatorDriver> allocator(
+      makers_for(tuned_case).driver({.tuned_classes = classes, .upstream = &counter}));
   const std::unique_ptr<OpStream> stream = make_op_stream(cell, 0);
   std::vector<void*> slots(stream->slots());
   std::vector<AllocatorOp> ops;
@@ -93,6 +97,8 @@ int tune_command(const CommandLine& line) {
   const SizeProfile profile = profile_sizes(cell);
   if (profile.small_sizes.empty())
     throw UsageError("the trace has no block of 1,024 bytes or less, so there is nothing to tune");
+
+  if (const std::optional<int> status = hand_over_unless_held(line, {tuned_case})) return *status;
 
   const std::size_t largest = profile.small_sizes.back();
   const Classes tuned = best_size_classes(profile, most);

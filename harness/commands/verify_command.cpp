@@ -9,6 +9,7 @@
 #include "report/cell_view.hpp"
 #include "report/summarise.hpp"
 #include "report/text_table.hpp"
+#include "runner/builds.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -46,9 +47,9 @@ std::vector<Axes> checks_for(Command command, const SweepFlags& given) {
                                      {"hidden", "20%"},
                                      {"sort", all_sort ? "true" : "false"}});
   if (std::count(names.begin(), names.end(), basic_model) != 0) {
-    const bool has_fixed = built_sizes().front() == std::to_string(core_particle_bytes);
+    const bool has_fixed = std::ranges::count(split(build_facts.sizes, ','), "36") != 0;
     checks.back().insert(
-        {{"size", join(built_sizes(), ",")},
+        {{"size", build_facts.sizes},
          {"kernel", has_fixed ? "euler,collide,full,fixed" : "euler,collide,full"}});
   }
   return checks;
@@ -87,12 +88,12 @@ std::vector<Sweep> sweeps_for(Command command, const SweepFlags& given) {
   return sweeps;
 }
 
-bool verify(const std::vector<Sweep>& sweeps) {
+bool verify(const std::vector<Sweep>& sweeps, const std::vector<Build>& builds) {
   std::vector<Score> scores;
   for (const StrategyName& strategy : sweeps.front().strategies)
     scores.push_back({.strategy = strategy.label});
   for (const Sweep& sweep : sweeps) {
-    const RunContext context{.sweep = &sweep, .builds = describe_builds(sweep)};
+    const RunContext context{.sweep = &sweep, .builds = builds};
     for (const PlannedCell& planned : make_plan(sweep).cells) {
       const std::vector<CaseOutcome> outcomes = prove_cell(context, planned);
       const std::string title =
@@ -119,9 +120,14 @@ int verify_command(const CommandLine& line) {
   if (containers_named || !allocators_named) parts.push_back(sweeps_for(Command::run, line.sweep));
   if (allocators_named || !containers_named)
     parts.push_back(sweeps_for(Command::alloc, line.sweep));
+  std::set<std::string> cases;
+  for (const std::vector<Sweep>& sweeps : parts) {
+    for (const Sweep& sweep : sweeps) cases.merge(make_plan(sweep).case_names(false));
+  }
+  const std::vector<Build> builds = provide_builds(parts[0][0].builds, cases);
   os::handle_signals();
   bool sound = true;
-  for (const std::vector<Sweep>& sweeps : parts) sound = verify(sweeps) && sound;
+  for (const std::vector<Sweep>& sweeps : parts) sound = verify(sweeps, builds) && sound;
   std::cout << (sound ? "No strategy failed.\n" : "Some strategies failed.\n");
   return sound ? exit_ok : exit_failed;
 }

@@ -25,7 +25,7 @@ constexpr const char* run_examples =
 Examples:
   particlebench run --preset eight --dt 0.1,0.02,0.004 --loops 1000,5000,20000 --out sweep
   particlebench run --workload steady --live 2500,100000 --strategy swap-vector,soa-simd
-  particlebench run --model sprite
+  particlebench run --preset scene --with my-model.cpp --flags="-O2 -mavx2"
   particlebench run --workload my-effect.json --size 128 --kernel full --needs order
   particlebench run --strategy bin-list:10,bin-list,list-of-objects@mimalloc --dry-run)";
 
@@ -92,23 +92,48 @@ void add_run_flags(CLI::App& app, Command command, CommandLine& line) {
   app.add_flag("--dry-run", line.switches.dry_run, "Count the cases and estimate the time");
   app.add_flag("--detail,!--brief", line.switches.detail,
                "Also rank each cell, with its frame times and memory; or do not, as by default");
-  app.add_option("--write-folder-to", line.folder_note,
-                 "Tell a script which folder the results are in")
-      ->type_name("FILE");
-  app.add_option("--default-preset", line.sweep.default_preset,
-                 "For when no flag says what to measure; scripts/bench uses this")
-      ->type_name("LIST");
-  app.add_option("--build", line.sweep.builds,
-                 "Take turns with another build; compare-compilers uses this")
-      ->type_name("NAME=PROGRAM")
+  // For scripts/bench and compare-compilers.
+  app.add_option("--write-folder-to", line.folder_note)->group("");
+  app.add_option("--default-preset", line.sweep.default_preset)->group("");
+  app.add_option("--importer", line.sweep.importer)->allow_extra_args(false)->group("");
+  app.add_option("--build", line.sweep.build.compared)->allow_extra_args(false)->group("");
+}
+
+void add_build_flags(CLI::App& app, CommandLine& line) {
+  app.add_flag("--handed-over", line.hand_overs)->group("");
+  if (app.get_name() == "tune") return;
+  app.add_option("--with", line.sweep.build.sources,
+                 "A source file with your model, container or allocator")
+      ->type_name("FILE")
       ->allow_extra_args(false);
+  app.add_option("--flags", line.sweep.build.flags,
+                 R"(Your compiler flags, such as --flags="-O2 -mavx2")")
+      ->type_name("FLAGS")
+      ->allow_extra_args(false);
+}
+
+// The command may follow flags for the build, and is `run` if there are flags and no command.
+std::vector<std::string> with_command_first(std::vector<std::string> words) {
+  if (words.empty() || !words[0].starts_with("--") || words[0] == "--help" ||
+      words[0] == "--version")
+    return words;
+  std::size_t at = 0;
+  while (
+      at < words.size() && words[at].starts_with("--") &&
+      (words[at].find('=') != std::string::npos || words[at] == "--with" || words[at] == "--flags"))
+    at += words[at].find('=') != std::string::npos ? 1 : 2;
+  if (at < words.size() && !words[at].starts_with('-')) {
+    const auto command = words.begin() + static_cast<std::ptrdiff_t>(at);
+    std::rotate(words.begin(), command, command + 1);
+  } else {
+    words.insert(words.begin(), "run");
+  }
+  return words;
 }
 
 [[noreturn]] void reject_extra(const CLI::App& app, const std::string& extra) {
   std::vector<std::string> known;
   const std::string flag = extra.substr(0, extra.find('='));
-  if (flag == "--with" || flag == "--flags")
-    throw UsageError(flag + " needs a build, so it is a flag of scripts/bench");
   if (flag == "--strategy" && app.get_name() == "alloc")
     throw UsageError("alloc takes --allocator in place of --strategy");
   if (flag == "--allocator" && app.get_name() == "run")
@@ -134,7 +159,7 @@ void add_run_flags(CLI::App& app, Command command, CommandLine& line) {
 }  // namespace
 
 std::optional<CommandLine> parse_command_line(int argc, char** argv) {
-  CommandLine line;
+  CommandLine line{.words = with_command_first({argv + 1, argv + argc})};
   const BuildInfo build = this_build();
   CLI::App app("Finds the fastest container and allocator for short-lived objects on this machine.",
                "particlebench");
@@ -165,9 +190,10 @@ std::optional<CommandLine> parse_command_line(int argc, char** argv) {
                {"baseline", "needs", "memory_budget", "rounds", "max_time", "min_rounds", "split",
                 "timeout", "label", "out"});
   app.footer(main_examples);
+  for (CLI::App* const command : app.get_subcommands({})) add_build_flags(*command, line);
 
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector(line.words.rbegin(), line.words.rend()));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return std::nullopt;

@@ -16,7 +16,9 @@ struct RunSwitches {
 };
 
 struct CommandLine {
+  std::vector<std::string> words;  // the command, and then the rest
   std::string command;
+  int hand_overs = 0;  // from one program to another that it has built
   SweepFlags sweep;
   RunSwitches switches;
   std::string folder_note;      // a file that is to hold the name of the results' folder

@@ -10,6 +10,7 @@ inline constexpr std::uint64_t sweeps = 100;
 inline constexpr std::uint64_t frames = 100'000'000;
 // Beyond this, adding dt to a float age would soon stop changing it.
 inline constexpr std::uint64_t life_frames = 1'000'000;
+inline constexpr std::uint64_t particle_bytes = 65536;
 inline constexpr std::uint64_t live = 1'000'000'000;
 inline constexpr std::uint64_t instances = 1'000;
 inline constexpr double percent = 90;  // paused or hidden

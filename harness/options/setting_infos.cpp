@@ -6,9 +6,6 @@
 
 namespace particlebench::bench {
 
-#define PARTICLEBENCH_QUOTED(...) #__VA_ARGS__
-#define PARTICLEBENCH_LISTED(...) PARTICLEBENCH_QUOTED(__VA_ARGS__)
-
 static constexpr auto infos = std::to_array<SettingInfo>({
     {"strategy", true, false, "LIST",
      "Containers, each NAME[:N][@MALLOC]; default: all (see `list`)"},
@@ -27,8 +24,7 @@ static constexpr auto infos = std::to_array<SettingInfo>({
     {"dt", true, false, "LIST", "Frame lengths in seconds, such as 0.01 or 1/60"},
     {"loops", true, true, "LIST", "Timed frames"},
     {"live", true, false, "LIST", "Live particles in each emitter"},
-    {"size", true, false, "LIST",
-     "The basic particle's bytes, from those built: " PARTICLEBENCH_LISTED(PARTICLEBENCH_SIZES)},
+    {"size", true, false, "LIST", "The basic particle's bytes: a multiple of 4, from 36"},
     {"kernel", true, false, "LIST", "The basic model's: euler, collide, full, fixed"},
     {"instances", true, false, "LIST",
      "Copies of the effect, each with its own containers: 1 to 1000, or busy for 10,000 particles"},

@@ -13,6 +13,7 @@
 #include "core/text.hpp"
 #include "options/limits.hpp"
 #include "options/values.hpp"
+#include "os/process.hpp"
 #include "workload/builtin_workloads.hpp"
 
 namespace particlebench::bench {
@@ -32,8 +33,7 @@ std::string as_text(const json& value, const std::string& where) {
 
 std::vector<std::string> split_list(const std::string& text, const std::string& where) {
   // A file's name may hold a comma.
-  if (std::error_code ignored; std::filesystem::is_regular_file(as_path(text), ignored))
-    return {text};
+  if (std::error_code ignored; std::filesystem::exists(as_path(text), ignored)) return {text};
   std::vector<std::string> items = split(text, ',');
   if (std::find(items.begin(), items.end(), "") != items.end())
     throw UsageError(where + " has an empty item in " + in_quotes(text));
@@ -138,7 +138,7 @@ std::vector<Settings> read_presets(const std::string& list) {
       settings.from_preset = true;
       settings.is_one_shape = config.contains("sweeps");
       // A user's model stands in for ours.
-      if (!user_catalog().models.empty()) settings.values.erase("model");
+      if (has_user_models()) settings.values.erase("model");
       sweeps.push_back(std::move(settings));
     }
   }
@@ -172,18 +172,37 @@ std::string default_preset(const SweepFlags& flags) {
                                          "min_rounds", "needs", "memory_budget"});
     return std::ranges::count(keys, setting.first) != 0;
   };
-  const bool users = !user_catalog().models.empty() || !user_catalog().containers.empty();
-  if (!flags.default_preset.empty() && !users &&
+  if (!flags.default_preset.empty() && !has_user_files() &&
       std::ranges::all_of(flags.settings, leaves_cells_alone))
     return flags.default_preset;
   // The 2004 sweep says little about any other model.
   const auto named = flags.settings.find("model");
-  const bool basic = named == flags.settings.end() ? user_catalog().models.empty()
-                                                   : lower(named->second) == basic_model;
+  const bool basic =
+      named == flags.settings.end() ? !has_user_models() : lower(named->second) == basic_model;
   return basic ? "quick" : "frame";
 }
 
-void lay_over(const SweepFlags& flags, Settings& settings) {
+// The importer answers each item with a line: the item itself, or the workload that it made of it.
+std::vector<std::string> named_workloads(const SweepFlags& flags) {
+  if (!flags.settings.contains("workload")) return {};
+  std::vector<std::string> items = split_list(flags.settings.at("workload"), "--workload");
+  std::vector<std::string> command = flags.importer;
+  for (const std::string& item : items) {
+    if (find_builtin_workload(item) == nullptr) command.push_back(item);
+  }
+  if (flags.importer.empty() || command == flags.importer) return items;
+  const os::Finished importer = os::run_program(command, os::Keep::output);
+  if (importer.status != 0) throw UsageError("--workload could not be imported");
+  const std::vector<std::string> files = split(importer.output, '\n');
+  std::size_t next = 0;
+  for (std::string& item : items) {
+    if (find_builtin_workload(item) == nullptr) item = files.at(next++);
+  }
+  return items;
+}
+
+void lay_over(const SweepFlags& flags, const std::vector<std::string>& workloads,
+              Settings& settings) {
   const auto given = [&](const char* key) { return flags.settings.contains(key); };
   if (given("max_time") || given("min_rounds")) settings.values.erase("rounds");
   if (given("max_time")) settings.values.erase("min_rounds");
@@ -193,6 +212,7 @@ void lay_over(const SweepFlags& flags, Settings& settings) {
     settings.values[key] =
         info_for(key).value == "LIST" ? split_list(text, "--" + key) : std::vector{text};
   }
+  if (given("workload")) settings.values["workload"] = workloads;
   // A user's effect sets its own rate.
   if (settings.from_preset && given("workload") && !given("live") &&
       std::ranges::none_of(settings.values["workload"], takes_live))
@@ -269,7 +289,8 @@ std::vector<Settings> gather_settings(Command command, const SweepFlags& flags) 
   } else if (!flags.preset.empty() || (command == Command::run && !names_cells)) {
     sweeps = read_presets(flags.preset.empty() ? default_preset(flags) : flags.preset);
   }
-  for (Settings& settings : sweeps) lay_over(flags, settings);
+  const std::vector<std::string> workloads = named_workloads(flags);
+  for (Settings& settings : sweeps) lay_over(flags, workloads, settings);
   return with_own_shapes_for_files(sweeps);
 }
 

@@ -13,7 +13,6 @@
 #include "options/limits.hpp"
 #include "options/settings.hpp"
 #include "options/values.hpp"
-#include "os/process.hpp"
 #include "workload/allocation_patterns.hpp"
 #include "workload/builtin_workloads.hpp"
 
@@ -58,10 +57,10 @@ std::vector<bool> either(const Settings& settings, const std::string& key,
 Texts every_strategy(Command command) {
   Texts names;
   for (const CatalogEntry& entry : catalog_for(command)) {
-    if (!entry.info.only_when_named) names.emplace_back(entry.info.name);
-    if (!entry.info.is_malloc) continue;
+    if (!entry.only_when_named) names.emplace_back(entry.name);
+    if (!entry.is_malloc()) continue;
     for (const MallocInfo& choice : mallocs)
-      names.push_back(std::string(entry.info.name) + "@" + std::string(choice.name));
+      names.push_back(entry.name + "@" + std::string(choice.name));
   }
   return names;
 }
@@ -103,10 +102,11 @@ std::string checked_workload(const std::string& item) {
 
 void read_models(const Settings& settings, Sweep& sweep) {
   Texts names;
-  for (const ModelEntry& model : models()) names.emplace_back(model.name);
-  const auto users = static_cast<std::ptrdiff_t>(user_catalog().models.size());
-  const Texts usual =
-      users == 0 ? Texts{std::string(basic_model)} : Texts(names.end() - users, names.end());
+  Texts usual;
+  for (const ModelEntry& model : models()) {
+    names.push_back(model.name);
+    if (has_user_models() ? model.is_users : model.name == basic_model) usual.push_back(model.name);
+  }
   sweep.models = axis(texts(settings, "model", usual), [&](const std::string& item) {
     return names[parse_choice("model", item, names)];
   });
@@ -148,14 +148,12 @@ void read_particle_axes(const Settings& settings, Sweep& sweep) {
     return parse_seconds("dt", item, limits::shortest_dt, limits::longest_dt);
   });
   read_models(settings, sweep);
-  const Texts sizes = built_sizes();
-  sweep.sizes = counts(settings, "size", limits::live, {sizes.front()});
-  for (const std::uint64_t size : sweep.sizes) {
-    if (std::count(sizes.begin(), sizes.end(), std::to_string(size)) == 0) {
-      throw UsageError("size must be one of " + join(sizes, ", ") + ", not " +
-                       std::to_string(size) + "; -DPARTICLEBENCH_SIZES builds others");
-    }
-  }
+  sweep.sizes = axis(texts(settings, "size", {"36"}), [](const std::string& item) {
+    const std::uint64_t size =
+        parse_count("size", item, core_particle_bytes, limits::particle_bytes);
+    if (size % 4 != 0) throw UsageError("size must be a multiple of 4, not " + in_quotes(item));
+    return size;
+  });
   sweep.kernels = axis(texts(settings, "kernel", {"euler"}), [](const std::string& item) {
     return static_cast<KernelKind>(
         parse_choice("kernel", item, {kernel_names.begin(), kernel_names.end()}));
@@ -208,25 +206,6 @@ void read_shard(const std::string& shard, Sweep& sweep) {
   sweep.shard = parse_count("the K of shard K/N", parts[0], 1, sweep.shards);
 }
 
-std::vector<BuildChoice> read_builds(const Texts& builds) {
-  if (builds.empty()) return {{.program = os::own_program()}};
-  std::vector<BuildChoice> choices;
-  for (const std::string& build : builds) {
-    // Flags in a name may hold '=', and an absolute path shows where the name ends.
-    const std::size_t equals =
-        build.find("=/") != std::string::npos ? build.find("=/") : build.rfind('=');
-    if (equals == std::string::npos || equals == 0)
-      throw UsageError("build must be NAME=PROGRAM, not " + in_quotes(build));
-    const std::string name = build.substr(0, equals);
-    if (std::any_of(choices.begin(), choices.end(),
-                    [&](const BuildChoice& other) { return other.name == name; })) {
-      throw UsageError("two builds are named " + in_quotes(name));
-    }
-    choices.push_back({name, build.substr(equals + 1)});
-  }
-  return choices;
-}
-
 RoundBudget read_budget(const Settings& settings) {
   const double seconds =
       parse_seconds("max-time", text(settings, "max_time", "20"), 0.001, limits::run_seconds);
@@ -271,7 +250,7 @@ Texts notes_on_lists(const Settings& settings) {
 
 Sweep read_sweep(Command command, const Settings& settings, const SweepFlags& flags) {
   Sweep sweep{
-      .command = command, .builds = read_builds(flags.builds), .notes = notes_on_lists(settings)};
+      .command = command, .builds = choose_builds(flags.build), .notes = notes_on_lists(settings)};
   read_strategies(settings, sweep);
   command == Command::run ? read_particle_axes(settings, sweep)
                           : read_allocator_axes(settings, sweep);
@@ -294,12 +273,6 @@ Sweep read_sweep(Command command, const Settings& settings, const SweepFlags& fl
 }
 
 }  // namespace
-
-std::vector<std::string> built_sizes() {
-  Texts sizes;
-  for (const int size : std::set{PARTICLEBENCH_SIZES}) sizes.push_back(std::to_string(size));
-  return sizes;
-}
 
 Sweep make_sweep(Command command, const SweepFlags& flags) {
   const std::vector<Settings> all = gather_settings(command, flags);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/cell.hpp"
+#include "options/build_choice.hpp"
 
 namespace particlebench::bench {
 
@@ -18,12 +19,6 @@ inline constexpr std::uint64_t busy_instances = 0;
 struct SkipRule {
   std::vector<std::string> strategies;
   std::uint64_t above_live = 0;
-};
-
-// A program whose workers take part in the run.
-struct BuildChoice {
-  std::string name;  // empty when there is only this program
-  std::string program;
 };
 
 // How long the timed rounds of one cell may go on.
@@ -94,12 +89,10 @@ struct SweepFlags {
   std::string config;
   std::map<std::string, std::string> settings;  // by config key
   std::string shard;
-  std::vector<std::string> builds;  // NAME=PROGRAM
+  BuildFlags build;
+  std::vector<std::string> importer;  // a command that makes workloads of effects
   bool resumes = false;
 };
-
-// Of the basic particle, smallest first.
-std::vector<std::string> built_sizes();
 
 // Throws UsageError.
 Sweep make_sweep(Command command, const SweepFlags& flags);

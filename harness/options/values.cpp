@@ -102,15 +102,13 @@ StrategyName parse_strategy(Command command, std::string_view text) {
   const std::size_t colon = head.find(':');
 
   std::vector<std::string> names;
-  for (const CatalogEntry& entry : catalog_for(command)) names.emplace_back(entry.info.name);
+  for (const CatalogEntry& entry : catalog_for(command)) names.emplace_back(entry.name);
   if (command == Command::alloc && find_malloc(lower(text)) != nullptr) {
     throw UsageError("a malloc is chosen with '@': write malloc@" + lower(text));
   }
   refuse_namesake(command, std::string(head.substr(0, colon)));
-  const StrategyInfo& info =
-      catalog_for(command)[parse_choice(command == Command::run ? "strategy" : "allocator",
-                                        head.substr(0, colon), names)]
-          .info;
+  const CatalogEntry& info = catalog_for(command)[parse_choice(
+      command == Command::run ? "strategy" : "allocator", head.substr(0, colon), names)];
   StrategyName strategy{.label = std::string(info.name), .name = std::string(info.name)};
 
   if (colon != std::string_view::npos) {

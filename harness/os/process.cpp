@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 
@@ -72,9 +73,9 @@ struct Pipe {
   bool ended = false;
 };
 
-struct Channel::State {
-  State() { uv_timer_init(uv_default_loop(), &timer); }
-  ~State() {
+struct Child {
+  Child() { uv_timer_init(uv_default_loop(), &timer); }
+  ~Child() {
     stop();
     static int closing = 0;
     for (void* const handle :
@@ -92,6 +93,38 @@ struct Channel::State {
     run_until([this] { return !running; });
   }
 
+  // Takes the words, then a null, then any variables of the environment.
+  void start(const std::string& program, std::vector<std::string> words, std::size_t arguments,
+             std::span<uv_stdio_container_t> slots, unsigned flags, Keep keep) {
+    std::array<uv_file, 2> ends{};
+    check_libuv(uv_pipe(ends.data(), UV_NONBLOCK_PIPE, 0), "cannot start " + program);
+    uv_pipe_open(&output.handle, ends[0]);
+    slots[1] = {UV_INHERIT_FD, {.fd = keep == Keep::nothing ? 1 : ends[1]}};
+    slots[2] = {UV_INHERIT_FD, {.fd = keep == Keep::everything ? ends[1] : 2}};
+    std::vector<char*> pointers;
+    for (std::string& word : words) pointers.push_back(word.data());
+    pointers.insert(pointers.begin() + static_cast<std::ptrdiff_t>(arguments), nullptr);
+    pointers.push_back(nullptr);
+    const uv_process_options_t options{
+        .exit_cb =
+            [](uv_process_t* ended, std::int64_t status, int by_signal) {
+              Child& child = *static_cast<Child*>(ended->data);
+              child.running = false, child.exit_status = status, child.signal = by_signal;
+            },
+        .file = program.c_str(),
+        .args = pointers.data(),
+        .env = words.size() > arguments ? &pointers[arguments + 1] : nullptr,
+        .flags = flags,
+        .stdio_count = static_cast<int>(slots.size()),
+        .stdio = slots.data()};
+    process.data = this;
+    const int status = uv_spawn(uv_default_loop(), &process, &options);
+    call_file_system(uv_fs_close, ends[1]);
+    check_libuv(status, "cannot start " + program);
+    running = true;
+    output.listen();
+  }
+
   Pipe line;
   Pipe output;
   uv_timer_t timer{};
@@ -103,51 +136,24 @@ struct Channel::State {
 };
 
 Channel::Channel(const std::string& program, const std::vector<std::string>& preload)
-    : state_(std::make_shared<State>()) {
+    : state_(std::make_shared<Child>()) {
   ignore_write_signals();
   state_->earlier_oom_kills = out_of_memory_kills();
-  std::array<uv_file, 2> output{};
-  check_libuv(uv_pipe(output.data(), UV_NONBLOCK_PIPE, 0), "cannot start " + program);
-  uv_pipe_open(&state_->output.handle, output[0]);
-  std::array<uv_stdio_container_t, channel_slot + 1> slots{
-      {{UV_IGNORE},
-       {UV_INHERIT_FD, {.fd = output[1]}},
-       {UV_INHERIT_FD, {.fd = output[1]}},
-       {static_cast<uv_stdio_flags>(UV_CREATE_PIPE | UV_READABLE_PIPE | UV_WRITABLE_PIPE |
-                                    UV_NONBLOCK_PIPE),
-        {.stream = state_->line.stream()}}}};
-
+  std::array<uv_stdio_container_t, channel_slot + 1> slots{};
+  slots[channel_slot] = {static_cast<uv_stdio_flags>(UV_CREATE_PIPE | UV_READABLE_PIPE |
+                                                     UV_WRITABLE_PIPE | UV_NONBLOCK_PIPE),
+                         {.stream = state_->line.stream()}};
   std::vector<std::string> words = worker_environment(preload);
   words.insert(words.begin(), {"particlebench", "worker"});
-  std::vector<char*> pointers;
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.insert(pointers.begin() + 2, nullptr);
-  pointers.push_back(nullptr);
-  const std::string path = std::filesystem::absolute(as_path(program)).string();
-  const uv_process_options_t options{
-      .exit_cb =
-          [](uv_process_t* process, std::int64_t status, int signal) {
-            State& state = *static_cast<State*>(process->data);
-            state.running = false, state.exit_status = status, state.signal = signal;
-          },
-      .file = path.c_str(),
-      .args = pointers.data(),
-      .env = pointers.data() + 3,
-      .flags = UV_PROCESS_DETACHED,  // so that Ctrl-C reaches only the parent, and is no crash
-      .stdio_count = channel_slot + 1,
-      .stdio = slots.data()};
-  state_->process.data = state_.get();
-  const int status = uv_spawn(uv_default_loop(), &state_->process, &options);
-  call_file_system(uv_fs_close, output[1]);
-  check_libuv(status, "cannot start " + program);
-  state_->running = true;
-  adopt_worker(state_->process.pid);
   state_->output.limit = 4096;
-  state_->output.listen();
+  // Detached, so that Ctrl-C reaches only the parent, and is no crash.
+  state_->start(std::filesystem::absolute(as_path(program)).string(), words, 2, slots,
+                UV_PROCESS_DETACHED, Keep::everything);
+  adopt_worker(state_->process.pid);
   state_->line.listen();
 }
 
-Channel::Channel() : state_(std::make_shared<State>()) {
+Channel::Channel() : state_(std::make_shared<Child>()) {
   if (uv_guess_handle(channel_slot) != UV_NAMED_PIPE)
     throw UsageError("'worker' is for particlebench's own use; see --help");
   follow_parent();
@@ -199,6 +205,36 @@ Ending Channel::reap() const {
   return {.out_of_memory = signal == SIGKILL && out_of_memory_kills() > state_->earlier_oom_kills,
           .description = describe_ending(state_->exit_status, signal),
           .output = state_->output.received.substr(0, state_->output.limit)};
+}
+
+Finished run_program(const std::vector<std::string>& command, Keep keep) {
+  Child child;
+  std::array<uv_stdio_container_t, 3> slots{{{UV_INHERIT_FD, {.fd = 0}}}};
+  child.start(command.front(), command, command.size(), slots, 0, keep);
+  uv_timer_start(&child.timer, [](uv_timer_t*) {}, 100, 100);
+  const auto ended = [&] { return !child.running && child.output.ended; };
+  run_until([&] { return ended() || interrupted; });
+#ifndef _WIN32  // where Ctrl-C always reaches the child, and this would kill it at once
+  if (child.running) uv_process_kill(&child.process, SIGINT);
+#endif
+  run_until([&] { return !child.running; });
+  if (interrupted) throw Interrupted();
+  return {child.signal != 0 ? 128 + child.signal : static_cast<int>(child.exit_status),
+          child.output.received};
+}
+
+void pause_briefly() {
+  uv_sleep(100);
+  if (interrupted) throw Interrupted();
+}
+
+void share_own_libraries() {
+#ifdef _WIN32
+  const char* const path = std::getenv("PATH");
+  uv_os_setenv("PATH",
+               (as_path(own_program()).parent_path().string() + ";" + (path != nullptr ? path : ""))
+                   .c_str());
+#endif
 }
 
 void handle_signals() {

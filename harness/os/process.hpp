@@ -24,6 +24,26 @@ struct Ending {
   std::string output;       // what it printed
 };
 
+// Which of a program's streams are kept, and so not shown.
+enum class Keep : std::uint8_t { nothing, output, everything };
+
+struct Finished {
+  int status = 0;  // as a shell gives it
+  std::string output;
+};
+
+// Looks on PATH, and waits for its end, even after Ctrl-C, which it passes on. It then throws
+// Interrupted. Throws std::system_error if the program cannot start.
+Finished run_program(const std::vector<std::string>& command, Keep keep);
+
+// Throws Interrupted after Ctrl-C.
+void pause_briefly();
+
+// Lets a program in another folder find the libraries that lie beside this one.
+void share_own_libraries();
+
+struct Child;
+
 // One end of the line between the runner and a worker. It carries whole messages both ways, and
 // waiting on it throws Interrupted after Ctrl-C.
 class Channel {
@@ -41,8 +61,7 @@ class Channel {
   Ending reap() const;
 
  private:
-  struct State;
-  std::shared_ptr<State> state_;
+  std::shared_ptr<Child> state_;
 };
 
 // Ctrl-C and SIGTERM then make waits throw Interrupted; write errors no longer kill the program.

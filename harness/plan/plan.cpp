@@ -20,30 +20,30 @@ constexpr std::size_t most_workers = 256;  // each takes two of the usual 1,024 
 
 std::string why_unfit(const Cell& cell, const CatalogEntry& entry) {
   const ModelEntry& model = *find_model(cell.model);
-  if (entry.info.pooled && !entry.traits.keeps_grouping) {
+  if (entry.pooled && !entry.keeps_grouping()) {
     if (model.has_emitters) return "its kernel cannot tell one emitter from another";
     if (cell.steps_differ() || cell.sort) return "it cannot pause, hide or sort one emitter";
   }
-  if (maker_for(model, entry) != nullptr) return "";
-  if (entry.info.name == by_hand) return "written only for the models sprite and authored";
-  return entry.info.family == users_family
-             ? "not built for this model; add PARTICLEBENCH_MODEL_IN after it"
-             : "cannot hold a particle with this alignment";
+  if (!entry.models.empty() && std::ranges::count(split(entry.models, ' '), model.name) == 0)
+    return "written only for the models " + join(split(entry.models, ' '), " and ");
+  if (entry.ignores_alignment && model.overaligned)
+    return "cannot hold a particle with this alignment";
+  if (entry.family == users_family && !cell.is_basic() && !holds_case(case_name(cell, entry.name)))
+    return "not built for this model; add PARTICLEBENCH_MODEL_IN after it";
+  return "";
 }
 
 std::string why_skipped(const Sweep& sweep, const PlannedCell& planned, const CatalogEntry& entry) {
-  if (!entry.info.missing_package.empty()) {
-    return "install " + std::string(entry.info.missing_package) + " and rebuild";
-  }
+  if (!entry.package.empty()) return "install " + entry.package + " and rebuild";
   if (sweep.command == Command::run) {
     if (std::string reason = why_unfit(planned.cell, entry); !reason.empty()) return reason;
   }
-  if (sweep.command == Command::alloc && planned.cell.threads > 1 && !entry.info.threaded)
+  if (sweep.command == Command::alloc && planned.cell.threads > 1 && !entry.threaded)
     return "not thread-safe";
-  if (entry.info.per_frame && !planned.outlives_frames.empty())
+  if (entry.per_frame && !planned.outlives_frames.empty())
     return "frees only at a frame's end, and " + planned.outlives_frames;
   for (const SkipRule& rule : sweep.skips) {
-    const bool named = std::find(rule.strategies.begin(), rule.strategies.end(), entry.info.name) !=
+    const bool named = std::find(rule.strategies.begin(), rule.strategies.end(), entry.name) !=
                        rule.strategies.end();
     if (named && planned.cell.live * planned.cell.instances > rule.above_live) {
       return "left out above " + with_commas(rule.above_live) +
@@ -88,8 +88,8 @@ std::uint64_t frames_per_slice(const PlannedCell& planned) {
 }
 
 double bytes_reserved_up_front(const Cell& cell, const Case& one) {
-  const StrategyInfo& info = one.entry->info;
-  const std::uint64_t unit = info.parameter_is == ParameterIs::bytes ? 1 : cell.particle_bytes + 28;
+  const CatalogEntry& info = *one.entry;
+  const std::uint64_t unit = info.parameter.ends_with("bytes") ? 1 : cell.particle_bytes + 28;
   const std::uint64_t units = std::max(info.first_blocks, one.strategy.parameter);
   return static_cast<double>(units * unit) *
          static_cast<double>(std::max<std::size_t>(cell.containers(), 1));
@@ -176,6 +176,20 @@ std::size_t Plan::rows() const {
     for (const Case& one : planned.cases) rows += one.role == Role::row ? 1 : 0;
   }
   return rows;
+}
+
+std::set<std::string> Plan::case_names(bool timed) const {
+  std::set<std::string> names;
+  for (const PlannedCell& planned : cells) {
+    const Cell& cell = planned.cell;
+    names.insert(case_name(
+        cell, cell.command == Command::run ? plain_reference : usual_baseline(cell.command)));
+    for (const Case& one : planned.cases) {
+      if (one.skip_reason.empty() && (timed || one.role == Role::row))
+        names.insert(case_name(cell, one.strategy.name));
+    }
+  }
+  return names;
 }
 
 double Plan::estimated_seconds() const {

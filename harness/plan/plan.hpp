@@ -3,12 +3,13 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "catalog/lookup.hpp"
 #include "core/cell.hpp"
 #include "options/sweep.hpp"
-#include "particlebench/bench/catalog_entries.hpp"
 #include "workload/trace.hpp"
 
 namespace particlebench::bench {
@@ -56,6 +57,8 @@ struct Plan {
   std::shared_ptr<const CompiledTrace> trace;
 
   std::size_t rows() const;
+  // Of the code that it needs. A run with no timing needs no yardstick.
+  std::set<std::string> case_names(bool timed = true) const;
   double estimated_seconds() const;
 };
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "particlebench/bench/catalog_entries.hpp"
+#include "catalog/lookup.hpp"
 #include "report/record.hpp"
 
 namespace particlebench::bench {

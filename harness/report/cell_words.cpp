@@ -60,13 +60,11 @@ std::string remark_on(const Record& record) {
 }
 
 std::string chosen_flags(const std::string& flags) {
-  const std::vector<std::string> ours = split(flags_of_any_build(), ' ');
   std::vector<std::string> chosen;
-  for (const std::string& flag : split(flags, ' ')) {
+  for (const std::string& flag : split(without_our_flags(flags), ' ')) {
     const auto is_level = [](const std::string& word) { return word.find('O') == 1; };
     if (is_level(flag)) std::erase_if(chosen, is_level);  // the last one counts
-    if (!flag.empty() && !flag.ends_with("DNDEBUG") && std::ranges::count(ours, flag) == 0)
-      chosen.push_back(flag);
+    if (!flag.empty() && !flag.ends_with("DNDEBUG")) chosen.push_back(flag);
   }
   return join(chosen, " ");
 }

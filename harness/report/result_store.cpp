@@ -74,14 +74,18 @@ Json describe_run(const RunContext& context, const Plan& plan) {
   }
   Json builds = Json::array();
   for (const Build& build : context.builds) {
-    const os::MappedFile program(build.choice.program);
+    std::uint64_t hash = 0;
+    for (const std::string& path : {os::own_program(), build.program_for({})}) {
+      const os::MappedFile program(path);
+      hash = fold(hash, hash_of(program.data(), program.size()));
+    }
     builds.push_back({{"name", build.choice.name},
                       {"compiler", build.info.compiler},
                       {"flags", build.info.flags},
                       {"simd", build.info.simd},
                       {"optimised", build.info.optimised},
                       {"sanitised", build.info.sanitised},
-                      {"program_hash", hexadecimal(hash_of(program.data(), program.size()))}});
+                      {"program_hash", hexadecimal(hash)}});
   }
   return {{"schema", results_schema},
           {"version", this_build().version},
@@ -167,6 +171,17 @@ void require_same_run(Json earlier, Json current, const std::string& where) {
 
 }  // namespace
 
+void refuse_to_replace(const std::string& folder, const RunSwitches& switches) {
+  std::error_code ignored;
+  const auto has = [&](const char* file) {
+    return fs::is_regular_file(as_path(folder) / file, ignored);
+  };
+  if (!folder.empty() && !switches.force && !switches.resume &&
+      (has("results.json") || has("results.csv")))
+    throw UsageError(in_quotes(folder) +
+                     " already holds results; use --force to replace them, or --resume");
+}
+
 ResultStore::ResultStore(const RunContext& context, const Plan& plan, const RunSwitches& switches)
     : folder_(as_path(context.sweep->out)),
       head_json_(dump(describe_run(context, plan), 2)),
@@ -201,8 +216,7 @@ void ResultStore::open(const RunSwitches& switches) {
     fs::remove(folder_ / ".probe");
     return;
   }
-  if (occupied && !switches.resume)
-    throw UsageError(name + " already holds results; use --force to replace them, or --resume");
+  refuse_to_replace(folder_.string(), switches);
   if (occupied) resume();
   write();
 }

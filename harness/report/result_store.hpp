@@ -12,6 +12,9 @@
 
 namespace particlebench::bench {
 
+// Throws UsageError if the folder holds results that this run may not touch.
+void refuse_to_replace(const std::string& folder, const RunSwitches& switches);
+
 class ResultStore {
  public:
   // Throws UsageError if the folder is in use, unwritable, or holds results that it may not touch.

@@ -59,7 +59,7 @@ void describe_cell(const Cell& cell, Record& record) {
 void add_proof(const Report& proof, const Case& one, const Cell& cell, Record& record) {
   (cell.command == Command::run ? record.updates : record.operations) = proof.work;
   record.malloc = proof.malloc_library;
-  if (one.entry->info.reference) return;
+  if (one.entry->is_reference()) return;
   record.objects_at_end = proof.objects_at_end;
   record.peak_live = proof.peak_live;
   record.checksum = hexadecimal(proof.checksum);
@@ -136,7 +136,7 @@ void withhold_unknowable(const os::Capabilities& system, Record& record) {
 void add_remarks(const Case& one, Record& record) {
   if (record.peak_bytes && !record.memory_bytes)
     remark(record, "memory unknown: it holds more than it takes from malloc");
-  if (one.entry->info.name == by_hand) remark(record, "a rival, with no header to ship");
+  if (one.entry->name == by_hand) remark(record, "a rival, with no header to ship");
 }
 
 void add_ratios(const Standing& standing, const Case& one, Record& record) {
@@ -204,11 +204,11 @@ Record describe_case(const RunContext& context, const PlannedCell& planned, cons
                 .flags = build.info.flags,
                 .simd = build.info.simd,
                 .cell = planned.index + 1,
-                .family = std::string(one.entry->info.family),
-                .keeps = sweep.command == Command::run ? kept_traits(one.entry->traits) : "",
+                .family = one.entry->family,
+                .keeps = one.entry->keeps,
                 .needs = join(sweep.needs, " "),
                 .memory_budget = unless_zero(sweep.memory_budget),
-                .header = std::string(one.entry->info.header),
+                .header = one.entry->header,
                 .rounds = sweep.budget.exact ? sweep.budget.most_rounds : 0,
                 .version = build.info.version,
                 .host = machine.host,
@@ -237,9 +237,8 @@ std::vector<Record> summarise(const RunContext& context, const PlannedCell& plan
     record.note = outcome.note;
     const Standing& standing = standings[i];
     record.memory_bytes = standing.memory_bytes;
-    record.declaration = declaration_of(planned.cell.command, one.entry->info,
-                                        one.strategy.parameter, outcome.tuned_classes);
-    record.link = link_for(one.entry->info, one.strategy.malloc);
+    record.declaration = declaration_of(*one.entry, one.strategy.parameter, outcome.tuned_classes);
+    record.link = link_for(*one.entry, one.strategy.malloc);
     if (outcome.proof) add_proof(*outcome.proof, one, planned.cell, record);
     if (!outcome.running()) continue;
     add_remarks(one, record);

@@ -1,13 +1,11 @@
 #include "report/usage.hpp"
 
-#include <cctype>
-
 #include "catalog/mallocs.hpp"
 #include "core/text.hpp"
 
 namespace particlebench::bench {
 
-std::string declaration_of(Command command, const StrategyInfo& info, std::uint64_t parameter,
+std::string declaration_of(const CatalogEntry& info, std::uint64_t parameter,
                            std::span<const std::uint16_t> tuned_classes) {
   if (info.fits_classes) {
     std::vector<std::string> sizes;
@@ -15,23 +13,13 @@ std::string declaration_of(Command command, const StrategyInfo& info, std::uint6
     return "particlebench::SizeClassAllocator allocator(std::array<std::uint16_t, " +
            std::to_string(sizes.size()) + ">{" + join(sizes, ", ") + "});";
   }
-  const bool named_after_its_class = command == Command::run &&
-                                     info.header.starts_with("particlebench/containers/") &&
-                                     !info.reference;
-  if (!info.declaration.empty() || !named_after_its_class) return std::string(info.declaration);
-  std::string type;
-  for (std::string word : split(info.name, '-')) {
-    word.front() = static_cast<char>(std::toupper(word.front()));
-    type += word;
-  }
-  const std::string argument = parameter != 0 ? std::to_string(parameter)
-                               : info.parameter_is == ParameterIs::capacity ? "capacity"
-                                                                            : "";
-  return "particlebench::" + type + "<Particle> particles" +
-         (argument.empty() ? ";" : "(" + argument + ");");
+  if (info.type.empty()) return info.declaration;
+  const std::string arguments = parameter != 0 ? std::to_string(parameter) : info.arguments;
+  return "particlebench::" + info.type + " particles" +
+         (arguments.empty() ? ";" : "(" + arguments + ");");
 }
 
-std::vector<std::string> starter_code(const StrategyInfo& info, const std::string& declaration) {
+std::vector<std::string> starter_code(const CatalogEntry& info, const std::string& declaration) {
   if (declaration.empty()) return {};
   const auto mentions = [&](const char* word) {
     return declaration.find(word) != std::string::npos;
@@ -66,7 +54,7 @@ std::vector<std::string> starter_code(const StrategyInfo& info, const std::strin
   return lines;
 }
 
-std::string link_for(const StrategyInfo& info, const std::string& malloc) {
+std::string link_for(const CatalogEntry& info, const std::string& malloc) {
   std::vector<std::string> flags;
   if (!info.link.empty()) flags.emplace_back(info.link);
   if (const MallocInfo* const choice = find_malloc(malloc)) flags.emplace_back(choice->link);

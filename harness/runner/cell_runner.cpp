@@ -15,12 +15,20 @@ namespace {
 constexpr double proof_share = 0.1;
 constexpr double rounds_share = 0.7;
 
+// Every build must match one whose arithmetic is exact, if there is one.
+const Build& reference_build(const RunContext& context) {
+  return *std::ranges::min_element(context.builds, {},
+                                   [](const Build& build) { return build.info.fast_math; });
+}
+
 // No container has a part in this, so whatever goes wrong is the model's fault.
 Report play_reference(const CellWorkers& workers) {
   const Cell& cell = workers.planned->cell;
-  const auto launch = [&](const Job& job) {
-    return std::make_unique<WorkerHandle>(Build{.choice = {.program = os::own_program()}}, job,
-                                          workers.planned->sweep->timeout_seconds);
+  const Build& build = reference_build(*workers.context);
+  const auto launch = [&](Job job) {
+    job.strategy.name =
+        cell.command == Command::run ? plain_reference : usual_baseline(cell.command);
+    return std::make_unique<WorkerHandle>(build, job, workers.planned->sweep->timeout_seconds);
   };
   const std::string model =
       cell.is_basic() ? "in the reference model: "
@@ -28,7 +36,7 @@ Report play_reference(const CellWorkers& workers) {
   try {
     if (!cell.is_basic()) launch({.pass = Pass::trial, .cell = cell})->await_start();
     Report forwards = workers.play_alone(*launch({.pass = Pass::reference, .cell = cell}));
-    if (cell.is_basic() || this_build().fast_math) return forwards;
+    if (cell.is_basic() || build.info.fast_math) return forwards;
     const Report backwards = workers.play_alone(*launch({Pass::reference, cell, {.parameter = 1}}));
     if (backwards.checksum == forwards.checksum && backwards.drawn == forwards.drawn)
       return forwards;
@@ -58,13 +66,11 @@ void prove(CellWorkers& cell) {
     require_able(one, reference.demand, cell.planned->sweep->strategies_named);
     if (one.role != Role::row) return;
     cell.outcomes[i].making_ns = reference.making_ns;
-    if (one.entry->info.fits_classes)
-      cell.outcomes[i].tuned_classes = reference.demand.tuned_classes;
+    if (one.entry->fits_classes) cell.outcomes[i].tuned_classes = reference.demand.tuned_classes;
     const Report& proof =
         cell.outcomes[i].proof.emplace(cell.play_alone(*cell.launch(i, Pass::proof, {})));
     cell.demand.may_lose_packs |= !proof.without_packs.empty();
-    cell.end(i, judge(one, proof, reference,
-                      context.builds[one.build].info.fast_math || this_build().fast_math));
+    cell.end(i, judge(one, proof, reference, context.builds[one.build].info.fast_math));
     context.on_progress(proof_share * static_cast<double>(i) /
                         static_cast<double>(cell.outcomes.size()));
   });

@@ -20,7 +20,7 @@ struct CellWorkers {
   const Case& case_at(std::size_t i) const { return planned->cases[i]; }
 
   std::size_t threads_of(std::size_t i) const {
-    return case_at(i).entry->info.threaded ? planned->cell.threads : 1;
+    return case_at(i).entry->threaded ? planned->cell.threads : 1;
   }
 
   std::span<const int> cpus_of(std::size_t i, std::span<const int> chosen) const {

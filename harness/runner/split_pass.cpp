@@ -10,7 +10,7 @@ SplitFrames split_frames(const CellWorkers& cell, Host& host, std::size_t index)
   std::vector<Worker> workers;
   workers.push_back(cell.launch(index, Pass::split, cpus));
   // A SIMD pass reads ahead only when it draws, so the difference would not be its draw's time.
-  if (cell.planned->cell.render && !cell.case_at(index).entry->info.uses_packs)
+  if (cell.planned->cell.render && !cell.case_at(index).entry->uses_packs)
     workers.push_back(cell.launch(index, Pass::split_undrawn, cpus));
   for (const Worker& worker : workers) {
     worker->await_start();

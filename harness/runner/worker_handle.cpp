@@ -6,6 +6,7 @@
 #include <map>
 #include <thread>
 
+#include "catalog/lookup.hpp"
 #include "catalog/mallocs.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -45,29 +46,12 @@ std::vector<std::string> libraries_for(const Build& build, const Job& job) {
   return libraries;
 }
 
-BuildInfo describe_other(const BuildChoice& choice) {
-  const std::string what =
-      "the build " + in_quotes(choice.name) + " (" + printable(choice.program) + ")";
-  try {
-    const BuildInfo info = WorkerHandle({.choice = choice}, {}, 60).await_start().build.value();
-    if (info.version != this_build().version)
-      throw UsageError(what + " is of another version, " + printable(info.version));
-    return info;
-  } catch (const CaseEnded& ended) {
-    throw UsageError(what + " does not start: " + ended.note);
-  } catch (const std::system_error& error) {
-    throw UsageError(what + " does not start: " + error.code().message());
-  }
-}
-
 }  // namespace
 
-std::vector<Build> describe_builds(const Sweep& sweep) {
-  std::vector<Build> builds;
-  builds.reserve(sweep.builds.size());
-  for (const BuildChoice& choice : sweep.builds)
-    builds.push_back({choice, choice.name.empty() ? this_build() : describe_other(choice)});
-  return builds;
+std::string Build::program_for(const Job& job) const {
+  const bool built = program && (job.pass == Pass::describe ||
+                                 cases.contains(case_name(job.cell, job.strategy.name)));
+  return built ? *program : os::own_program();
 }
 
 WorkerHandle::WorkerHandle(const Build& build, const Job& job, double timeout_seconds)
@@ -75,7 +59,7 @@ WorkerHandle::WorkerHandle(const Build& build, const Job& job, double timeout_se
 
 WorkerHandle::WorkerHandle(const Build& build, const Job& job, double timeout_seconds,
                            const std::vector<std::string>& libraries)
-    : worker_(build.choice.program, libraries),
+    : worker_(build.program_for(job), libraries),
       timeout_seconds_(timeout_seconds),
       threaded_(job.cpus.size() > 1 && job.cell.command == Command::run) {
   worker_.send(encode(job));

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "options/sweep.hpp"
+#include "builder/builder.hpp"
 #include "os/process.hpp"
 #include "protocol/protocol.hpp"
 
@@ -13,10 +13,11 @@ namespace particlebench::bench {
 struct Build {
   BuildChoice choice;
   BuildInfo info;
-};
+  Program program;              // null if this program holds every case
+  std::set<std::string> cases;  // that `program` holds
 
-// Throws UsageError for a program that is not a particlebench of this version.
-std::vector<Build> describe_builds(const Sweep& sweep);
+  std::string program_for(const Job& job) const;
+};
 
 class WorkerHandle {
  public:

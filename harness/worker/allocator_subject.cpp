@@ -48,23 +48,19 @@ class AllocatorSubject final : public Subject {
       : cell_(&job.cell),
         handoff_(job.cell.pattern == Pattern::producer_consumer),
         proving_(job.pass == Pass::reference || job.pass == Pass::proof),
-        entry_(find_strategy(Command::alloc, job.pass == Pass::reference
-                                                 ? usual_baseline(Command::alloc)
-                                                 : job.strategy.name)),
-        footprint_(account_.meter(), entry_ != nullptr && entry_->info.is_malloc),
+        entry_(find_strategy(Command::alloc, job.strategy.name)),
+        footprint_(account_.meter(), entry_->is_malloc()),
         team_(job.cell.threads, job.cpus, [this](std::size_t thread) { play_lane(thread); }) {
     if (job.pass == Pass::reference) report_.demand = demand_of(job.cell);
     for (std::size_t thread = 0; thread < cell_->threads; ++thread) {
       Lane& lane = lanes_.emplace_back(*cell_, thread, handoff_ ? thread / 2 : thread);
       if (proving_) lane.live_bytes.resize(lane.slots.size());
     }
-    if (entry_ == nullptr || entry_->make_driver == nullptr)
-      throw CaseEnded{Status::skipped, "not in this build"};
+    const MakeDriver make = makers_for(case_name(*cell_, entry_->name)).driver;
     account_.charge(false, [&] {
-      driver_ = entry_->make_driver({job.strategy.parameter, job.demand.largest_bytes,
-                                     job.demand.tuned_classes, job.demand.peak_bytes});
+      driver_.reset(make({job.strategy.parameter, job.demand.largest_bytes,
+                          job.demand.tuned_classes, job.demand.peak_bytes}));
     });
-    if (!driver_) throw CaseEnded{Status::skipped, "its blocks are too small for these requests"};
   }
 
   void prepare(std::uint64_t frames) override {
@@ -75,7 +71,7 @@ class AllocatorSubject final : public Subject {
       for (std::uint64_t frame = 0; frame < frames; ++frame) {
         lane.stream->append_frame(lane.ops);
         lane.frame_starts.push_back(lane.ops.size());
-        if (!entry_->info.per_frame) continue;
+        if (!entry_->per_frame) continue;
         for (const AllocatorOp op : lane.frames(frame, 1)) lane.live_blocks += op.is_free ? -1 : 1;
         lane.ends_empty.push_back(lane.live_blocks == 0);
       }
@@ -137,7 +133,7 @@ class AllocatorSubject final : public Subject {
   void play_lane(std::size_t thread) {
     Lane& lane = lanes_[thread];
     std::span<const AllocatorOp> ops = lane.frames(first_, count_);
-    if (entry_->info.per_frame) {
+    if (entry_->per_frame) {
       for (std::size_t frame = first_; frame != first_ + count_; ++frame) {
         execute(lane, lane.frames(frame, 1), lane.slots.data());
         if (lane.ends_empty[frame]) driver_->reset();
@@ -183,6 +179,8 @@ class AllocatorSubject final : public Subject {
 };
 
 }  // namespace
+
+void report_out_of_memory() { throw std::bad_alloc(); }
 
 std::unique_ptr<Subject> make_allocator_subject(const Job& job) {
   return std::make_unique<AllocatorSubject>(job);

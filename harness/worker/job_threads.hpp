@@ -2,25 +2,21 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
-#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "catalog/families.hpp"
+#include "particlebench/bench/simulation.hpp"
 #include "worker/thread_team.hpp"
 
 namespace particlebench::bench {
 
-class JobThreads {
+class JobThreads final : public Threads {
  public:
   JobThreads(std::size_t threads, const std::vector<int>& cpus) {
-    if (threads > 1) team_.emplace(threads, cpus, [this](std::size_t thread) { (*task_)(thread); });
-    jobs_ = make_jobs(threads, [this](const Task& task) { run(task); });
+    if (threads > 1)
+      team_.emplace(threads, cpus, [this](std::size_t thread) { task_(context_, thread); });
   }
-
-  const Jobs& jobs() const { return *jobs_; }
 
   void wake() {
     if (team_ && !std::exchange(awake_, true)) team_->wake();
@@ -29,23 +25,17 @@ class JobThreads {
     if (team_ && std::exchange(awake_, false)) team_->rest();
   }
 
-  void on_each(const std::function<void()>& work) {
-    run([&](std::size_t /*thread*/) { work(); });
-  }
-
- private:
-  using Task = std::function<void(std::size_t)>;
-
-  void run(const Task& task) {
-    if (!team_) return task(0);
+  void on_each(Task task, const void* context) override {
+    if (!team_) return task(context, 0);
     wake();
-    task_ = &task;
+    task_ = task, context_ = context;
     team_->run();
   }
 
-  const Task* task_ = nullptr;
+ private:
+  Task task_ = nullptr;
+  const void* context_ = nullptr;
   bool awake_ = false;
-  std::shared_ptr<const Jobs> jobs_;
   std::optional<ThreadTeam> team_;
 };
 

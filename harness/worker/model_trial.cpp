@@ -30,8 +30,8 @@ void try_model(const Cell& cell) {
   const double dt = std::max(cell.dt, 1.0 / 240);
   const Sizing sizing;
   const std::unique_ptr<Simulation> plain(
-      find_model(cell.model)
-          ->make_reference({.dt = static_cast<float>(dt), .emitters = {&sizing, 1}}));
+      makers_for(case_name(cell, plain_reference))
+          .simulation({.dt = static_cast<float>(dt), .emitters = {&sizing, 1}}));
   Step step{.spawns = births, .create = true};
   plain->prepare({&step, 1}, records);
   plain->make_newborns();

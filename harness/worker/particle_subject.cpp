@@ -18,11 +18,11 @@ namespace {
 
 constexpr std::uint64_t checkpoints = 16;
 
-std::vector<Sizing> sizings_for(const Job& job, const Jobs& jobs) {
+std::vector<Sizing> sizings_for(const Job& job, Threads& team) {
   std::vector<Sizing> sizings(job.cell.workload.emitters.size(),
                               {.parameter = job.strategy.parameter,
                                .threads = job.cell.threads,
-                               .jobs = &jobs,
+                               .team = &team,
                                .containers = job.cell.containers()});
   for (std::size_t i = 0; i < job.demand.capacity.size(); ++i) {
     sizings[i].capacity = job.demand.capacity[i];
@@ -33,7 +33,7 @@ std::vector<Sizing> sizings_for(const Job& job, const Jobs& jobs) {
 
 std::size_t threads_lent_to(const Job& job) {
   const CatalogEntry* const entry = find_strategy(Command::run, job.strategy.name);
-  const bool lent = entry != nullptr && entry->info.threaded && entry->info.family != users_family;
+  const bool lent = entry != nullptr && entry->threaded && entry->family != users_family;
   return lent ? job.cell.threads : 1;
 }
 
@@ -53,7 +53,7 @@ std::string why_without_packs(const Cell& cell) {
                                        "assert, std::sin or another file's function; if it has "
                                        "none, add `static constexpr bool pure = true;`";
     default:
-      return std::string(find_model(cell.model)->simd_advice);
+      return find_model(cell.model)->simd_advice;
   }
 }
 
@@ -62,7 +62,7 @@ class ParticleSubject final : public Subject {
   explicit ParticleSubject(const Job& job)
       : cell_(&job.cell),
         threads_(threads_lent_to(job), job.cpus),
-        sizings_(sizings_for(job, threads_.jobs())),
+        sizings_(sizings_for(job, threads_)),
         stream_(job.cell),
         tallies_(sizings_.size()),
         settled_from_(static_cast<std::uint64_t>(
@@ -74,9 +74,7 @@ class ParticleSubject final : public Subject {
     if (cell_->displaced_bytes != 0 && !proving) displacer_.emplace(cell_->displaced_bytes);
 
     const bool render = cell_->render && job.pass != Pass::split_undrawn;
-    const SimulationSetup setup{.particle_bytes = cell_->particle_bytes,
-                                .kernel = cell_->kernel,
-                                .dt = static_cast<float>(cell_->dt),
+    const SimulationSetup setup{.dt = static_cast<float>(cell_->dt),
                                 .render = render,
                                 .sort = render && cell_->sort,
                                 .steps_differ = cell_->steps_differ(),
@@ -84,18 +82,13 @@ class ParticleSubject final : public Subject {
                                 .most_held = job.demand.peak_held,
                                 .emitters = sizings_};
     const CatalogEntry* const entry = find_strategy(Command::run, job.strategy.name);
-    const ModelEntry* const model = find_model(cell_->model);
-    const MakeSimulation make = model == nullptr              ? nullptr
-                                : job.pass == Pass::reference ? model->make_reference
-                                : entry != nullptr            ? maker_for(*model, *entry)
-                                                              : nullptr;
-    if (make == nullptr) throw CaseEnded{Status::skipped, "not in this build"};
-    simulation_.reset(make(setup));
-    if (!simulation_)
+    const MakeSimulation make = makers_for(case_name(*cell_, job.strategy.name)).simulation;
+    if (make == nullptr)
       throw CaseEnded{Status::skipped, "not built for this particle size and kernel"};
+    simulation_.reset(make(setup));
     splits_ = job.pass == Pass::split || job.pass == Pass::split_undrawn;
-    uses_packs_ = entry != nullptr && entry->info.uses_packs;
-    takes_spawns_ = job.pass == Pass::reference || !entry->info.reference;
+    uses_packs_ = entry != nullptr && entry->uses_packs;
+    takes_spawns_ = entry == nullptr || !entry->is_reference();
   }
 
   void prepare(std::uint64_t frames) override {
@@ -166,7 +159,10 @@ class ParticleSubject final : public Subject {
 
   void disturb(bool measuring) override {
     if (heap_) heap_->churn();
-    if (displacer_ && measuring) threads_.on_each([this] { displacer_->displace(); });
+    if (!displacer_ || !measuring) return;
+    threads_.on_each(
+        [](const void* it, std::size_t) { static_cast<const CacheDisplacer*>(it)->displace(); },
+        &*displacer_);
   }
 
   Report report() override {

@@ -10,6 +10,7 @@ from particlebench.children import run_logged
 SCRIPTS = Path(__file__).resolve().parent.parent
 ROOT = SCRIPTS.parent
 BUILD = ROOT / "build"
+IS_INSTALLED = (SCRIPTS / "source").is_dir()
 INSTALL_LOG = BUILD / "install.log"
 
 
@@ -24,14 +25,13 @@ def jobs() -> str:
     return str(os.cpu_count() or 1)
 
 
-def build(settings: Sequence[str], target: str, folder: Path | None = None) -> int:
+def build(settings: Sequence[str], target: str) -> int:
     """Returns CMake's status. Standard output is left to the results."""
-    folder = folder or BUILD
     # Under MSVC, CMake would choose Debug, and vcpkg its debug libraries, before we could say.
-    configure = ["cmake", "-S", str(ROOT), "-B", str(folder), "-G", "Ninja", "--log-level=WARNING",
+    configure = ["cmake", "-S", str(ROOT), "-B", str(BUILD), "-G", "Ninja", "--log-level=WARNING",
                  "-DCMAKE_BUILD_TYPE=Release"]
-    log = folder / "build.log"
-    first_time = "" if program_in(folder).exists() else ", which takes a few minutes the first time"
-    print(f"Building{first_time}. The log is {log}", file=sys.stderr)
+    log = BUILD / "build.log"
+    if not program_in(BUILD).exists() or target != "particlebench":
+        print(f"Building. The log is {log}", file=sys.stderr)
     return run_logged([*configure, *settings], log) or run_logged(
-        ["cmake", "--build", folder, "--target", target, "--parallel", jobs()], log)
+        ["cmake", "--build", BUILD, "--target", target, "--parallel", jobs()], log)

@@ -16,15 +16,16 @@ NEEDED_MODULES: dict[str, list[str]] = {
     "import-effect": [],
     "import-heaptrack": [],
 }
+MODULES = {"test": "run_tests", "store-effects": "effects.store"}
 
 
 def main(argv: Sequence[str]) -> int:
-    if not argv or argv[0] not in NEEDED_MODULES:
+    if not argv or argv[0] not in {*NEEDED_MODULES, *MODULES}:
         raise InputError(f"the first word must be one of {', '.join(NEEDED_MODULES)}")
     name = argv[0]
-    require_python_with(NEEDED_MODULES[name])
+    require_python_with(NEEDED_MODULES.get(name, []))
     if name == "import-effect":
         prefer_python_with(["yaml"])
-    module = "run_tests" if name == "test" else name.replace("-", "_")
+    module = MODULES.get(name, name.replace("-", "_"))
     status: int = importlib.import_module(f"particlebench.{module}").main(argv[1:])
     return status

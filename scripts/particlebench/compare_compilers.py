@@ -2,29 +2,17 @@
 
 import argparse
 import os
-import shutil
-import subprocess
-import sys
-from collections import Counter
+import re
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
+from tempfile import TemporaryFile
 
-from particlebench import build_report
-from particlebench.builds import (
-    ALL_SIZES,
-    FLAG_SETS,
-    BuildError,
-    Workshop,
-    build,
-    expand_flag_set,
-    installed_compilers,
-    sizes_for,
-    usual_compiler,
-)
-from particlebench.checkout import SCRIPTS, program_in
-from particlebench.children import run_to_its_end
-from particlebench.cli import EXIT_USAGE, InputError, run
+from particlebench import build_report, checkout
+from particlebench.cli import run
+from particlebench.install.sources import cmake_settings
 from particlebench.output_files import replacing
+from particlebench.program import measure
 from particlebench.results import read_results
 from particlebench.work import is_fast_math
 
@@ -41,68 +29,24 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--flags",
         action="append",
-        help=f"repeatable: literal flags, or {', '.join(FLAG_SETS)}, or all; default: O3",
+        help="repeatable: literal flags, or a name such as O2, avx2 or lto, or all; default: O3",
     )
-    parser.add_argument("--out", type=Path, required=True, help="folder for results and logs")
+    parser.add_argument("--out", type=Path, required=True, help="folder for the results")
     parser.add_argument("--with", dest="sources", action="append", type=Path, default=[],
                         metavar="FILE", help="a source file with your own strategy")
     parser.add_argument("--cache", type=Path, help="folder for the builds")
     return parser
 
 
-def _workshop(arguments: argparse.Namespace, run_flags: Sequence[str]) -> Workshop:
-    # An installed copy carries the sources beside the scripts.
-    installed = (SCRIPTS / "source").is_dir()
-    user_cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    cache = user_cache / "particlebench" if installed else SCRIPTS.parent / "build" / "compilers"
-    for source in arguments.sources:
-        if not source.is_file():
-            raise InputError(f"--with needs a source file, and {str(source)!r} is none")
-    return Workshop(
-        source=SCRIPTS / "source" if installed else SCRIPTS.parent,
-        cache=(arguments.cache or cache).resolve(),
-        logs=arguments.out / "logs",
-        sizes=sizes_for(run_flags),
-        user_sources=[source.resolve() for source in arguments.sources],
-    )
-
-
-def _runner(workshop: Workshop) -> Path:
-    """The program that conducts the run, and whose reference model all builds must match."""
-    if not workshop.user_sources and set(workshop.sizes.split(",")) <= set(ALL_SIZES.split(",")):
-        checkout = workshop.source / "build"
-        if (checkout / "build.ninja").exists():
-            update = ["cmake", "--build", str(checkout), "--target", "particlebench"]
-            if subprocess.run(update, stdout=subprocess.DEVNULL).returncode == 0:
-                return program_in(checkout)
-    print("building the runner", file=sys.stderr)
-    try:
-        compiler = usual_compiler()
-        return build(workshop, compiler, expand_flag_set("O3", compiler), "particlebench")
-    except BuildError as error:
-        raise InputError(f"cannot build the runner: {error}") from error
-
-
-def _entries(arguments: argparse.Namespace) -> list[tuple[str, str, str]]:
-    """A name, a compiler and flags for each build."""
-    chosen = arguments.flags or ["O3"]
-    sets = [name for name in FLAG_SETS if name != "native"] if "all" in chosen else chosen
-    seen: Counter[str] = Counter()
-    entries = []
-    for compiler in arguments.compiler or installed_compilers():
-        for flags in (expand_flag_set(text, compiler) for text in sets):
-            name = f"{compiler} {flags}"
-            seen[name] += 1
-            entries.append((name if seen[name] == 1 else f"{name} #{seen[name]}", compiler, flags))
-    return entries
-
-
-def _require_start(command: Sequence[str]) -> None:
-    """A build may be for instructions that this CPU lacks."""
-    trial = subprocess.run([*command, "--dry-run"], capture_output=True, encoding="utf-8",
-                           errors="replace")
-    if trial.returncode != 0:
-        raise BuildError(trial.stderr.replace("particlebench: ", "").strip().replace("\n", "; "))
+def installed_compilers() -> list[str]:
+    """One name for each distinct g++, clang++ and cl on PATH, with its version where it has one."""
+    names: dict[str, str] = {}
+    for folder in map(Path, os.get_exec_path()):
+        for program in sorted([*folder.glob("*++*"), *folder.glob("cl.exe")], reverse=True):
+            name = program.name.removesuffix(".exe")
+            if re.fullmatch(r"(g|clang)\+\+(-\d+)?|cl", name) and program.exists():
+                names.setdefault(os.path.realpath(program), name)
+    return sorted(set(names.values()))
 
 
 def _report(results: Path) -> bool:
@@ -123,45 +67,29 @@ def _report(results: Path) -> bool:
 def main(argv: Sequence[str]) -> int:
     split = argv.index("--") if "--" in argv else len(argv)
     arguments = _parser().parse_args(argv[:split])
-    run_flags = list(argv[split + 1:])
-    if not set(run_flags) - {"--force", "--resume", "--dry-run"}:
-        run_flags += ["--preset", "classic"]
-    for tool in ("cmake", "ninja"):
-        if shutil.which(tool) is None:
-            raise InputError(f"{tool} is not installed; scripts/bench installs what a build needs")
-    results = arguments.out / "results.csv"
-    if results.exists() and not {"--force", "--resume"} & set(run_flags):
-        raise InputError(f"{arguments.out} already holds results; add --force or --resume after --")
-
-    workshop = _workshop(arguments, run_flags)
-    command = [str(_runner(workshop)), "run", *run_flags, f"--out={arguments.out}"]
-    # A mistake in the flags should not wait for the builds.
-    if subprocess.run([*command, "--dry-run"], stdout=subprocess.DEVNULL).returncode != 0:
-        return EXIT_USAGE
-    builds, failures = [], []
-    for name, compiler, flags in _entries(arguments):
-        print(f"building {name}", file=sys.stderr)
-        try:
-            worker = build(workshop, compiler, flags, "particlebench-worker")
-            flag = f"--build={name}={worker}"
-            _require_start([*command, flag])
-            builds.append(flag)
-        except BuildError as error:
-            failures.append(f"{name} was left out: {error}")
-            print(failures[-1], file=sys.stderr)
-    if not builds:
-        raise InputError("no build succeeded, so there is nothing to compare")
-    if "--dry-run" in run_flags:
-        return subprocess.run(command + builds).returncode
-
-    rankings = workshop.logs / "rankings.txt"
-    with replacing(rankings) as draft, draft.open("wb") as file:
-        status = run_to_its_end(command + builds, file)
-    if status not in (0, 1) or not results.exists():
+    if arguments.cache:
+        os.environ["PARTICLEBENCH_CACHE"] = str(arguments.cache)
+    program = checkout.program_in(
+        checkout.SCRIPTS.parents[1] / "bin" if checkout.IS_INSTALLED else checkout.BUILD)
+    if not checkout.IS_INSTALLED and (status := checkout.build(cmake_settings(), "particlebench")):
         return status
-    agreed = _report(results)
-    print(*failures, f"Each build's own ranking is in {rankings}", sep="\n")
-    return 0 if agreed and status == 0 and not failures else 1
+    builds = product(arguments.compiler or installed_compilers(), arguments.flags or ["O3"])
+    flags = ["--default-preset=classic", f"--out={arguments.out}",
+             *(f"--build={compiler}={flags}" for compiler, flags in builds),
+             *(f"--with={source}" for source in arguments.sources), *argv[split + 1:]]
+    with TemporaryFile() as file:
+        status, out = measure(program, flags, file)
+        file.seek(0)
+        output = file.read().decode()
+    if out is None:
+        print(output, end="")
+        return status
+    rankings = out / "rankings.txt"
+    with replacing(rankings) as draft:
+        draft.write_text(output, encoding="utf-8")
+    agreed = _report(out / "results.csv")
+    print(f"Each build's own ranking is in {rankings}")
+    return 0 if agreed and status == 0 else 1
 
 
 if __name__ == "__main__":

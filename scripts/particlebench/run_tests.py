@@ -16,8 +16,7 @@ def main(argv: Sequence[str]) -> int:
     argparse.ArgumentParser(prog="test", description=__doc__).parse_args(argv)
     settings = provide(needs.TEST)
     require_python_with([*needs.BENCH.modules, "pytest"])
-    settings += ["-DPARTICLEBENCH_TESTS=ON", "-DPARTICLEBENCH_WITH=",
-                 "-DPARTICLEBENCH_TEST_ALL_TARGETS=OFF"]
+    settings += ["--preset=test", "-DPARTICLEBENCH_WITH=", "-DPARTICLEBENCH_TEST_ALL_TARGETS=OFF"]
     ctest = ["ctest", "--preset", "test", "--parallel", checkout.jobs()]
     pytest = [sys.executable, "-m", "pytest", "-q"]
     if importlib.util.find_spec("xdist"):

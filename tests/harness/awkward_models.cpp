@@ -1,11 +1,13 @@
-// Models that are unusual or wrong. Each is built for a few containers, since all of them take
-// long.
+// Models that are unusual or wrong. Each is built for only a few containers.
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <random>
 
 #include "particlebench/bench/model.hpp"
+#include "particlebench/containers/soa_emitters.hpp"
+#include "particlebench/containers/soa_simd.hpp"
+#include "particlebench/containers/swap_vector.hpp"
 
 namespace awkward {
 
@@ -135,38 +137,26 @@ struct DrawsBlanks : particlebench::SwapVector<P> {
 template <class P>
 using WalkingEmitters = particlebench::SoaEmitters<P, const Walks::Emitter*>;
 
-template <class M>
-bool add(std::string_view name) {
-  using namespace particlebench;
-  bench::ModelContainers<M> to{bench::user_catalog().add(bench::describe_model<M>(name, ""))};
-  bench::add_container<SwapVector>(to, {.name = "swap-vector"});
-  if constexpr (std::is_same_v<M, Walks>)
-    bench::add_container<WalkingEmitters>(to, {.name = "soa-emitters"}, [](auto&, auto&) {});
-  return true;
-}
-
 }  // namespace awkward
 
 using awkward::Way;
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define AWKWARD(TYPE, NAME) PARTICLEBENCH_FLAG_(__LINE__) = awkward::add<TYPE>(NAME)
-
-AWKWARD(awkward::PlainIf, "plain-if");
+PARTICLEBENCH_MODEL(awkward::PlainIf, "plain-if");
 PARTICLEBENCH_MODEL_IN(awkward::PlainIf, particlebench::SoaSimd, "soa-simd");
-AWKWARD(awkward::Model<Way::outlives>, "outlives");
-AWKWARD(awkward::Model<Way::has_children>, "has-children");
+PARTICLEBENCH_MODEL(awkward::Model<Way::outlives>, "outlives");
+PARTICLEBENCH_MODEL(awkward::Model<Way::has_children>, "has-children");
 PARTICLEBENCH_MODEL_IN(awkward::Model<Way::has_children>, particlebench::SoaSimd, "soa-simd");
-AWKWARD(awkward::Model<Way::differs_in_packs>, "differs-in-packs");
+PARTICLEBENCH_MODEL(awkward::Model<Way::differs_in_packs>, "differs-in-packs");
 PARTICLEBENCH_MODEL_IN(awkward::Model<Way::differs_in_packs>, particlebench::SoaSimd, "soa-simd");
-AWKWARD(awkward::Model<Way::has_side_effects>, "has-side-effects");
+PARTICLEBENCH_MODEL(awkward::Model<Way::has_side_effects>, "has-side-effects");
 PARTICLEBENCH_MODEL_IN(awkward::Model<Way::has_side_effects>, particlebench::SoaSimd, "soa-simd");
 PARTICLEBENCH_MODEL_IN(awkward::Model<Way::has_side_effects>, awkward::DrawsBlanks,
                        "stable-vector");
-AWKWARD(awkward::Walks, "walks");
-AWKWARD(awkward::FickleDepth, "fickle-depth");
-AWKWARD(awkward::Model<Way::never_dies>, "never-dies");
-AWKWARD(awkward::Model<Way::multiplies>, "multiplies");
-AWKWARD(awkward::Model<Way::crashes>, "crashes");
-AWKWARD(awkward::Model<Way::counts_its_calls>, "counts-its-calls");
-AWKWARD(awkward::Model<Way::seeds_itself>, "seeds-itself");
+PARTICLEBENCH_MODEL(awkward::Walks, "walks");
+PARTICLEBENCH_MODEL_IN(awkward::Walks, awkward::WalkingEmitters, "soa-emitters");
+PARTICLEBENCH_MODEL(awkward::FickleDepth, "fickle-depth");
+PARTICLEBENCH_MODEL(awkward::Model<Way::never_dies>, "never-dies");
+PARTICLEBENCH_MODEL(awkward::Model<Way::multiplies>, "multiplies");
+PARTICLEBENCH_MODEL(awkward::Model<Way::crashes>, "crashes");
+PARTICLEBENCH_MODEL(awkward::Model<Way::counts_its_calls>, "counts-its-calls");
+PARTICLEBENCH_MODEL(awkward::Model<Way::seeds_itself>, "seeds-itself");

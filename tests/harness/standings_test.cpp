@@ -73,8 +73,8 @@ TEST(Standings, ExtraRoundsGoToTheContenders) {
       Command::run,
       {.settings = {{"live", "25"}, {"strategy", "swap-vector,soa-simd,soa-ordered,bin-list"}}});
   const PlannedCell planned = make_plan(sweep).cells.front();
-  // Then come update-only and the baseline's twin.
-  const std::vector<SimulatedCase> cases{{1}, {0.3}, {0.306}, {3}, {0.2}, {1}};
+  // Then comes the baseline's twin.
+  const std::vector<SimulatedCase> cases{{1}, {0.3}, {0.306}, {3}, {1}};
   SimulatedHost host{.process_noise = 0.004, .slice_noise = 0.005, .spike_chance = 0};
   std::vector<CaseOutcome> outcomes = host.play(cases, 1);
   for (std::size_t i = 0; i < 4; ++i) outcomes[i].proof = Report{.work = 1};

@@ -26,7 +26,8 @@ namespace pb = particlebench;
 
 def compiler(*arguments):
     command = [os.environ.get("CXX", "g++"), "-std=c++20",
-               *(f"-I{ROOT}/{part}/include" for part in ("strategies", "harness"))]
+               *(f"-I{ROOT}/{part}/include"
+                 for part in ("strategies", "harness", "harness/measured"))]
     return subprocess.run([*command, *map(str, arguments)], capture_output=True, text=True)
 
 

@@ -1,6 +1,7 @@
 """The manual's code, the models and the examples compile, and keep their packs unpromised.
 .ci/compilers runs this under each compiler."""
 
+import json
 import re
 
 import pytest
@@ -32,10 +33,8 @@ void play_model() {
   rules.prepare({&step, 1}, {}, setup.dt);
   std::vector<typename M::Particle> all;
   for (std::size_t i = 0; i < 500; ++i) all.push_back(rules.resting(0, i));
-  rules.with_kernel(setup, [&](auto kernel) {
-    play<typename M::Particle, typename M::Vertex>(all, rules.kernel_for(step, kernel),
-                                                   rules.draw_for(step));
-  });
+  play<typename M::Particle, typename M::Vertex>(all, rules.kernel_for(step, rules.kernel(setup)),
+                                                 rules.draw_for(step));
 }
 """
 MAINS = {
@@ -61,36 +60,34 @@ def blocks_of(page):
     return "".join(blocks)
 
 
-def verdicts(folder, code, *flags):
+def printed_by(folder, code, *flags):
     (folder / "page.cpp").write_text(code)
     return output_of(folder, "-O2", "-pthread", *flags, folder / "page.cpp")
 
 
 @pytest.mark.parametrize("page", MAINS)
 def test_a_pages_code(tmp_path, page):
-    assert verdicts(tmp_path, f"{blocks_of(page)}{PLAY}int main() {{{MAINS[page]}}}") == "11"
+    assert printed_by(tmp_path, f"{blocks_of(page)}{PLAY}int main() {{{MAINS[page]}}}") == "11"
 
 
 def test_the_models(tmp_path):
-    built_in = (ROOT / "harness/catalog/game_models.cpp").read_text()
-    built_in = built_in[:built_in.index("template <class Model>\nvoid add_model")] + "}}\n"
+    built_in = "#include <particlebench/bench/game_models.hpp>\n"
+    catalog = json.loads((ROOT / "harness/catalog/catalog.json").read_text())
     own = blocks_of("models") + (ROOT / "examples/own_model/spark.cpp").read_text()
     names = [*re.findall(r"PARTICLEBENCH_MODEL\((\w+),", own),
-             *(f"pb::bench::sprite::{name}" for name in re.findall(r"struct (\w+Model)", built_in))]
-    # Every container would take ten times as long.
+             *(f"pb::bench::{model['type']}" for model in catalog["models"][1:])]
     code = built_in + re.sub(r"PARTICLEBENCH_MODEL\(.*", "", own) + PLAY + PLAY_MODEL
     plays = "".join(f"play_model<{name}>();" for name in names)
     basic = """
-    using Draw = pb::bench::BasicRules<pb::Particle>::Draw;
+    using Draw = pb::bench::BasicRules<pb::Particle, pb::EulerKernel>::Draw;
     const auto basic = [](auto particle, auto kernel) {
       play<decltype(particle), pb::bench::BasicVertex>({particle}, kernel, Draw{});
     };
     basic(pb::Particle{.y = 9, .lifespan = 9}, pb::EulerKernel(0.1F));
     basic(pb::BasicParticle<1024>{.y = 9, .lifespan = 9}, pb::CollideKernel(0.1F));
     basic(pb::FixedParticle{.lifespan = 900'000}, pb::FixedKernel(0.1F));"""
-    flags = [f"-I{ROOT}/harness", "-DPARTICLEBENCH_NO_TBB", "-ffunction-sections",
-             "-Wl,--gc-sections"]
-    assert verdicts(tmp_path, f"{code}int main() {{{plays}{basic}}}", *flags) == "1" * 8
+    flags = ["-DPARTICLEBENCH_NO_TBB", "-ffunction-sections", "-Wl,--gc-sections"]
+    assert printed_by(tmp_path, f"{code}int main() {{{plays}{basic}}}", *flags) == "1" * 8
 
 
 def test_the_example_game(tmp_path):

@@ -86,19 +86,19 @@ def test_clang_cl_takes_every_flag(commands, home):
 
 
 def test_the_measured_code_gets_its_flags(commands):
-    words = command_for(commands, "catalog/allocators.cpp")
+    words = command_for(commands, "measured/stage.cpp")
     assert {"/O2", "/Ob3", "/arch:AVX512", "/EHsc", "/clang:-ffp-contract=off"} <= set(words)
     assert "/Ob2" not in words
     assert "/arch:AVX512" not in command_for(commands, "commands/main.cpp")
 
 
 def test_msvc_stops_at_avx2_as_highway_does(tmp_path):
-    assert "/arch:AVX2" in command_for(configure(tmp_path, "MSVC"), "catalog/allocators.cpp")
+    assert "/arch:AVX2" in command_for(configure(tmp_path, "MSVC"), "measured/stage.cpp")
 
 
 def test_a_peer_is_found_where_vcpkg_puts_it(commands, home):
-    words = command_for(commands, "catalog/allocators.cpp")
-    assert "-DPARTICLEBENCH_HAS_COLONY" in words
+    words = command_for(commands, "measured/stage.cpp")
+    assert "plf::colony" in (home / "build/harness/generated/catalog_text.hpp").read_text()
     assert any(word.endswith(str(home / "installed/include")) for word in words)
 
 

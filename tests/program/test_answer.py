@@ -37,7 +37,7 @@ def test_the_eight_get_a_table_for_each_loop_count_and_an_answer(bench):
     assert len(won) == 6 == tables.count("> ") - 1
     assert re.findall(r"\(classic, [^)]+\): ([\w-]+).* The slowest, ", answer) == [
         row["strategy"] for row in won if row["loops"] == "200"]
-    assert list(bench.rows()[0])[:4] == ["strategy", "workload", "dt", "loops"]
+    assert list(bench.rows()[0])[:5] == ["strategy", "workload", "model", "dt", "loops"]
 
 
 @pytest.mark.thorough

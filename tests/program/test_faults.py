@@ -25,7 +25,7 @@ def test_the_others_finish_when_the_baseline_crashes(faulty):
 
 
 def test_verify_and_alloc_catch_wrong_strategies(faulty):
-    assert "mismatch" in faulty("verify --strategy changes-a-colour", status=1).stdout
+    assert "mismatch" in faulty("verify --model basic --strategy changes-a-colour", status=1).stdout
     faulty("alloc --pattern churn --loops 5 --rounds 1 --allocator malloc,overlapping", status=1)
     assert faulty.by_strategy()["overlapping"]["status"] == "mismatch"
 

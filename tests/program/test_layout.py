@@ -8,8 +8,8 @@ from conftest import LAUNCHER
 # Each folder of the harness, with those that it builds on.
 USES = {"core": [], "os": ["core"], "workload": ["os"], "catalog": ["workload"],
         "protocol": ["catalog"], "worker": ["protocol"], "options": ["catalog"],
-        "plan": ["options"], "runner": ["plan", "protocol"], "analysis": ["runner"],
-        "report": ["analysis"], "commands": ["report", "worker"]}
+        "plan": ["options"], "builder": ["options"], "runner": ["plan", "protocol", "builder"],
+        "analysis": ["runner"], "report": ["analysis"], "commands": ["report", "worker"]}
 
 
 def below(folder):
@@ -22,6 +22,13 @@ def test_a_folder_includes_only_those_below_it(root, folder):
     text = "".join(path.read_text() for path in (root / "harness" / folder).rglob("*.[ch]pp"))
     included = set(re.findall(r'#include "(\w+)/', text)) - {"particlebench"}
     assert included and included <= below(folder)
+
+
+@pytest.mark.tooling
+def test_the_driver_includes_no_container(root):
+    files = [path for path in (root / "harness").rglob("*.[ch]pp") if "measured" not in path.parts]
+    text = "".join(path.read_text() for path in files)
+    assert text and not re.search(r"(?m)^#include .particlebench/containers", text)
 
 
 @pytest.mark.tooling

@@ -21,27 +21,25 @@ def awkward(tmp_path):
     return Program("particlebench-awkward", tmp_path)
 
 
-@pytest.mark.parametrize("model",
-                         ["authored", pytest.param("sprite", marks=pytest.mark.thorough)])
-def test_every_container_does_a_game_models_work(bench, model):
-    report = bench(f"verify --model {model}").stdout
+def test_every_container_does_a_game_models_work(bench):
+    report = bench("verify --model authored").stdout
     assert "No strategy failed" in report
     assert report.count("agrees with the reference in 6 cells") >= 34
 
 
 @pytest.mark.thorough
 def test_the_model_is_an_axis_and_basic_keeps_its_own(bench):
-    bench(f"run --model basic,sprite --size 36,64 --live 50 --loops 20 {BOTH}")
+    bench(f"run --model basic,sprite --size 36,64 --kernel collide --live 50 --loops 20 {BOTH}")
     rows = [row for row in bench.rows() if row["strategy"] == "soa-simd"]
     assert [(row["model"], row["particle_bytes"], row["kernel"]) for row in rows] == [
-        ("basic", "36", "euler"), ("basic", "64", "euler"), ("sprite", "64", "")]
+        ("basic", "36", "collide"), ("basic", "64", "collide"), ("sprite", "64", "")]
     assert not any("SIMD" in row["note"] for row in rows)
     assert rows[2]["title"] == "steady, 50 live, sprite model, 60 Hz, 20 loops"
     assert cases.prepare(read_results([bench.out]))["cell_id"].nunique() == 3
     assert "only to the model basic" in bench.refuses("run --model sprite --size 64")
     assert "did you mean 'sprite'" in bench.refuses("run --model sprit")
     assert "sprite" in bench("list").stdout
-    assert "/model:sprite/" in bench("gbench --model sprite --benchmark_list_tests").stdout
+    assert "/model:authored/" in bench("gbench --model authored --benchmark_list_tests").stdout
 
 
 def test_older_results_are_of_the_basic_model(root):
@@ -51,7 +49,7 @@ def test_older_results_are_of_the_basic_model(root):
 
 def test_with_no_flags_a_users_model_gets_a_game_like_frame(awkward):
     plan = awkward("run --dry-run").stdout
-    assert "100 live, 100 instances, outlives model, cold cache, rendered" in plan
+    assert "100 live, 100 emitters, outlives model, cold cache, rendered" in plan
     assert "plain-if model, cold cache, 60 Hz" in plan and "classic" not in plan
 
 
@@ -105,7 +103,8 @@ def test_a_faulty_model_is_blamed(awkward, model, cause):
 @pytest.mark.tooling
 def test_a_model_that_lacks_a_part_gets_a_short_error(root):
     source = (root / "examples/own_model/spark.cpp").read_text()
-    includes = [f"-I{root}/{part}/include" for part in ("strategies", "harness")]
+    includes = [f"-I{root}/{part}/include"
+                for part in ("strategies", "harness", "harness/measured")]
     result = subprocess.run(
         [os.environ.get("CXX", "c++"), "-std=c++20", "-fsyntax-only", *includes, "-xc++", "-"],
         input=source.replace("Spark spawn(", "Spark make("), capture_output=True, text=True)

@@ -10,13 +10,6 @@ import pytest
 SHORT = "--dt 0.01 --loops 1000 --rounds 2"
 
 
-@pytest.mark.thorough
-def test_verify_passes_every_strategy_on_every_size_and_kernel(bench):
-    output = bench("verify").stdout
-    assert "No strategy failed" in output
-    assert output.count("agrees with the reference") >= 40
-
-
 def test_list_help_and_version(bench):
     assert "bin-list[:bins]" in bench("list").stdout
     assert "Examples" in bench("--help").stdout

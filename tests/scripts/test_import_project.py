@@ -9,8 +9,8 @@ import pytest
 
 from particlebench import import_effect
 from particlebench.cli import InputError
+from particlebench.effects import store
 from particlebench.effects.workload import LARGEST_WORKLOAD
-from particlebench.workload_flags import with_effects_imported
 
 SAMPLES = Path(__file__).parent / "effects"
 ROOT = Path(__file__).parents[2]
@@ -39,8 +39,9 @@ def imported(capsys, *paths):
     return json.loads(out), err
 
 
-def rewritten(*flags):
-    return with_effects_imported(flags, Path("store"), lambda: {"classic", "steady", "sparks"})
+def stored(capsys, *items):
+    assert store.main(["store", *items]) == 0
+    return capsys.readouterr().out.splitlines()
 
 
 def name_of(path):
@@ -113,25 +114,20 @@ def test_past_the_size_of_a_workload_fewer_are_kept(tmp_path, capsys, monkeypatc
     assert f"only the {len(workload['emitters'])} busiest of 40" in err
 
 
-def test_only_the_effects_in_a_list_are_replaced(game):
-    Path("sparks").mkdir()
+def test_only_the_effects_in_a_list_are_replaced(game, capsys):
     shutil.copy(SAMPLES / "bubbles.pex", "bubbles.xml")
-    flags = rewritten("--label", "game", "--workload", "sparks,a.json, game,bubbles.xml")
-    assert flags[:3] == ["--label", "game", "--workload"]
-    built_in, workload, folder, file = flags[3].split(",")
-    assert (built_in, workload) == ("sparks", "a.json")
-    assert (name_of(folder), name_of(file)) == ("game", "bubbles")
+    workload, folder, file = stored(capsys, "a.json", "game", "bubbles.xml")
+    assert (workload, name_of(folder), name_of(file)) == ("a.json", "game", "bubbles")
 
 
-def test_the_flags_stay_the_same_until_the_effect_changes(game):
-    first = rewritten("--workload=game/Camp.TSCN")
-    assert name_of(first[0].removeprefix("--workload=")) == "Camp"
-    assert rewritten("--workload=game/Camp.TSCN") == first
+def test_the_file_stays_the_same_until_the_effect_changes(game, capsys):
+    first = stored(capsys, "game/Camp.TSCN")
+    assert name_of(first[0]) == "Camp" and stored(capsys, "game/Camp.TSCN") == first
     with open("game/Camp.TSCN", "a") as file:
         file.write("lifetime = 3\n")
-    assert rewritten("--workload=game/Camp.TSCN") != first
+    assert stored(capsys, "game/Camp.TSCN") != first
 
 
-def test_workloads_of_one_stem_get_different_names(game):
+def test_workloads_of_one_stem_get_different_names(game, capsys):
     shutil.copy(SAMPLES / "torch.p", "sparks.p")
-    assert name_of(rewritten("--workload", "sparks,sparks.p")[1].split(",")[1]) == "sparks.p"
+    assert name_of(stored(capsys, "sparks.json", "sparks.p")[1]) == "sparks.p"

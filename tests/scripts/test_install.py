@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from particlebench import bench, checkout
-from particlebench.builds import expand_flag_set
 from particlebench.cli import InputError
 from particlebench.install import apt, sources
 from particlebench.install.needs import Needs
@@ -108,46 +107,20 @@ def test_windows_uses_vcpkg_or_conda_and_says_what_it_lacks(tools, tmp_path, mon
     toolchain.touch()
     monkeypatch.setenv("VCPKG_ROOT", str(tmp_path))
     assert sources.provide(NEEDS) == [f"-DCMAKE_TOOLCHAIN_FILE={toolchain}"]
-    (tmp_path / "Library/include/hwy").mkdir(parents=True)
+    (tmp_path / "Library/include/benchmark").mkdir(parents=True)
     monkeypatch.setenv("CONDA_PREFIX", str(tmp_path))
     assert sources.provide(NEEDS) == [f"-DCMAKE_PREFIX_PATH={tmp_path}/Library"]
 
 
-def test_flag_sets_are_in_each_compilers_words():
-    assert [expand_flag_set("avx2", name) for name in ("g++", "cl")] == [
-        "-O3 -march=x86-64-v3", "/O2 /arch:AVX2"]
-    assert expand_flag_set("/fp:fast", "cl.exe") == "/O2 /fp:fast"
-
-
-def test_bench_hands_on_its_flags_whole_with_effects_imported(tools, tmp_path, monkeypatch):
+def test_bench_hands_on_its_flags_whole_and_builds_only_the_program(tools, tmp_path, monkeypatch):
     monkeypatch.setattr(checkout, "BUILD", tools.folder)
     monkeypatch.setattr(bench, "provide", lambda needs: [])
     tools.add("particlebench", f"printf '%s|' \"$@\" >'{tmp_path}/words'; exit 130")
-    source = tools.add("my model.cpp")
-    words = ["--with", str(source), "--label", "--help", "", "--workload", f"{SAMPLES}/camp.tscn"]
-    assert bench.main(words) == 130
-    assert f"-DPARTICLEBENCH_WITH={source}" in tools.calls("cmake")[0]
-    words = (tmp_path / "words").read_text()
-    assert f"|--label|--help||--workload|{tools.folder}/imported/" in words
-    with pytest.raises(InputError, match="--with needs a source file"):
-        bench.main(["--with"])
-
-
-def test_a_games_flags_get_a_folder_of_their_own_and_no_others(tools, tmp_path, monkeypatch):
-    monkeypatch.setattr(checkout, "BUILD", tmp_path)
-    monkeypatch.setattr(bench, "provide", lambda needs: [])
-    monkeypatch.setattr(bench, "measure_and_plot", lambda program, _, flags: (program, flags))
-    monkeypatch.setenv("CXX", str(tools.add("compiler")))
-    program, flags = bench.main(["--flags=-O2 -mavx2"])
-    assert program.parents[1] == tmp_path / "flags" and flags == []
-    assert program != bench.main(["--flags", "avx2", "--size", "64"])[0]
-    literal, _, named, _ = tools.calls("cmake")
-    assert "-DPARTICLEBENCH_ARCH= -DPARTICLEBENCH_EXTRA_FLAGS=-O2 -mavx2 -D" in literal
-    assert "=-O3 -march=x86-64-v3 -DPARTICLEBENCH_SIZES=36,64 " in named
-    # Without the first MSVC would measure a debug build, and the second would drop its /EHsc.
-    assert "-DCMAKE_BUILD_TYPE=Release" in literal and "-DCMAKE_CXX_FLAGS=" not in literal
-    with pytest.raises(InputError, match="one set of flags"):
-        bench.main(["--flags", "--live", "5"])
+    assert bench.main(["--with", "my model.cpp", "--label", "--help", ""]) == 130
+    assert (tmp_path / "words").read_text().endswith("|--with|my model.cpp|--label|--help||")
+    configure, build = tools.calls("cmake")
+    # Without this, MSVC would measure a debug build.
+    assert "-DCMAKE_BUILD_TYPE=Release" in configure and "--target particlebench " in build
 
 
 def test_ctrl_c_lets_the_program_save_its_results():

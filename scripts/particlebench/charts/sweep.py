@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import pandas
@@ -127,6 +128,6 @@ def draw(axis: Axis, sweep: pandas.DataFrame, title: str) -> Figure:
     axes.grid(axis="y")
     axes.set(xlabel=axis.label, ylabel=f"ns per {style.work_unit(first)}" if y == "ns_each"
              else f"× {style.baseline_name(first)}")
-    axes.legend(handles=[drawn for _, drawn in sorted(lines, key=lambda pair: pair[0])],
+    axes.legend(handles=[drawn for _, drawn in sorted(lines, key=itemgetter(0))],
                 loc="center left", bbox_to_anchor=(1.01, 0.5))
     return page.figure

@@ -1,6 +1,9 @@
-"""What each command needs. vcpkg.json and environment.yml are the lists for vcpkg and conda."""
+"""What each command needs. apt.json, vcpkg.json and environment.yml are the other lists."""
 
+import json
+import platform
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -11,27 +14,28 @@ class Needs:
     debian_only: list[str]
 
 
-# Without one of these, the strategies that need it are skipped.
-_APT_PEERS = """libplf-colony-dev libfoonathan-memory-dev libmimalloc-dev libjemalloc2
-    libtcmalloc-minimal4"""
+def apt_packages(*groups: str) -> list[str]:
+    listed = json.loads(Path(__file__).with_name("apt.json").read_bytes())
+    return [name for group in groups for name in listed[group].split()]
+
+
+# GCC and Clang have SIMD of their own for these.
+_HIGHWAY = [] if platform.machine() in ("x86_64", "aarch64") else ["highway"]
 
 BENCH = Needs(
-    apt=f"""g++ cmake ninja-build libbenchmark-dev libboost-dev nlohmann-json3-dev libcli11-dev
-        libhwy-dev libuv1-dev libicu-dev libfast-float-dev python3 python3-matplotlib
-        python3-pandas python3-yaml {_APT_PEERS}""".split(),
-    homebrew="""cmake ninja google-benchmark boost nlohmann-json cli11 highway libuv icu4c
+    apt=apt_packages("tools", "libraries", "peers", "mallocs", "plots", *_HIGHWAY),
+    homebrew="""cmake ninja google-benchmark boost nlohmann-json cli11 libuv icu4c
         fast_float""".split(),
     modules=["pandas", "matplotlib", "yaml"],
     debian_only=[],
 )
 
 TEST = Needs(
-    apt=BENCH.apt + """libgtest-dev libtbb-dev python3-pytest python3-pytest-xdist python3-scipy
-        libbenchmark-tools locales""".split(),
-    homebrew=[*BENCH.homebrew, "googletest", "tbb"],
+    apt=BENCH.apt + apt_packages("tests", "highway"),
+    homebrew=[*BENCH.homebrew, "googletest", "tbb", "highway"],
     modules=[*BENCH.modules, "pytest", "xdist"],
     # For the test of the HTML report. Ubuntu's Chromium is a snap: too much to install unasked.
-    debian_only=["chromium", "chromium-driver", "python3-selenium"],
+    debian_only=apt_packages("browser"),
 )
 
 PYPI_NAMES = {"yaml": "pyyaml", "xdist": "pytest-xdist"}

@@ -19,7 +19,7 @@ def _conda_libraries() -> Path | None:
     """An active environment counts only if it was made from environment.yml."""
     if prefix := os.environ.get("CONDA_PREFIX"):
         for folder in (Path(prefix), Path(prefix, "Library")):
-            if (folder / "include/hwy").is_dir():
+            if (folder / "include/benchmark").is_dir():
                 return folder
     return None
 

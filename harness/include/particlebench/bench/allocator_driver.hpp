@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <memory_resource>
 #include <new>
 #include <optional>
 #include <span>
@@ -27,7 +28,18 @@ struct AllocatorSetup {
   std::size_t largest_bytes = 0;                 // the largest request that will come
   std::span<const std::uint16_t> tuned_classes;  // fitted to the requests that will come
   std::size_t peak_bytes = 0;                    // live at once, each rounded up to the alignment
+  std::pmr::memory_resource* upstream = nullptr;
+
+  PARTICLEBENCH_INLINE std::size_t parameter_or(std::size_t fallback) const {
+    return parameter != 0 ? parameter : fallback;
+  }
+  PARTICLEBENCH_INLINE std::pmr::memory_resource* upstream_or_default() const {
+    return upstream != nullptr ? upstream : std::pmr::get_default_resource();
+  }
 };
+
+// Throws std::bad_alloc, which code that is built without exceptions cannot.
+[[noreturn]] void report_out_of_memory();
 
 class AllocatorDriver {
  public:
@@ -59,7 +71,7 @@ class DriverFor final : public AllocatorDriver {
         deallocate(slots[op.slot], op.bytes);
       } else {
         void* const block = allocate(op.bytes);
-        if (block == nullptr) throw std::bad_alloc();
+        if (block == nullptr) report_out_of_memory();
         // Nobody allocates without writing, and this is where a cold block costs.
         *static_cast<volatile char*>(block) = 1;
         slots[op.slot] = block;

@@ -8,10 +8,6 @@
 
 #include "particlebench/bench/particle.hpp"
 
-namespace particlebench {
-class Jobs;
-}
-
 namespace particlebench::bench {
 
 inline constexpr std::string_view basic_model = "basic";
@@ -31,13 +27,22 @@ struct Step {
   std::uint32_t index = 0;  // among the steps that were prepared
 };
 
+// The threads that a strategy may use.
+class Threads {
+ public:
+  using Task = void (*)(const void* context, std::size_t thread);
+  virtual ~Threads() = default;
+  // Returns when every one has.
+  virtual void on_each(Task task, const void* context) = 0;
+};
+
 // What a container's constructor may need.
 struct Sizing {
   std::size_t parameter = 0;  // the N of NAME:N, or 0
   std::size_t capacity = 0;   // the most particles that it will be asked to hold
   std::size_t mean_live = 0;
   std::size_t threads = 1;
-  const Jobs* jobs = nullptr;  // on those threads, for a strategy that uses them
+  Threads* team = nullptr;
   std::size_t containers = 1;  // in the whole simulation
 
   std::size_t parameter_or(std::size_t fallback) const {
@@ -46,8 +51,6 @@ struct Sizing {
 };
 
 struct SimulationSetup {
-  std::size_t particle_bytes = core_particle_bytes;
-  KernelKind kernel = KernelKind::euler;
   float dt = 0;
   bool render = false;
   bool sort = false;

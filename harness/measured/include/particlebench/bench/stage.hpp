@@ -10,13 +10,16 @@
 #include "particlebench/bench/simulation.hpp"
 
 namespace particlebench {
+class Jobs;
 class Sorter;
-}
+}  // namespace particlebench
 
 namespace particlebench::bench {
 
 // Keeps the compiler from merging one frame with the next, or dropping work that looks unused.
 PARTICLEBENCH_INLINE void compiler_barrier(const void* escaped) { observe(escaped); }
+
+Jobs jobs_for(const Sizing& sizing);
 
 // Zeroed, so that no frame is the first to touch it.
 class RawArray {

@@ -23,7 +23,7 @@ std::size_t draw_any(const C& container, auto draw_one, auto&& vertices) {
   }
 }
 
-template <Container C, class Rules = BasicRules<typename C::value_type>>
+template <Container C, class Rules>
 class ContainerSimulation final : public ModelStage<Rules> {
   using P = typename C::value_type;
   using Vertex = typename Rules::Vertex;

@@ -1,6 +1,6 @@
 // Built at -O3, with -fno-math-errno and -fno-trapping-math: without those, GCC vectorises neither
 // the root nor the choices. None of them changes a result.
-#include "catalog/by_hand.hpp"
+#include "particlebench/bench/by_hand.hpp"
 
 #include <algorithm>
 #include <array>

@@ -4,7 +4,6 @@
 #include <new>
 #include <utility>
 
-#include "catalog/families.hpp"
 #include "particlebench/bench/basic_rules.hpp"
 #include "particlebench/jobs.hpp"
 #include "particlebench/sort.hpp"
@@ -27,20 +26,17 @@ const VertexKind basic_vertex{
           std::span(static_cast<BasicVertex*>(sorted), count));
     }};
 
-std::shared_ptr<const Jobs> make_jobs(std::size_t threads, const OnEachThread& on_each) {
+Jobs jobs_for(const Sizing& sizing) {
   // One pointer, so that a container's copy of the function allocates nothing.
-  struct Held {
-    OnEachThread on_each;
-    Jobs jobs;
-  };
-  const auto held = std::make_shared<Held>();
-  held->on_each = on_each;
-  held->jobs = Jobs(threads, [each = &held->on_each](std::size_t count, particlebench::Job job) {
-    (*each)([&](std::size_t thread) {
-      if (thread < count) job(thread);
-    });
-  });
-  return {held, &held->jobs};
+  return {sizing.threads, [team = sizing.team](std::size_t count, Job job) {
+            const auto task = [&](std::size_t thread) {
+              if (thread < count) job(thread);
+            };
+            using Task = decltype(task);
+            team->on_each(
+                [](const void* it, std::size_t thread) { (*static_cast<Task*>(it))(thread); },
+                &task);
+          }};
 }
 
 RawArray::RawArray(std::size_t count, std::size_t element_bytes, std::size_t alignment)

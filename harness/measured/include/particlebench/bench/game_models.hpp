@@ -1,12 +1,12 @@
-// The models `sprite` and `authored`. In one file, they share the code for their particle.
+// The models `sprite` and `authored`.
+#pragma once
+
 #include <vector>
 
-#include "catalog/by_hand.hpp"
-#include "catalog/families.hpp"
-#include "particlebench/bench/model.hpp"
+#include "particlebench/bench/by_hand.hpp"
+#include "particlebench/bench/model_rules.hpp"
 
-namespace particlebench::bench {
-namespace sprite {
+namespace particlebench::bench::sprite {
 
 // One effect, whose curves are constants of the program, at the world's origin.
 struct SpriteModel {
@@ -26,7 +26,7 @@ struct Effect {
 };
 
 // Stands for reading an artist's files. Each curve has three to five keys.
-static std::vector<Effect> load_effects() {
+inline std::vector<Effect> load_effects() {
   Birth random(0, 40);
   std::vector<Effect> effects(40);
   for (Effect& effect : effects) {
@@ -87,21 +87,4 @@ struct AuthoredModel {
   static float depth(const Corner& vertex) { return -vertex.pos.z; }
 };
 
-template <class Model>
-void add_model(Catalog& catalog, std::string_view name, std::string_view summary) {
-  register_model<Model>(catalog, name, summary);
-  catalog.models.back().add(by_hand, new_simulation<ByHand, ConstructByDefault, ModelRules<Model>>);
-}
-
-}  // namespace sprite
-
-void add_game_models(Catalog& catalog) {
-  sprite::add_model<sprite::SpriteModel>(
-      catalog, "sprite",
-      "A game's 64-byte particle: forces, spin, size and colour curves, and a 32-byte vertex");
-  sprite::add_model<sprite::AuthoredModel>(
-      catalog, "authored",
-      "sprite's work, with 40 effects whose curves are loaded at run time, and emitters that move");
-}
-
-}  // namespace particlebench::bench
+}  // namespace particlebench::bench::sprite

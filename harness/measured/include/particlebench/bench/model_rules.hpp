@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -29,6 +28,7 @@ class ModelRules {
   };
 
  public:
+  using Particle = P;
   using Vertex = typename VertexOf<M>::type;
   using EmitterRef = typename Calls::EmitterRef;
   static constexpr bool draws = ModelDraws<M>;
@@ -38,7 +38,7 @@ class ModelRules {
   static constexpr bool may_outlive = true;
 
   // Why the SIMD containers cannot use SIMD, and what to change.
-  static constexpr std::string_view simd_advice =
+  static constexpr const char* simd_advice =
       !detail::Listed<P> ? "its particle has no field list; add PARTICLEBENCH_FIELDS"
       : !UpdatesPacks<M> ? "its update takes one particle, or returns a plain bool; make it take "
                            "`auto& p` and return `auto`, with select in place of `if`"
@@ -102,7 +102,7 @@ class ModelRules {
     return kind;
   }
 
-  static void with_kernel(const SimulationSetup& setup, auto use) { use(Kernel{{}, setup.dt}); }
+  static Kernel kernel(const SimulationSetup& setup) { return {{}, setup.dt}; }
 
   PARTICLEBENCH_INLINE EmitterRef emitter_in(const Step& step) const {
     return emitter_among(in_steps_, step.index);
@@ -142,7 +142,7 @@ class ModelRules {
   }
 
   // Many frames are timed at once and moving is not timed, so each step gets a copy of its emitter.
-  void prepare(std::span<const Step> steps, std::span<const Particle> records, float dt) {
+  void prepare(std::span<const Step> steps, std::span<const SpawnRecord> records, float dt) {
     first_record_ = records.data();
     in_steps_.clear();
     births_.clear();
@@ -153,7 +153,7 @@ class ModelRules {
         }
         in_steps_.push_back(emitters_[step.container]);
       }
-      for (const Particle& record : records.subspan(births_.size(), step.spawns))
+      for (const SpawnRecord& record : records.subspan(births_.size(), step.spawns))
         births_.push_back({Birth(record.lifespan, hash_particle(record)), step.index});
     }
     newborns_.clear();
@@ -165,7 +165,7 @@ class ModelRules {
       newborns_.push_back(born(birth, emitter_among(in_steps_, step)));
   }
 
-  const P& newborn(const Particle& record) const {
+  const P& newborn(const SpawnRecord& record) const {
     return newborns_[static_cast<std::size_t>(&record - first_record_)];
   }
 
@@ -220,7 +220,7 @@ class ModelRules {
 
   std::vector<Emitter> emitters_;  // one for each container
   std::vector<Emitter> in_steps_;
-  const Particle* first_record_ = nullptr;
+  const SpawnRecord* first_record_ = nullptr;
   std::vector<Expected> births_;
   std::vector<P> newborns_;
 };

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "particlebench/bench/container_simulation.hpp"
-#include "particlebench/containers/update_only.hpp"
 
 namespace particlebench::bench {
 
@@ -15,6 +14,8 @@ template <class P>
 struct PlainVector {
   using value_type = P;
   static constexpr Traits traits{};
+
+  explicit PlainVector(bool goes_backwards) : backwards(goes_backwards) {}
 
   bool spawn(const P& particle) {
     live.push_back(particle);
@@ -36,32 +37,9 @@ struct PlainVector {
     for (const P& particle : live) visit(particle);
   }
 
-  bool backwards = false;
+  bool backwards;
   std::vector<P> live;
   std::vector<P> survivors;
-};
-
-// For a container that is not timed, or that runs no kernel: one loop then serves every kernel.
-template <class P>
-struct BasicRulesByCall : BasicRules<P> {
-  using BasicRules<P>::BasicRules;
-
-  struct Kernel {
-    PARTICLEBENCH_NOINLINE bool operator()(P& particle) const {
-      bool lives = false;
-      BasicRules<P>::with_kernel(*setup, [&](auto kernel) { lives = kernel(particle); });
-      return lives;
-    }
-    const SimulationSetup* setup;
-  };
-
-  static void with_kernel(const SimulationSetup& setup, auto use) { use(Kernel{&setup}); }
-};
-
-struct ConstructPlainVector {
-  void operator()(auto& slot, const Sizing& sizing) const {
-    slot.emplace().backwards = sizing.parameter != 0;
-  }
 };
 
 template <class P>
@@ -75,8 +53,12 @@ struct EmptyContainer {
   void for_each(auto /*visit*/) const {}
 };
 
+template <class C, class P>
+concept KeepsItsParticles =
+    !Container<C> && requires(C& container, const P& p) { container.add(p); };
+
 // Each container holds its emitter's mean population from start to end.
-template <class P, class Rules>
+template <class C, class Rules>
 class UpdateOnlySimulation final : public ModelStage<Rules> {
   using Vertex = typename Rules::Vertex;
   using ModelStage<Rules>::rules_;
@@ -95,10 +77,10 @@ class UpdateOnlySimulation final : public ModelStage<Rules> {
   }
 
   std::size_t size(std::size_t container) const override { return containers_[container].size(); }
-  std::size_t container_bytes() const override { return sizeof(UpdateOnly<P>); }
+  std::size_t container_bytes() const override { return sizeof(C); }
 
   PARTICLEBENCH_COLD void touch() const override {
-    for (const UpdateOnly<P>& container : containers_) touch_particles<Rules>(container);
+    for (const C& container : containers_) touch_particles<Rules>(container);
   }
 
  private:
@@ -110,7 +92,7 @@ class UpdateOnlySimulation final : public ModelStage<Rules> {
   template <bool Render>
   PARTICLEBENCH_NOINLINE void play_with(auto any_kernel, std::span<const Step> steps) {
     for (const Step& step : steps) {
-      UpdateOnly<P>& container = containers_[step.container];
+      C& container = containers_[step.container];
       const auto kernel = rules_.kernel_for(step, any_kernel);
       if constexpr (Render) {
         vertices_.template fill<Vertex>(container.size(), [&](auto vertices) {
@@ -139,7 +121,7 @@ class UpdateOnlySimulation final : public ModelStage<Rules> {
     }
   }
 
-  std::vector<UpdateOnly<P>> containers_;
+  std::vector<C> containers_;
 };
 
 }  // namespace particlebench::bench

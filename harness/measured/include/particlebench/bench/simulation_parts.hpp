@@ -35,12 +35,10 @@ void touch_particles(const auto& container) {
 // Calls use(whether to draw, the kernel), with both known to the compiler.
 template <class Rules>
 void with_pass(const SimulationSetup& setup, bool render, auto use) {
-  Rules::with_kernel(setup, [&](auto kernel) {
-    if constexpr (Rules::draws) {
-      if (render) return use(std::true_type{}, kernel);
-    }
-    use(std::false_type{}, kernel);
-  });
+  if constexpr (Rules::draws) {
+    if (render) return use(std::true_type{}, Rules::kernel(setup));
+  }
+  use(std::false_type{}, Rules::kernel(setup));
 }
 
 // What the containers of one model share.

@@ -5,9 +5,20 @@
 #pragma once
 
 #include <concepts>
-#include <string_view>
+#include <type_traits>
 
-#include "particlebench/bench/catalog.hpp"
+#include "particlebench/bench/cases.hpp"
+
+// CMake writes this, with the cases that the build asks of the user's files.
+#if __has_include("particlebench_asked.hpp")
+#include "particlebench_asked.hpp"
+#else
+namespace particlebench::bench {
+template <class Rules>
+void add_asked_containers(const char* /*model*/) {}
+void for_each_asked_variant(auto /*add*/) {}
+}  // namespace particlebench::bench
+#endif
 
 namespace particlebench::bench {
 
@@ -19,10 +30,11 @@ constexpr bool check_container() {
   constexpr bool constructible =
       std::is_default_constructible_v<C> || std::is_constructible_v<C, std::size_t>;
   static_assert(constructible, "a container needs a constructor that takes nothing, or a capacity");
-  constexpr bool has_traits = requires {
+  constexpr bool names_traits = requires {
     { C::traits } -> std::convertible_to<Traits>;
   };
-  static_assert(has_traits, "a container needs: static constexpr particlebench::Traits traits{};");
+  static_assert(names_traits,
+                "a container needs: static constexpr particlebench::Traits traits{};");
   constexpr bool has_update = requires(C& c) { c.update(detail::AnyKernel{}); };
   static_assert(has_update, "a container needs: void update(auto kernel)");
   constexpr bool has_size = requires(const C& c) {
@@ -55,9 +67,9 @@ constexpr bool check_allocator() {
   return ByteAllocator<A> && constructible;
 }
 
-struct ConstructUserContainer {
+struct UserContainer {
   template <class C>
-  void operator()(std::optional<C>& slot, const Sizing& sizing) const {
+  static void construct(std::optional<C>& slot, const Sizing& sizing) {
     if constexpr (std::is_default_constructible_v<C>) {
       slot.emplace();
     } else {
@@ -66,41 +78,39 @@ struct ConstructUserContainer {
   }
 };
 
-template <class C>
-StrategyInfo describe_user_container(StrategyInfo info) {
-  if (!std::is_default_constructible_v<C>) {
-    info.parameter = "capacity";
-    info.parameter_is = ParameterIs::capacity;
-  }
-  return info;
-}
-
 // A class template over the particle type runs at every size.
 template <template <class...> class C>
-bool register_container(const StrategyInfo& info) {
+bool register_container(UserStrategy strategy) {
   if constexpr (check_container<C<Particle>>()) {
-    add_container<C>(user_catalog(), describe_user_container<C<Particle>>(info),
-                     ConstructUserContainer{});
+    strategy.traits = C<Particle>::traits;
+    strategy.takes_capacity = !std::is_default_constructible_v<C<Particle>>;
+    register_user_container(strategy);
+    for_each_asked_variant([&]<class Rules>(std::type_identity<Rules>, const char* variant) {
+      using Own = C<typename Rules::Particle>;
+      if constexpr (std::is_same_v<typename Own::value_type, typename Rules::Particle>)
+        register_case(variant, strategy.name, new_simulation<Own, Rules, UserContainer>);
+    });
   }
   return true;
 }
+
+template <class C>
+struct Always {
+  template <class /*any particle*/>
+  using Type = C;
+};
 
 // A plain class runs with its own particle type, and is skipped for the others.
 template <class C>
-bool register_container(const StrategyInfo& info) {
-  if constexpr (check_container<C>()) {
-    const auto make = [](const SimulationSetup& setup) -> Simulation* {
-      using P = typename C::value_type;
-      const bool same_numbers =
-          (setup.kernel == KernelKind::fixed) == std::is_same_v<P, FixedParticle>;
-      if (!same_numbers || setup.particle_bytes != sizeof(P)) return nullptr;
-      return new_simulation<C, ConstructUserContainer>(setup);
-    };
-    user_catalog().add(
-        {.info = describe_user_container<C>(info), .traits = C::traits, .make_simulation = make});
-  }
-  return true;
+bool register_container(const UserStrategy& strategy) {
+  return register_container<Always<C>::template Type>(strategy);
 }
+
+template <class A>
+struct ListOn {
+  template <class P>
+  using List = AllocatorList<P, A>;
+};
 
 // Hides a pool's size-less calls, since the harness does not know a user's block size.
 template <class A>
@@ -122,14 +132,14 @@ struct SizedCallsOnly {
 // The allocator joins `alloc`, and joins `run` as NAME-list. One that declares
 // `static constexpr bool thread_safe = true` also runs on several threads.
 template <class A>
-bool register_allocator(StrategyInfo info, std::string_view list_name) {
+bool register_allocator(UserStrategy strategy, const char* list_name) {
   if constexpr (check_allocator<A>()) {
-    info.threaded = requires { requires A::thread_safe; };
-    add_allocator(user_catalog(), info,
-                  [](const AllocatorSetup&) { return drive<SizedCallsOnly<A>>(); });
-    add_container<ListOn<A>::template List>(
-        user_catalog(),
-        {.name = list_name, .family = info.family, .header = info.header, .summary = info.summary});
+    register_container<ListOn<A>::template List>({list_name, strategy.file, strategy.summary});
+    strategy.thread_safe = requires { requires A::thread_safe; };
+    register_user_allocator(strategy);
+    register_case(strategy.name, [](const AllocatorSetup&) -> AllocatorDriver* {
+      return new DriverFor<SizedCallsOnly<A>>();
+    });
   }
   return true;
 }
@@ -139,16 +149,11 @@ bool register_allocator(StrategyInfo info, std::string_view list_name) {
 #define PARTICLEBENCH_JOIN_(a, b) a##b
 #define PARTICLEBENCH_FLAG_(line) \
   [[maybe_unused]] static const bool PARTICLEBENCH_JOIN_(particlebench_registered_, line)
-#define PARTICLEBENCH_INFO_(NAME, SUMMARY)         \
-  {.name = (NAME),                                 \
-   .family = ::particlebench::bench::users_family, \
-   .header = __FILE__,                             \
-   .summary = (SUMMARY)}
 
 #define PARTICLEBENCH_CONTAINER(TYPE, NAME, SUMMARY) \
   PARTICLEBENCH_FLAG_(__LINE__) =                    \
-      ::particlebench::bench::register_container<TYPE>(PARTICLEBENCH_INFO_(NAME, SUMMARY))
+      ::particlebench::bench::register_container<TYPE>({NAME, __FILE__, SUMMARY, {}})
 
 #define PARTICLEBENCH_ALLOCATOR(TYPE, NAME, SUMMARY)                                \
   PARTICLEBENCH_FLAG_(__LINE__) = ::particlebench::bench::register_allocator<TYPE>( \
-      PARTICLEBENCH_INFO_(NAME, SUMMARY), NAME "-list")
+      {NAME, __FILE__, SUMMARY, {}}, NAME "-list")

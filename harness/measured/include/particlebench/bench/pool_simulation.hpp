@@ -14,7 +14,7 @@ namespace particlebench::bench {
 template <class C>
 concept PoolOfEmitters = requires(C& pool, Instance instance) { pool.set_paused(instance, true); };
 
-template <class C, class Construct, class Rules>
+template <class C, class Rules>
 class PoolSimulation final : public ModelStage<Rules> {
   using P = typename C::value_type;
   using Vertex = typename Rules::Vertex;
@@ -30,7 +30,7 @@ class PoolSimulation final : public ModelStage<Rules> {
         instances_(setup.containers()),
         container_of_(setup.containers()),
         waiting_(Rules::has_children ? setup.containers() : 0) {
-    if constexpr (PoolOfEmitters<C>) Construct{}(pools_.front(), setup.sizing(0));
+    if constexpr (PoolOfEmitters<C>) lend_jobs(pools_.front(), setup.sizing(0));
     // So that the pool is not charged for their growth.
     ending_.reserve(setup.containers());
     if constexpr (Rules::has_children) children_.reserve(4 * setup.most_held);
@@ -80,6 +80,12 @@ class PoolSimulation final : public ModelStage<Rules> {
     detail::Blank<P> particle;
     std::uint32_t container;
   };
+
+  // A template, since only a pool's own header defines Jobs.
+  template <class Pool, class Size>
+  static void lend_jobs(Pool& pool, const Size& sizing) {
+    pool.set_jobs(jobs_for(sizing));
+  }
 
   // A game knows an instance's pool with no division.
   std::size_t pool_of(std::size_t container) const {
@@ -210,17 +216,5 @@ class PoolSimulation final : public ModelStage<Rules> {
   std::vector<Child> children_;
   std::vector<std::size_t> waiting_;  // each container's share of those
 };
-
-// Construct is a stateless function object: construct(std::optional<C>&, const Sizing&). The result
-// is a plain pointer, since a unique_ptr of each type would take long to compile.
-template <class C, class Construct, class Rules = BasicRules<typename C::value_type>>
-Simulation* new_simulation(const SimulationSetup& setup) {
-  if constexpr (PoolContainer<C> || PoolOfEmitters<C>) {
-    return new PoolSimulation<C, Construct, Rules>(setup);
-  } else {
-    return new ContainerSimulation<C, Rules>(
-        setup, [](std::optional<C>& slot, const Sizing& sizing) { Construct{}(slot, sizing); });
-  }
-}
 
 }  // namespace particlebench::bench

@@ -72,9 +72,6 @@ class FoonathanPool {
  private:
   Pool pool_;
 };
-inline constexpr const char* foonathan_missing = "";
-#else
-inline constexpr const char* foonathan_missing = "foonathan/memory (libfoonathan-memory-dev)";
 #endif
 
 }  // namespace particlebench::bench

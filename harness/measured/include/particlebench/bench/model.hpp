@@ -6,42 +6,12 @@
 #pragma once
 
 #include <concepts>
-#include <string_view>
 #include <type_traits>
 
-#include "particlebench/bench/builtin_containers.hpp"
 #include "particlebench/bench/model_rules.hpp"
-#include "particlebench/bench/references.hpp"
 #include "particlebench/bench/register.hpp"
 
 namespace particlebench::bench {
-
-// Collects one model's containers, in the place of a Catalog.
-template <class M>
-struct ModelContainers {
-  template <class P>
-  using Emitters = SoaEmitters<P, EmitterRefOf<M>>;
-  ModelEntry& model;
-};
-
-template <template <class...> class C, std::size_t Largest = any_size, class M,
-          class Construct = ConstructByDefault>
-void add_container(ModelContainers<M>& to, const StrategyInfo& info, Construct /*construct*/ = {}) {
-  using P = typename M::Particle;
-  if constexpr (!(PoolContainer<C<P>> && NamesEmitter<M>)) {
-    if (info.most_alignment == 0 || alignof(P) <= info.most_alignment)
-      to.model.add(info.name, new_simulation<C<P>, Construct, ModelRules<M>>);
-  }
-}
-
-template <class M>
-void add_emitters(ModelContainers<M>& to, const StrategyInfo& info, auto construct) {
-  add_container<ModelContainers<M>::template Emitters>(to, info, construct);
-}
-
-template <class M>
-void add_missing(ModelContainers<M>& /*to*/, const StrategyInfo& /*info*/,
-                 std::string_view /*package*/) {}
 
 // One assertion for each requirement, so that the error names what is missing.
 template <class M>
@@ -98,50 +68,34 @@ constexpr bool check_model() {
   }
 }
 
-// With the references, and no container yet.
 template <class M>
-ModelEntry describe_model(std::string_view name, std::string_view summary) {
-  using P = typename M::Particle;
-  using Rules = ModelRules<M>;
-  ModelEntry model{.name = name,
-                   .summary = summary,
-                   .particle_bytes = sizeof(P),
-                   .draws = Rules::draws,
-                   .sorts = ModelSorts<M>,
-                   .has_emitters = Rules::has_emitters,
-                   .simd_advice = Rules::simd_advice,
-                   .make_reference = new_simulation<PlainVector<P>, ConstructPlainVector, Rules>};
-  model.add(fastest_pass, [](const SimulationSetup& setup) -> Simulation* {
-    return new UpdateOnlySimulation<P, Rules>(setup);
-  });
-  model.add(harness_alone, new_simulation<EmptyContainer<P>, ConstructByDefault, Rules>);
-  return model;
-}
+inline const char* registered_name = "";
 
 template <class M>
-bool register_model(Catalog& catalog, std::string_view name, std::string_view summary) {
+bool register_model(const char* name, const char* summary) {
   if constexpr (check_model<M>()) {
-    ModelContainers<M> to{catalog.add(describe_model<M>(name, summary))};
-    [&]<int... Number>(std::integer_sequence<int, Number...>) {
-      (builtin::add_part(builtin::Part<Number>{}, to), ...);
-    }(builtin::Parts{});
+    using P = typename M::Particle;
+    using Rules = ModelRules<M>;
+    register_user_model({name, summary, sizeof(P), alignof(P), Rules::draws, ModelSorts<M>,
+                         Rules::has_emitters, Rules::simd_advice});
+    add_asked_containers<Rules>(registered_name<M> = name);
   }
   return true;
 }
 
 template <class M, template <class...> class C>
-bool register_pair(std::string_view container_name) {
-  ModelContainers<M> to{user_catalog().models.back()};
-  add_container<C>(to, {.name = container_name}, ConstructUserContainer{});
+bool register_pair(const char* container) {
+  register_case(registered_name<M>, container,
+                new_simulation<C<typename M::Particle>, ModelRules<M>, UserContainer>);
   return true;
 }
 
 }  // namespace particlebench::bench
 
-#define PARTICLEBENCH_MODEL(TYPE, NAME)                                         \
-  PARTICLEBENCH_FLAG_(__LINE__) = ::particlebench::bench::register_model<TYPE>( \
-      ::particlebench::bench::user_catalog(), NAME, "Yours, in " __FILE__)
+#define PARTICLEBENCH_MODEL(TYPE, NAME) \
+  PARTICLEBENCH_FLAG_(__LINE__) =       \
+      ::particlebench::bench::register_model<TYPE>(NAME, "Yours, in " __FILE__)
 
-// Right after PARTICLEBENCH_MODEL: also runs it in the container that is registered as NAME.
+// After PARTICLEBENCH_MODEL: also runs it in the container that is registered as NAME.
 #define PARTICLEBENCH_MODEL_IN(TYPE, CONTAINER, NAME) \
   PARTICLEBENCH_FLAG_(__LINE__) = ::particlebench::bench::register_pair<TYPE, CONTAINER>(NAME)

@@ -7,7 +7,7 @@
 #include <memory>
 #include <span>
 
-#include "catalog/sprites.hpp"
+#include "particlebench/bench/sprites.hpp"
 #include "particlebench/concepts.hpp"
 
 namespace particlebench::bench::sprite {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <tuple>
 #include <type_traits>
 
 #include "particlebench/bench/checksum.hpp"
@@ -25,19 +26,19 @@ struct BasicVertex {
 
 PARTICLEBENCH_FIELDS(particlebench::bench::BasicVertex, x, y, z, colour);
 
-// The particle sizes in this build. Fewer of them compile faster.
-#ifndef PARTICLEBENCH_SIZES
-#define PARTICLEBENCH_SIZES 36, 64, 128, 256, 1024
-#endif
-
 namespace particlebench::bench {
 
 extern const VertexKind basic_vertex;
 
 struct Unused {};
 
-template <class P>
+// What the workload offers for each birth.
+using SpawnRecord = Particle;
+
+template <class P, class KernelType>
 struct BasicRules {
+  using Particle = P;
+  using Kernel = KernelType;
   using Vertex = BasicVertex;
   using EmitterRef = Unused;
   static constexpr bool draws = true;
@@ -64,30 +65,15 @@ struct BasicRules {
   PARTICLEBENCH_INLINE static auto kernel_for_any_emitter(auto kernel) { return kernel; }
   PARTICLEBENCH_INLINE static Draw draw_for_any_emitter() { return {}; }
 
-  static void with_kernel(const SimulationSetup& setup, auto use) {
-    if constexpr (std::is_same_v<P, FixedParticle>) {
-      use(FixedKernel(setup.dt));
-    } else {
-      // With no payload, the full kernel is the Euler kernel.
-      using Full = std::conditional_t<P::payload_words == 0, EulerKernel, FullKernel<P>>;
-      switch (setup.kernel) {
-        case KernelKind::collide:
-          return use(CollideKernel(setup.dt));
-        case KernelKind::full:
-          return use(Full(setup.dt));
-        default:
-          return use(EulerKernel(setup.dt));
-      }
-    }
-  }
+  static Kernel kernel(const SimulationSetup& setup) { return Kernel(setup.dt); }
 
   // A record is already the particle, but for a payload, which is quicker to make than to fetch.
-  void prepare(std::span<const Step> /*steps*/, std::span<const Particle> /*records*/,
+  void prepare(std::span<const Step> /*steps*/, std::span<const SpawnRecord> /*records*/,
                float /*dt*/) {}
   void make_newborns() {}
 
-  static decltype(auto) newborn(const Particle& record) {
-    if constexpr (std::is_same_v<P, Particle>) {
+  static decltype(auto) newborn(const SpawnRecord& record) {
+    if constexpr (std::is_same_v<P, SpawnRecord>) {
       return record;
     } else {
       P particle;
@@ -100,7 +86,9 @@ struct BasicRules {
     }
   }
 
-  static P resting(std::size_t /*container*/, std::size_t /*index*/) { return newborn(Particle{}); }
+  static P resting(std::size_t /*container*/, std::size_t /*index*/) {
+    return newborn(SpawnRecord{});
+  }
 
   PARTICLEBENCH_NOINLINE static std::uint64_t hash(const P& particle) {
     return hash_particle(particle);
@@ -115,21 +103,11 @@ struct BasicRules {
   }
 };
 
-// Calls make(std::type_identity<P>) for the setup's particle type. Null if it is not built, as the
-// sizes over Largest are not.
-template <std::size_t Largest, std::size_t... Sizes>
-Simulation* for_particle_type(const SimulationSetup& setup, auto make) {
-  if (setup.kernel == KernelKind::fixed) return make(std::type_identity<FixedParticle>{});
-  Simulation* simulation = nullptr;
-  const auto try_size = [&]<class P>(std::type_identity<P> type) {
-    if constexpr (constexpr std::size_t bytes = sizeof(P); bytes <= Largest) {
-      if (sizeof(P) == setup.particle_bytes) simulation = make(type);
-    }
-  };
-  (try_size(std::type_identity<BasicParticle<Sizes>>{}), ...);
-  return simulation;
-}
-
-inline constexpr std::size_t any_size = SIZE_MAX;
+template <std::size_t Bytes, KernelKind Kind>
+using BasicVariant =
+    BasicRules<std::conditional_t<Kind == KernelKind::fixed, FixedParticle, BasicParticle<Bytes>>,
+               std::tuple_element_t<static_cast<std::size_t>(Kind),
+                                    std::tuple<EulerKernel, CollideKernel,
+                                               FullKernel<BasicParticle<Bytes>>, FixedKernel>>>;
 
 }  // namespace particlebench::bench
