@@ -1,5 +1,6 @@
 // Times what no sweep covers: math.hpp against the C library, Baked against Curves, Sorter against
-// std::sort, and two ways of running jobs. Each figure is the median of paired ratios.
+// std::sort, helpers in a kernel, and ways of running jobs. Each figure is the median of paired
+// ratios.
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -9,6 +10,7 @@
 #include <thread>
 #include <vector>
 
+#include "particlebench/containers/soa_emitters.hpp"
 #include "particlebench/containers/soa_parallel.hpp"
 #include "particlebench/math.hpp"
 #include "particlebench/sort.hpp"
@@ -49,6 +51,12 @@ C filled(C items, std::uint32_t count) {
   return items;
 }
 
+#define SWIRL(p, turn)                                                      \
+  p.out.r = p.out.r * 0.5F + pb::sin(p.x * (turn)) * pb::cos(p.y * (turn)); \
+  p.out.g = p.out.g * 0.5F + pb::exp(-p.x * (turn)) * pb::sqrt(p.y)
+
+PARTICLEBENCH_INLINE void swirl(auto& p, float turn) { SWIRL(p, turn); }
+
 void compare_kernels() {
   auto packed = filled(pb::SoaSimd<Item>(), 2500);
   const auto in_packs = [&](auto change) {
@@ -69,6 +77,12 @@ void compare_kernels() {
           alone([](float /*x*/, float y) { return std::log(y); }));
   compare("pow against the C library", in_packs([](auto& p) { p.out.r = pb::pow(p.x, p.y); }),
           alone([](float x, float y) { return std::pow(x, y); }));
+
+  compare("a kernel with marked helpers against one written out",
+          in_packs([](auto& p) { swirl(p, 2), swirl(p, 3); }), in_packs([](auto& p) {
+            SWIRL(p, 2.0F);
+            SWIRL(p, 3.0F);
+          }));
 
   const std::vector<pb::Curve> curves(4, {0.0F, 1.0F, 0.9F, 0.4F, 0.0F});
   const pb::Baked<Rgba> ramp(64, [&](float t) { return Rgba{curves[0](t), t, t * t, 1 - t}; });
@@ -146,6 +160,29 @@ void compare_threads() {
   std::vector halves(2, filled(pb::SoaSimd<Item>(), count / 2));
   const auto apart = [&] { awake.run(2, [&](std::size_t half) { frame_of(halves[half])(); }); };
   compare("the same with a container for each thread", apart, frame_of(single), pause);
+
+  const auto pool_of = [](std::uint32_t emitters) {
+    pb::SoaEmitters<Item> pool;
+    for (std::uint32_t i = 0; i < emitters; ++i) {
+      const pb::Instance emitter = pool.create();
+      for (std::uint32_t n = 0; n < 250; ++n)
+        pool.spawn(emitter, {pb::random(n), pb::random(~n), {}});
+    }
+    return pool;
+  };
+  std::vector<Rgba> vertices(150 * 250);
+  const auto draw_frame = [&](pb::SoaEmitters<Item>& pool, std::size_t first) {
+    pool.update_and_draw(
+        [](auto& p) { return p.out = {pb::pow(p.x, p.y), pb::sin(p.y), p.x, p.y}, true; },
+        [](const auto& p, auto& vertex) { vertex = p.out; }, std::span(vertices).subspan(first));
+  };
+  auto shared = pool_of(150);
+  shared.set_jobs(awake);
+  std::vector pools(2, pool_of(75));
+  compare(
+      "one SoaEmitters in two jobs against two on a thread each", [&] { draw_frame(shared, 0); },
+      [&] { awake.run(2, [&](std::size_t half) { draw_frame(pools[half], half * 75 * 250); }); },
+      pause);
 }
 
 }  // namespace

@@ -17,6 +17,8 @@ inline constexpr std::string_view plain_reference = "reference";
 inline constexpr std::string_view fastest_pass = "update-only";
 // SIMD with no change of layout, and so the easiest gain for a game to take.
 inline constexpr std::string_view simd_vector = "vector-simd";
+// The gain that needs no change to a kernel.
+inline constexpr std::string_view read_ahead_vector = "vector-read-ahead";
 // A rival that is written anew for each model, so there is no header to recommend.
 inline constexpr std::string_view by_hand = "soa-by-hand";
 

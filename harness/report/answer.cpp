@@ -59,11 +59,24 @@ std::string spread_of(CellView cell, const Record& winner) {
 // What else a game should know before it takes the winner.
 std::string asides_on(const CellView& cell, const Record& winner) {
   Lines asides;
-  const Record* const easy = row_of(cell, simd_vector);
-  if (easy != nullptr && easy != &winner && easy->qualifies == 1U &&
-      easy->swap_vector_ratio.value_or(1) < 1)
-    asides.push_back("To keep your vector, use " + easy->strategy + ": " +
-                     significant(1 / easy->swap_vector_ratio.value_or(1), 3) + "x.");
+  // Of those that are still a vector: the one that needs a new kernel, and the one that does not.
+  const auto gain_of = [&](std::string_view name) {
+    const Record* const row = row_of(cell, name);
+    return row != nullptr && row != &winner && row->qualifies == 1U
+               ? 1 / row->swap_vector_ratio.value_or(1)
+               : 0;
+  };
+  const std::string in_place = std::string(simd_vector) +
+                               (winner.needs.find("order") != std::string::npos ? "-ordered" : "");
+  const bool has_packs = std::ranges::none_of(cell, [](const Record* row) {
+    return row->note.find(without_packs_note) != std::string::npos;
+  });
+  if (has_packs && gain_of(in_place) > 1)
+    asides.push_back("To keep your vector, use " + in_place + ": " +
+                     significant(gain_of(in_place), 3) + "x.");
+  if (gain_of(read_ahead_vector) > (has_packs ? worthwhile_lead : 1))
+    asides.push_back("With no SIMD, " + std::string(read_ahead_vector) + " gives " +
+                     significant(gain_of(read_ahead_vector), 3) + "x.");
   const Record* const rival = row_of(cell, by_hand);
   if (rival != nullptr && rival->speed() * worthwhile_lead <= winner.speed())
     asides.push_back("Loops written by hand for this model are " +
@@ -166,7 +179,7 @@ void add_conditions(const Record& row, const CellView& winners, Lines& lines) {
                   simd_words(row.simd) + ", by " + printable(row.compiler) + ", on " +
                   printable(row.machine) + ".");
   if (const std::string doubts = doubts_about(winners); !doubts.empty())
-    lines.push_back("Not all settled: " + doubts + ".");
+    lines.back() += " Not all settled: " + doubts + ".";
 }
 
 void add_code(const Record& row, Lines& lines) {

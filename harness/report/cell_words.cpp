@@ -7,6 +7,7 @@
 #include "catalog/lookup.hpp"
 #include "core/text.hpp"
 #include "report/cell_view.hpp"
+#include "report/usage.hpp"
 
 namespace particlebench::bench {
 
@@ -85,9 +86,8 @@ std::string conditions_of(const Record& record) {
 }
 
 std::vector<std::string> lines_to_paste(const Record& record) {
-  if (record.strategy == simd_vector)
-    return {"#include <particlebench/in_place.hpp>",
-            "particles.resize(particlebench::update_in_place(particles, kernel));"};
+  if (record.strategy.starts_with(simd_vector))
+    return {"#include <particlebench/in_place.hpp>", update_call(record.strategy)};
   std::vector<std::string> lines;
   if (record.family == users_family) {
     lines.push_back("// It is in " + printable(record.header));
@@ -97,6 +97,10 @@ std::vector<std::string> lines_to_paste(const Record& record) {
   if (record.declaration.find("AllocatorList") != std::string::npos)
     lines.emplace_back("#include <particlebench/containers/allocator_list.hpp>");
   if (!record.declaration.empty()) lines.push_back(record.declaration);
+  if (update_call(record.strategy) != update_call(""))
+    lines.push_back(update_call(record.strategy));
+  if (record.strategy == read_ahead_vector)
+    lines.emplace_back("// Before each emitter's update, call read_ahead() on the one after next.");
   if (!record.link.empty())
     lines.push_back("// Link with " + record.link +
                     (record.family == "malloc" ? "; your code stays as it is." : "."));

@@ -154,7 +154,10 @@ void print_tables(std::ostream& out, const std::vector<Record>& records) {
   }
   std::string article_title;
   for (const Block& block : blocks) {
-    if (&block != blocks.data()) out << '\n';
+    // The article's tables for one setting share a title, and follow each other closely.
+    const Record& first = *block.front().front();
+    if (&block != blocks.data() && !(is_classic(first) && setting_title(first) == article_title))
+      out << '\n';
     is_classic(*block.front().front()) ? print_article_table(out, block, article_title)
                                        : print_gain_table(out, block);
   }

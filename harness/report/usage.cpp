@@ -19,6 +19,15 @@ std::string declaration_of(const CatalogEntry& info, std::uint64_t parameter,
          (arguments.empty() ? ";" : "(" + arguments + ");");
 }
 
+std::string update_call(std::string_view strategy) {
+  const std::string order = strategy.ends_with("-ordered") && strategy != "soa-ordered"
+                                ? "particlebench::keep_order, "
+                                : "";
+  return strategy.starts_with(simd_vector)
+             ? "particles.resize(particlebench::update_in_place(" + order + "particles, kernel));"
+             : "particles.update(" + order + "kernel);";
+}
+
 std::vector<std::string> starter_code(const CatalogEntry& info, const std::string& declaration) {
   if (declaration.empty()) return {};
   const auto mentions = [&](const char* word) {
@@ -27,7 +36,7 @@ std::vector<std::string> starter_code(const CatalogEntry& info, const std::strin
   const auto include = [](std::string_view header) {
     return "#include <" + std::string(header) + ">";
   };
-  const bool in_place = info.name == simd_vector;
+  const bool in_place = info.name.starts_with(simd_vector);
   std::vector<std::string> lines{include(in_place ? "particlebench/in_place.hpp" : info.header)};
   if (mentions("AllocatorList"))
     lines.push_back(include("particlebench/containers/allocator_list.hpp"));
@@ -48,9 +57,7 @@ std::vector<std::string> starter_code(const CatalogEntry& info, const std::strin
                 "void frame(float dt) {",
                 "  const auto kernel = [=](auto& p) {  // one particle, or a SIMD pack of them",
                 "    p.y += p.speed * dt;", "    return (p.age += dt) < p.lifespan;", "  };",
-                in_place ? "  particles.resize(particlebench::update_in_place(particles, kernel));"
-                         : "  particles.update(kernel);",
-                "}"});
+                "  " + update_call(info.name), "}"});
   return lines;
 }
 

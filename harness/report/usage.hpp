@@ -14,6 +14,8 @@ namespace particlebench::bench {
 std::string declaration_of(const CatalogEntry& info, std::uint64_t parameter,
                            std::span<const std::uint16_t> tuned_classes);
 
+std::string update_call(std::string_view strategy);
+
 // A few lines that compile, around a container's declaration. None if that is empty.
 std::vector<std::string> starter_code(const CatalogEntry& info, const std::string& declaration);
 

@@ -72,6 +72,16 @@ TEST_F(Answers, KeepingAVectorIsASentenceAfterTheWinner) {
   EXPECT_TRUE(says("To keep your vector, use vector-simd: 5.50x."));
 }
 
+TEST_F(Answers, ItSaysWhatReadingAheadAloneIsWorth) {
+  add_cell(1000, {{"soa-simd", 100}, {"vector-read-ahead", 400}, {"swap-vector", 600}});
+  EXPECT_TRUE(says("With no SIMD, vector-read-ahead gives 1.50x."));
+}
+
+TEST_F(Answers, TheCodeForAnOrderedPoolAsksForTheOrder) {
+  add_cell(1000, {{"soa-emitters-ordered", 100, "order"}, {"swap-vector", 600}}, "order");
+  EXPECT_TRUE(says("particles.update(particlebench::keep_order, kernel);"));
+}
+
 TEST_F(Answers, ItSaysWhatCostlyNewbornsLeaveOfTheGain) {
   making_us = 25;
   add_cell(1000, {{"soa-simd", 100}, {"swap-vector", 600}});

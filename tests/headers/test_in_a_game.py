@@ -2,7 +2,7 @@
 
 import re
 
-from compiling import ROOT, built, only_linux, output_of, program_from, run, source
+from compiling import ROOT, built, needs_avx2, only_linux, output_of, program_from, run, source
 
 pytestmark = only_linux
 LIBRARY = ROOT / "strategies/include/particlebench"
@@ -48,6 +48,36 @@ def test_each_folder_includes_only_those_below_it():
     for path in (LIBRARY / "detail").rglob("*.hpp"):
         used = set(re.findall(r'#include "particlebench/(?:detail/)?(\w+)', path.read_text()))
         assert used <= {path.parent.name, *below[path.parent.name]}, path
+
+
+@needs_avx2
+def test_no_particle_depends_on_jobs_or_on_being_drawn_with_fused_multiply_adds(tmp_path):
+    text = """
+    #include <particlebench/containers/soa_emitters.hpp>
+    struct Leaf { float height, fall; };
+    PARTICLEBENCH_FIELDS(Leaf, height, fall);
+    float step = 0.013F;
+    std::vector<float> heights(std::size_t jobs, bool hidden) {
+      pb::SoaEmitters<Leaf> trees;
+      trees.set_jobs({jobs, [](std::size_t, pb::Job job) { job(0); }});
+      for (int i = 0; i < 99; ++i) {
+        const auto tree = trees.create();
+        trees.set_hidden(tree, hidden);
+        for (int leaf = 0; leaf < 30; ++leaf) trees.spawn(tree, {i * 0.7F, leaf * 0.3F});
+      }
+      std::vector<Leaf> drawn(trees.size());
+      for (int frame = 0; frame < 50; ++frame)
+        trees.update_and_draw([](auto& p) { return (p.height -= p.fall * step) < 1e9F; },
+                              [](const auto& p, auto& v) { v.fall = p.fall * step; }, drawn);
+      std::vector<float> all;
+      trees.for_each([&](const Leaf& p) { all.push_back(p.height); });
+      return all;
+    }
+    int main() {
+      const auto plain = heights(1, false);
+      std::printf("%d%d", plain == heights(3, false), plain == heights(1, true));
+    }"""
+    assert output_of(tmp_path, "-O3", "-mavx2", "-mfma", source(tmp_path, "a.cpp", text)) == "11"
 
 
 def test_modules_with_hidden_symbols_never_share_a_threads_blocks(tmp_path):

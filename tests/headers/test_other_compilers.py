@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-INCLUDES = [f"-I{ROOT}/{part}/include" for part in ("strategies", "harness")]
+INCLUDES = [f"-I{ROOT}/{part}/include" for part in ("strategies", "harness", "harness/measured")]
 needs_gcc = pytest.mark.skipif(shutil.which("g++") is None, reason="needs GCC")
 
 
@@ -55,10 +55,15 @@ def test_a_list_of_any_length_gives_each_name_once():
 @needs_gcc
 def test_no_kernel_is_left_as_a_call_with_no_flattening_and_no_budget():
     text = """
-    #include <particlebench/bench/builtin_containers.hpp>
+    #include <particlebench/bench/basic_rules.hpp>
+    #include <particlebench/containers/bitmap_pool.hpp>
+    #include <particlebench/containers/free_list.hpp>
+    #include <particlebench/containers/ring.hpp>
+    #include <particlebench/containers/soa_simd.hpp>
+    #include <particlebench/containers/swap_vector.hpp>
     namespace pb = particlebench;
     void play(std::span<pb::bench::BasicVertex> out, auto&... all) {
-      const pb::bench::BasicRules<pb::Particle>::Draw draw;
+      const pb::bench::BasicRules<pb::Particle, pb::EulerKernel>::Draw draw;
       (all.update(pb::EulerKernel(1)), ...);
       (all.update_and_draw(pb::CollideKernel(1), draw, out), ...);
     }

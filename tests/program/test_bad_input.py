@@ -41,6 +41,7 @@ import pytest
     ("plot results.csv", "scripts/plot"),
     ("rnu", "did you mean 'run'"),
 ], ids=lambda text: text[:40])
+@pytest.mark.linux
 def test_bad_flags_get_one_line_before_any_measuring(bench, words, cause):
     assert cause in bench.refuses(words)
     assert not bench.out.exists()

@@ -31,6 +31,7 @@ def test_a_config_and_its_workload_do_the_same_work(bench, files):
     assert set(bench.rows()[0]) >= set(old[0])
 
 
+@pytest.mark.thorough
 def test_a_config_with_sweeps_and_a_model_does_the_same_work(bench, root):
     files = root / "tests/released/1.2/files"
     bench("run --config", files / "config.json")

@@ -60,11 +60,12 @@ def test_timed_workers_are_pinned_or_the_run_says_not(faulty):
 def test_what_a_system_lacks_is_empty_or_skipped_with_the_reason(bench):
     if FOR_LINUX:
         pytest.skip("Linux lacks none of these")
-    run = bench("alloc --pattern mixed --loops 20 --rounds 1 --allocator malloc,malloc@mimalloc")
+    run = bench("alloc --pattern mixed --loops 20 --rounds 1 --detail "
+                "--allocator malloc,malloc@mimalloc")
     plain, other = bench.rows()
     assert (other["status"], other["note"]) == (
         "skipped", "this system cannot change a program's malloc")
-    assert "hardware counters are empty" in run.stderr and plain["cycles_per_update"] == ""
+    assert "hardware counters are empty" in run.stdout and plain["cycles_per_update"] == ""
     assert int(plain["memory_bytes"]) >= int(plain["peak_live_bytes"]) > 0
     if FOR_WINDOWS:
         assert plain["rounding_waste_bytes"] == "" and plain["malloc"].endswith(".dll")

@@ -12,14 +12,11 @@
 
 #include <cstddef>
 
+#include "particlebench/detail/base/traits.hpp"
 #include "particlebench/detail/lanes/in_place_pass.hpp"
 #include "particlebench/fields.hpp"
 
 namespace particlebench {
-
-// As the first argument of an update: the survivors and their vertices stay in the array's order.
-inline constexpr struct KeepOrder {
-} keep_order;
 
 // `Pass` is not for you to name: it gives files that are built for different CPUs their own code.
 template <detail::Contiguous Array, class Kernel, class OnDeath = detail::IgnoreDeaths,

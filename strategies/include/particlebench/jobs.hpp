@@ -4,15 +4,16 @@
 //
 // The function calls job(0) to job(count - 1), on any threads and in any order, and returns when
 // they have all returned. A container's results do not depend on how many jobs there are. If it
-// throws, the calling thread does the work that is left. Only a pure kernel and draw run in jobs.
+// throws, the calling thread does the work that is left. Only a pure kernel and draw run in jobs,
+// and they get the calling thread's floating-point mode. No job ever waits for another.
 #pragma once
 #include "particlebench/detail/base/hide_macros.hpp"
 
 #include <algorithm>
 #include <atomic>
+#include <cfenv>
 #include <cstddef>
 #include <functional>
-#include <thread>
 #include <utility>
 
 #include "particlebench/detail/base/exceptions.hpp"
@@ -46,41 +47,78 @@ class Jobs {
 
   // Calls each(task) for every task. A job takes the next one whenever it is free, so one that
   // starts late holds up nobody.
-  template <class Each>
-  void run(std::size_t tasks, const Each& each) const {
-    run_erased(tasks, &each, [](const void* erased, std::size_t task) {
-      (*static_cast<const Each*>(erased))(task);
+  void run(std::size_t tasks, const auto& each) const {
+    std::atomic<std::size_t> next = 0;
+    share(tasks, [&] {
+      for (std::size_t task = next++; task < tasks; task = next++) each(task);
     });
   }
 
   // Calls update(task), and then draw(task, the sum of what the earlier updates returned). That
-  // puts every vertex in its final place, while its particle is still in the cache. A task waits
-  // only for earlier ones, which have all begun. Returns the whole sum.
+  // puts every vertex in its final place, while its particle is still in the cache. Returns the
+  // whole sum.
   std::size_t run_in_order(std::size_t tasks, const auto& update, const auto& draw) const {
-    std::atomic<std::size_t> turn = 0;
     std::size_t sum = 0;
-    run(tasks, [&](std::size_t task) {
-      const std::size_t own = update(task);
-      while (turn.load(std::memory_order_acquire) != task) std::this_thread::yield();
-      const std::size_t before = std::exchange(sum, sum + own);
-      turn.store(task + 1, std::memory_order_release);
-      draw(task, before);
-    });
+    for (std::size_t first = 0; first < tasks; first += batch) {
+      sum += run_batch(
+          std::min(batch, tasks - first), [&](std::size_t task) { return update(first + task); },
+          [&](std::size_t task, std::size_t before) { draw(first + task, sum + before); });
+    }
     return sum;
   }
 
  private:
-  PARTICLEBENCH_NOINLINE void run_erased(std::size_t tasks, const void* erased,
-                                         void (*each)(const void*, std::size_t)) const {
+  static constexpr std::size_t batch = 512;  // so that their counts fit on the stack
+
+  // A job that cannot draw yet goes on to the next update, and the last to finish draws what is
+  // left.
+  std::size_t run_batch(std::size_t tasks, const auto& update, const auto& draw) const {
     std::atomic<std::size_t> next = 0;
-    const auto work = [&]() noexcept {
+    std::atomic<std::size_t> counts[batch]{};  // each plus 1, once it is known
+    std::atomic<bool> drawn[batch]{};
+    share(tasks, [&] {
+      bool updated_here[batch]{};
+      std::size_t known = 0;
+      std::size_t before = 0;
+      const auto draw_ready = [&](bool any) {
+        for (; known < tasks && counts[known] != 0; before += counts[known++] - 1) {
+          if ((any || updated_here[known]) && !drawn[known].exchange(true)) draw(known, before);
+        }
+      };
+      for (std::size_t task = next++; task < tasks; task = next++) {
+        counts[task] = update(task) + 1;
+        updated_here[task] = true;
+        draw_ready(false);
+      }
+      known = before = 0;
+      draw_ready(true);
+    });
+    std::size_t sum = 0;
+    for (std::size_t task = 0; task < tasks; ++task) sum += counts[task] - 1;
+    return sum;
+  }
+
+  // Calls work() in each job, and then here: a job system may fail to start its jobs.
+  void share(std::size_t tasks, const auto& work) const {
+    const auto guarded = [&]() noexcept {
       const detail::AddingMode mode(detail::Adding::among_threads);
-      for (std::size_t task = next++; task < tasks; task = next++) each(erased, task);
+      work();
     };
-    // A job system may fail to start its jobs. Their work is then done here.
-    if (const std::size_t jobs = std::min(count(), tasks); jobs > 1)
-      detail::FirstException().run([&] { parallel_for_(jobs, Job(&work)); });
-    work();
+    if (const std::size_t jobs = std::min(count(), tasks); jobs > 1) start(jobs, Job(&guarded));
+    guarded();
+  }
+
+  PARTICLEBENCH_NOINLINE void start(std::size_t jobs, Job job) const {
+    std::fenv_t callers;
+    std::fegetenv(&callers);
+    const auto in_callers_mode = [&] {
+      std::fenv_t own;
+      std::fegetenv(&own);
+      std::fesetenv(&callers);
+      job(0);
+      std::fesetenv(&own);
+    };
+    detail::FirstException().run([&] { parallel_for_(jobs, Job(&in_callers_mode)); });
   }
 
   std::size_t count_ = 1;

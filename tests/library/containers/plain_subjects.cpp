@@ -21,6 +21,7 @@
 #include "particlebench/containers/static_array.hpp"
 #include "particlebench/containers/swap_vector.hpp"
 #include "particlebench/containers/vector_pool.hpp"
+#include "particlebench/containers/vector_read_ahead.hpp"
 #ifdef PARTICLEBENCH_HAS_COLONY
 #include "particlebench/containers/plf_colony.hpp"
 #endif
@@ -54,6 +55,7 @@ const Registration registration{
     SUBJECT("StaticArray", StaticArray<P>, (capacity)),
     FULL_SUBJECT("SwapVector", SwapVector<P>, ()),
     SUBJECT("VectorPool", VectorPool<P>, ()),
+    SUBJECT("VectorReadAhead", VectorReadAhead<P>, ()),
 #ifdef PARTICLEBENCH_HAS_COLONY
     SUBJECT("PlfColony", PlfColony<P>, ()),
 #endif

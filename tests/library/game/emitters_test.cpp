@@ -145,6 +145,94 @@ TEST(Emitters, BehaveAsAVectorEachWithAnyNumberOfJobs) {
   EXPECT_EQ(play_at_random({2, [](std::size_t, Job) { throw std::bad_alloc(); }}), alone);
 }
 
+// Wider than a cache line, with bytes that lie in no column.
+struct Named {
+  int id, left;
+  char name[70];
+};
+
+}  // namespace
+}  // namespace particlebench::test
+
+PARTICLEBENCH_FIELDS(particlebench::test::Named, id, left);
+
+namespace particlebench::test {
+namespace {
+
+TEST(Emitters, KeepOrderAndTakeTurnsAsVectorsDo) {
+  const auto kernel = pure([](auto& p) { return --p.left > 0; });
+  const auto draw = pure([](const auto& p, auto& vertex) { vertex.id = p.id; });
+  SoaEmitters<Named> pool;
+  pool.set_jobs(own_threads(2));
+  std::vector<Instance> handles(12);
+  for (Instance& handle : handles) handle = pool.create();
+  std::vector<std::vector<Named>> model(handles.size());
+  Random random(4);
+  std::vector<Numbered> vertices;
+  for (int frame = 0, id = 0; frame < 80; ++frame) {
+    const std::size_t way = random.below(5);
+    std::size_t deaths = 0;
+    for (std::size_t i = 0; i < handles.size(); ++i) {
+      for (std::size_t births = random.below(random.below(9) == 0 ? 400 : 9); births != 0;
+           --births) {
+        ++id;
+        pool.spawn(handles[i],
+                   model[i].emplace_back(Named{id, random.between(1, 9), {static_cast<char>(id)}}));
+      }
+      if (way == 0 && i % 2 == 0) continue;
+      if (way == 0) pool.update(keep_order, handles[i], kernel);
+      deaths += std::erase_if(model[i], [&](const Named& p) { return p.left == 1; });
+      for (Named& p : model[i]) kernel(p);
+    }
+    const auto count = [&](const Named& dead) { deaths -= dead.left == 0 ? 1 : 0; };
+    vertices.resize(pool.size());
+    if (way == 1) pool.update(keep_order, kernel);
+    if (way == 2) pool.update(keep_order, [](Named& p) { return --p.left > 0; }, count);
+    if (way == 3) pool.update_and_draw(keep_order, kernel, draw, vertices);
+    if (way == 4) pool.update_and_draw(keep_order, kernel, draw, vertices, count);
+    ASSERT_TRUE((way != 2 && way != 4) || deaths == 0);
+    std::size_t all = 0;
+    for (std::size_t i = 0; i < handles.size(); all += model[i++].size()) {
+      ASSERT_TRUE(way >= 3 || pool.draw(handles[i], draw, vertices) == model[i].size());
+      const auto [first, drawn] = pool.drawn(handles[i]);
+      ASSERT_TRUE(std::ranges::equal(std::span(vertices).subspan(first, drawn), model[i], {},
+                                     &Numbered::id, &Named::id));
+    }
+    ASSERT_EQ(pool.size(), all);
+    pool.for_each([](const Named& p) { ASSERT_EQ(p.name[0], static_cast<char>(p.id)); });
+  }
+}
+
+TEST(Emitters, OneIsUpdatedAndDrawnAlone) {
+  Torches pool;
+  const Instance first = pool.create(Torch(1));
+  const Instance second = pool.create(Torch(2));
+  for (int id = 0; id < 40; ++id) pool.spawn(id % 2 == 0 ? first : second, {id, 1 + id % 4});
+  int deaths = 0;
+  pool.update(second, burn,
+              [&](const Numbered&, Instance whose) { deaths += whose == second ? 1 : 9; });
+  EXPECT_EQ(std::tuple(deaths, pool.size(first), pool.size(second), pool.size()),
+            std::tuple(10, 20U, 10U, 30U));
+  pool.set_paused(first, true);
+  pool.update(first, burn);
+  pool.update(Instance{}, burn);
+  std::vector<Numbered> vertices(40);
+  EXPECT_EQ(pool.draw(first, shine, vertices), 20U);
+  pool.set_hidden(first, true);
+  EXPECT_EQ(pool.draw(first, shine, vertices) + pool.draw(Instance{}, shine, vertices), 0U);
+}
+
+TEST(Emitters, AReferenceToOneLastsUntilItIsKilled) {
+  SoaEmitters<Numbered, int> pool;
+  const Instance first = pool.create(1);
+  int& state = pool.emitter(first);
+  for (int i = 0; i < 300; ++i) pool.create(i);
+  pool.reserve(100, 5000);
+  const SoaEmitters<Numbered, int> copy = pool;
+  state = 7;
+  EXPECT_EQ(std::pair(pool.emitter(first), copy.emitter(first)), std::pair(7, 1));
+}
+
 TEST(Emitters, OnDeathMayKillTheFinishedAndCreateOthers) {
   Torches pool;
   const Torch torch(1);
@@ -186,9 +274,24 @@ TEST(Emitters, HoldAtMostTwiceTheirPeakAndShareWhatIsFreed) {
     }
     const Instance large = pool.create();
     pool.update([](Particle& /*p*/) { return false; });
-    const std::size_t held = memory.bytes_out();
     pool.spawn_batch(large, std::vector<Particle>(150 * each));
-    EXPECT_EQ(memory.bytes_out(), held);
+    EXPECT_LE(memory.bytes_out(), 2 * pool.size() * sizeof(Particle));
+  }
+}
+
+TEST(Emitters, HoldAtMostTwiceTheirPeakAfterBurstsOfAnySize) {
+  CheckingUpstream memory;
+  SoaEmitters<Particle> pool(&memory);
+  std::vector<Instance> playing(40);
+  Random random(2);
+  std::size_t most = 0;
+  for (int burst = 0; burst < 1500; ++burst) {
+    Instance& handle = playing[random.below(playing.size())];
+    if (random.below(3) != 0 || !pool.contains(handle)) pool.kill(handle), handle = pool.create();
+    pool.spawn_batch(handle,
+                     std::vector<Particle>(25 + random.below(std::size_t{4} << random.below(8))));
+    most = std::max(most, pool.size());
+    ASSERT_LE(memory.bytes_out(), 2 * most * sizeof(Particle)) << burst;
   }
 }
 

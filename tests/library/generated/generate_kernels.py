@@ -27,7 +27,7 @@ INEXPRESSIBLE = [
     "p.size = world.rains ? p.level : 0.5F;", "p.level = world.frame < 4 ? p.frame : -1;",
     "if (p.level != 0) p.heading = p.heading / p.level;", "while (p.pos.x > 9) p.pos.x -= 9;",
     "if (p.pos.y < -20) world.box.add(p.pos.x, -99, p.level);",
-    "p.size = std::min(p.size, p.pos.y);",
+    "p.size = p.pos.y < p.size ? p.pos.y : p.size;",
 ]
 DIFFERENT = [
     "std::memcpy(static_cast<void*>(&p.vel), &p.pos, sizeof(Vec2));",

@@ -1,7 +1,9 @@
 // Plays a generated kernel and draw in a SIMD container and in a plain loop, with no promise made.
 #pragma once
 
+#ifndef PARTICLEBENCH_NO_TBB
 #define PARTICLEBENCH_NO_TBB
+#endif
 
 #include <algorithm>
 #include <cstdint>

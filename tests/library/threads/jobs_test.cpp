@@ -1,7 +1,10 @@
 // The containers on a game's own threads, under ThreadSanitizer.
 #include <gtest/gtest.h>
 
+#include <atomic>
+#include <cfenv>
 #include <stdexcept>
+#include <thread>
 #include <vector>
 
 #include "game/any_numbered.hpp"
@@ -63,6 +66,40 @@ TEST(OwnJobs, AJobSystemThatFailsLosesNothing) {
                 [](auto& container, const Numbered& p) { container.spawn(p); });
   };
   EXPECT_EQ(on({2, [](std::size_t, Job) { throw std::runtime_error("no threads"); }}), on({}));
+}
+
+TEST(OwnJobs, NoneWaitsForOneThatHasStalled) {
+  constexpr std::size_t tasks = 40;
+  std::atomic<std::size_t> updated = 0;
+  std::vector<std::size_t> places(tasks);
+  const auto update = [&](std::size_t task) {
+    while (task == 0 && updated != tasks - 1) std::this_thread::yield();
+    return ++updated, task;
+  };
+  EXPECT_EQ(
+      own_threads(2).run_in_order(
+          tasks, update, [&](std::size_t task, std::size_t before) { places[task] += before + 1; }),
+      780U);
+  for (std::size_t task = 0; task < tasks; ++task)
+    EXPECT_EQ(places[task], task * (task - 1) / 2 + 1);
+  EXPECT_EQ(own_threads(3).run_in_order(
+                1500, [](std::size_t) { return std::size_t{2}; },
+                [](std::size_t task, std::size_t before) { EXPECT_EQ(before, 2 * task); }),
+            3000U);
+}
+
+// The mode holds the rounding and flush-to-zero alike, and only the first is standard C++.
+TEST(OwnJobs, HaveTheCallersFloatingPointMode) {
+  const Jobs older_threads(2, [](std::size_t /*count*/, Job job) {
+    std::thread([&] {
+      std::fesetround(FE_TONEAREST);
+      job(0);
+      EXPECT_EQ(std::fegetround(), FE_TONEAREST);
+    }).join();
+  });
+  std::fesetround(FE_UPWARD);
+  older_threads.run(2, [](std::size_t /*task*/) { EXPECT_EQ(std::fegetround(), FE_UPWARD); });
+  std::fesetround(FE_TONEAREST);
 }
 
 TEST(OwnJobs, GetOnlyKernelsAndDrawsThatArePure) {

@@ -5,9 +5,11 @@
 //   on_death(dead) or on_death(dead, instance), which may create emitters and kill finished ones
 //
 // A draw sees the emitter as the kernel left it after all of its particles.
-// Particles lie in blocks of 16, which go back to the pool for any emitter to use.
-// Costs: an emitter's last block is half empty on average, and a death copies one particle.
-// Keeps: each emitter's particles and vertices together, but neither order nor addresses.
+// Each emitter's particles lie together, and the emitters one after another.
+// Costs: an emitter's last block of 16 is half empty on average, and a death copies one particle.
+// With keep_order, all of the emitter's particles behind it move. Now and then, a birth moves its
+// emitter's particles, or the whole pool's.
+// Keeps: each emitter's particles and vertices together, and their order if asked. Not addresses.
 #pragma once
 #include "particlebench/detail/base/hide_macros.hpp"
 
@@ -16,6 +18,7 @@
 #include <cstdint>
 #include <memory_resource>
 #include <span>
+#include <type_traits>
 #include <utility>
 
 #include "particlebench/concepts.hpp"
@@ -26,14 +29,12 @@
 namespace particlebench {
 
 template <class P, class Emitter = NoEmitter>
-class SoaEmitters : detail::EmitterFrames<P, Emitter> {
-  using Frames = detail::EmitterFrames<P, Emitter>;
-  using Frames::blocks_;
-  using Frames::guard_;
-  using Frames::size_;
-  using Frames::table_;
-  using Frames::tasks_;
-  using typename Frames::Record;
+class SoaEmitters {
+  using Record = typename detail::EmitterTable<Emitter>::Record;
+
+  template <class F>
+  static constexpr bool is_function =
+      !std::is_same_v<F, KeepOrder> && !std::is_same_v<F, particlebench::Instance>;
 
  public:
   using value_type = P;
@@ -41,63 +42,64 @@ class SoaEmitters : detail::EmitterFrames<P, Emitter> {
   static constexpr Traits traits{};
 
   SoaEmitters() = default;
-  explicit SoaEmitters(std::pmr::memory_resource* memory) : Frames(memory) {}
+  explicit SoaEmitters(std::pmr::memory_resource* memory) : store_(memory) {}
 
   // A handle is as good in a copy as in the original.
-  SoaEmitters(const SoaEmitters& other) : SoaEmitters(other, other.blocks_.memory()) {}
+  SoaEmitters(const SoaEmitters& other) : SoaEmitters(other, other.store_.runs.memory()) {}
   SoaEmitters(SoaEmitters&&) noexcept = default;
   SoaEmitters& operator=(SoaEmitters&&) noexcept = default;
   SoaEmitters& operator=(const SoaEmitters& other) {
-    return *this = SoaEmitters(other, blocks_.memory());
+    return *this = SoaEmitters(other, store_.runs.memory());
   }
 
   // Updates and draws then run on these, with the same results. A kernel or draw that may have side
   // effects keeps its whole pass on the calling thread, and on_death is always called there.
   void set_jobs(Jobs jobs) {
-    guard_.refuse();
-    jobs_ = std::move(jobs);
+    store_.guard.refuse();
+    store_.jobs = std::move(jobs);
   }
 
   // It lasts until it is killed, even with no particles.
   Instance create(Emitter emitter = {}) {
-    guard_.refuse_from_kernel();
-    detail::make_room(tasks_, table_.size() + 2);
-    return table_.create(std::move(emitter));
+    store_.guard.refuse_from_kernel();
+    detail::make_room(store_.tasks, store_.table.size() + 2);
+    return store_.table.create(std::move(emitter));
   }
 
   // Ends the emitter and its particles at once, and calls no on_death. A stale handle is ignored.
   void kill(Instance instance) {
-    guard_.refuse_from_kernel();
-    if (Record* const record = table_.find(instance)) {
-      empty_out(*record);
-      table_.kill(*record);
+    store_.guard.refuse_from_kernel();
+    if (Record* const record = store_.table.find(instance)) {
+      store_.size -= record->particles();
+      store_.table.kill(*record);
     }
   }
 
   // False if the emitter has been killed.
   bool spawn(Instance instance, const P& particle) {
-    Record* const record = table_.find(instance);
+    Record* const record = store_.table.find(instance);
     if (record == nullptr) return false;
-    guard_.refuse();
-    blocks_.append(record->chain, particle);
-    ++size_;
+    store_.guard.refuse();
+    make_room(record->run, 1);
+    store_.runs.append(record->run, particle);
+    ++store_.size;
     return true;
   }
 
   // Takes all or none, and returns how many.
   std::size_t spawn_batch(Instance instance, std::span<const P> particles) {
     if (!contains(instance) || particles.empty()) return 0;
-    guard_.refuse();
-    blocks_.reserve_for(table_.find(instance)->chain, particles.size());
+    store_.guard.refuse();
+    make_room(store_.table.find(instance)->run, particles.size());
     for (const P& particle : particles) spawn(instance, particle);
     return particles.size();
   }
 
-  // The reference lasts until the next create or reserve. A stale handle stops the program.
+  // The reference lasts until the emitter is killed. A stale handle stops the program.
   const Emitter& emitter(Instance instance) const {
     if (!contains(instance))
       detail::abort_with("emitter() was given a handle that has been killed");
-    return *table_.find(instance)->emitter;
+    return store_.table.find(instance)->emitter();
   }
   Emitter& emitter(Instance instance) {
     return const_cast<Emitter&>(std::as_const(*this).emitter(instance));
@@ -105,87 +107,136 @@ class SoaEmitters : detail::EmitterFrames<P, Emitter> {
 
   // A paused emitter is not updated, and a hidden one is not drawn.
   void set_paused(Instance instance, bool paused) {
-    guard_.refuse_from_kernel();
-    if (Record* const record = table_.find(instance)) record->paused = paused;
+    store_.guard.refuse_from_kernel();
+    if (Record* const record = store_.table.find(instance)) record->paused = paused;
   }
   void set_hidden(Instance instance, bool hidden) {
-    guard_.refuse_from_kernel();
-    if (Record* const record = table_.find(instance)) record->hidden = hidden;
+    store_.guard.refuse_from_kernel();
+    if (Record* const record = store_.table.find(instance)) record->hidden = hidden;
   }
 
   // `Pass` is not for you to name: it gives files that are built for different CPUs their own code.
-  template <class Kernel, class OnDeath = detail::IgnoreDeaths, class Pass = detail::SimdPass>
+  template <class Kernel, class OnDeath = detail::IgnoreDeaths, class Pass = detail::EmitterPass>
+    requires is_function<Kernel>
   void update(Kernel kernel, OnDeath on_death = {}) {
-    this->template frame<Pass>(jobs_, kernel, detail::DrawNothing{}, on_death);
+    frame<Pass>().template update<false>(kernel, detail::DrawNothing{}, on_death);
   }
 
-  // Returns how many vertices it wrote. They have no gaps between them.
+  // With keep_order, each emitter's survivors and their vertices stay in the order that they had.
+  template <class Kernel, class OnDeath = detail::IgnoreDeaths, class Pass = detail::EmitterPass>
+    requires is_function<Kernel>
+  void update(KeepOrder /*tag*/, Kernel kernel, OnDeath on_death = {}) {
+    frame<Pass>().template update<true>(kernel, detail::DrawNothing{}, on_death);
+  }
+
+  // With a handle, only that emitter. A stale one is ignored.
+  template <class Kernel, class OnDeath = detail::IgnoreDeaths, class Pass = detail::EmitterPass>
+  void update(Instance instance, Kernel kernel, OnDeath on_death = {}) {
+    frame<Pass>(instance).template update<false>(kernel, detail::DrawNothing{}, on_death);
+  }
+
+  template <class Kernel, class OnDeath = detail::IgnoreDeaths, class Pass = detail::EmitterPass>
+  void update(KeepOrder /*tag*/, Instance instance, Kernel kernel, OnDeath on_death = {}) {
+    frame<Pass>(instance).template update<true>(kernel, detail::DrawNothing{}, on_death);
+  }
+
+  // Each of these returns how many vertices it wrote. They have no gaps between them.
   template <class Kernel, class Draw, class Vertices, class OnDeath = detail::IgnoreDeaths,
-            class Pass = detail::SimdPass>
+            class Pass = detail::EmitterPass>
+    requires is_function<Kernel>
   std::size_t update_and_draw(Kernel kernel, Draw draw_one, Vertices&& vertices,
                               OnDeath on_death = {}) {
-    return this
-        ->template frame<Pass>(jobs_, kernel, detail::writer_for(draw_one, vertices), on_death)
+    return frame<Pass>()
+        .template update<false>(kernel, detail::writer_for(draw_one, vertices), on_death)
         .written();
   }
 
-  template <class Draw, class Vertices, class Pass = detail::SimdPass>
+  template <class Kernel, class Draw, class Vertices, class OnDeath = detail::IgnoreDeaths,
+            class Pass = detail::EmitterPass>
+  std::size_t update_and_draw(KeepOrder /*tag*/, Kernel kernel, Draw draw_one, Vertices&& vertices,
+                              OnDeath on_death = {}) {
+    return frame<Pass>()
+        .template update<true>(kernel, detail::writer_for(draw_one, vertices), on_death)
+        .written();
+  }
+
+  template <class Draw, class Vertices, class Pass = detail::EmitterPass>
   std::size_t draw(Draw draw_one, Vertices&& vertices) {
-    return this->template draw_frame<Pass>(jobs_, detail::writer_for(draw_one, vertices)).written();
+    return frame<Pass>().draw(detail::writer_for(draw_one, vertices)).written();
+  }
+
+  template <class Draw, class Vertices, class Pass = detail::EmitterPass>
+  std::size_t draw(Instance instance, Draw draw_one, Vertices&& vertices) {
+    return frame<Pass>(instance).draw(detail::writer_for(draw_one, vertices)).written();
   }
 
   // After a draw. There are none for a hidden emitter or a stale handle, and fewer than its size if
   // the buffer ran out.
   VertexRange drawn(Instance instance) const {
-    const Record* const record = table_.find(instance);
+    const Record* const record = store_.table.find(instance);
     return record == nullptr ? VertexRange{} : VertexRange{record->first_vertex, record->vertices};
   }
 
-  bool contains(Instance instance) const { return table_.find(instance) != nullptr; }
+  bool contains(Instance instance) const { return store_.table.find(instance) != nullptr; }
   bool finished(Instance instance) const { return size(instance) == 0; }
-  bool empty() const { return size_ == 0; }
-  std::size_t size() const { return size_; }
+  bool empty() const { return store_.size == 0; }
+  std::size_t size() const { return store_.size; }
   std::size_t size(Instance instance) const {
-    return contains(instance) ? table_.find(instance)->chain.particles : 0;
+    return contains(instance) ? store_.table.find(instance)->particles() : 0;
   }
 
   // visit(particle), or visit(particle, instance). It sees a copy.
   void for_each(auto visit) const {
-    for (std::size_t place = 0; place < table_.size(); ++place) {
+    for (std::size_t place = 0; place < store_.table.size(); ++place) {
       const auto visit_one = [&](const P& particle) {
-        detail::call_with_extras(visit, particle, table_.instance_at(place));
+        detail::call_with_extras(visit, particle, store_.table.instance_at(place));
       };
-      blocks_.each_block(table_[place].chain,
-                         [&](auto page, std::uint64_t live) { page.for_each(live, visit_one); });
+      store_.runs.each_block(store_.table[place].run, [&](auto page, std::uint64_t live) {
+        page.for_each(live, visit_one);
+      });
     }
   }
 
   // Enough however the particles are spread over that many emitters.
   void reserve(std::size_t particles, std::size_t emitters = 0) {
-    guard_.refuse();
-    emitters = std::max(emitters, table_.size());
-    table_.reserve(emitters);
-    detail::make_room(tasks_, emitters + 1);
-    blocks_.reserve(particles / detail::block_slots +
-                    std::min(particles, std::max<std::size_t>(emitters, 1)));
+    store_.guard.refuse();
+    emitters = std::max(emitters, store_.table.size());
+    store_.table.reserve(emitters);
+    detail::make_room(store_.tasks, emitters + 1);
+    store_.runs.reserve(particles, emitters);
   }
 
   // The emitters stay, with no particles.
   void clear() {
-    guard_.refuse();
-    for (std::size_t place = 0; place < table_.size(); ++place) empty_out(table_[place]);
+    store_.guard.refuse();
+    for (std::size_t place = 0; place < store_.table.size(); ++place)
+      store_.table[place].run.slots = 0;
+    store_.size = 0;
   }
 
  private:
   SoaEmitters(const SoaEmitters& other, std::pmr::memory_resource* memory)
-      : Frames(other, memory), jobs_(other.jobs_) {}
+      : store_(other.store_, memory) {}
 
-  void empty_out(Record& record) {
-    size_ -= std::exchange(record.chain.particles, 0U);
-    blocks_.trim(record.chain);
+  PARTICLEBENCH_INLINE void make_room(detail::EmitterRun& run, std::size_t more) {
+    if (more > run.capacity * detail::block_slots - run.slots)
+      store_.runs.widen(run, more, store_.table);
   }
 
-  Jobs jobs_;
+  template <class Pass>
+  typename Pass::template Frame<P, Emitter, Jobs> frame() {
+    return {store_, {0, store_.table.size()}};
+  }
+
+  template <class Pass>
+  typename Pass::template Frame<P, Emitter, Jobs> frame(Instance instance) {
+    const Record* const record = store_.table.find(instance);
+    return {store_, record == nullptr
+                        ? detail::Places{0, 0}
+                        : detail::Places{record->place, record->place + std::size_t{1}}};
+  }
+
+  detail::EmitterStore<P, Emitter, Jobs> store_;
 };
 
 }  // namespace particlebench

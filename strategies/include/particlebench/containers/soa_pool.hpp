@@ -111,8 +111,9 @@ class SoaPool
   }
 
   bool sample(std::size_t nth, auto& group) const {
-    return this->store().sample(
-        nth, group, [this](auto page, std::uint64_t live) { return without_orphans(page, live); });
+    return this->store().sample(nth, group, [this](auto page, std::uint64_t live) {
+      return this->without_orphans(page, live);
+    });
   }
 
   template <class Pass>

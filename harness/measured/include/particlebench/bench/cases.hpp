@@ -40,6 +40,8 @@ template <class C, class Rules, class Maker>
 Simulation* new_simulation(const SimulationSetup& setup) {
   if constexpr (PoolContainer<C> || PoolOfEmitters<C>) {
     return new PoolSimulation<C, Rules>(setup);
+  } else if constexpr (std::is_same_v<C, BytesOnly>) {
+    return new BytesOnlySimulation<Rules>(setup);
   } else if constexpr (KeepsItsParticles<C, typename Rules::Particle>) {
     return new UpdateOnlySimulation<C, Rules>(setup);
   } else {

@@ -85,12 +85,21 @@ class ContainerSimulation final : public ModelStage<Rules> {
     return slots_.template as<Slot>()[container];
   }
 
+  // Two emitters' work is about as long as memory takes to answer.
+  PARTICLEBENCH_INLINE void read_ahead_of([[maybe_unused]] const Step& step) const {
+    if constexpr (requires(const C& container) { container.read_ahead(); }) {
+      if (const std::size_t later = step.container + 2; later < slots_.size() && slot(later))
+        slot(later)->read_ahead();
+    }
+  }
+
   void advance(std::span<const Step> steps, const Particle* spawns, bool render) override {
     with_pass<Rules>(setup_, render,
                      [&](auto draws, auto kernel) { play_with<draws>(kernel, steps, spawns); });
   }
 
   PARTICLEBENCH_FLATTEN void rest(const Step& step) override {
+    read_ahead_of(step);
     if (!slot(step.container)) return;
     C& container = *slot(step.container);
     if (children(step.container) != 0) spawn(container, step, nullptr);
@@ -114,6 +123,7 @@ class ContainerSimulation final : public ModelStage<Rules> {
       if (step.create) [[unlikely]] {
         create(step.container);
       }
+      read_ahead_of(step);
       if (Rules::may_outlive && !slots[step.container]) continue;
       C& container = *slots[step.container];
       if (step.spawns != 0 || children(step.container) != 0) spawn(container, step, spawns);

@@ -124,4 +124,71 @@ class UpdateOnlySimulation final : public ModelStage<Rules> {
   std::vector<C> containers_;
 };
 
+// Names the simulation below.
+struct BytesOnly {};
+
+// Reads and writes each emitter's mean population, in one array, and writes its vertices. It
+// computes nothing, so no container that touches all those bytes can be faster.
+template <class Rules>
+class BytesOnlySimulation final : public ModelStage<Rules> {
+  using ModelStage<Rules>::setup_;
+  static constexpr std::size_t particle_bytes = sizeof(typename Rules::Particle);
+  static constexpr std::size_t line = sizeof(detail::CacheLine);
+
+ public:
+  explicit BytesOnlySimulation(const SimulationSetup& setup)
+      : ModelStage<Rules>(setup), starts_(1) {
+    for (std::size_t i = 0; i < setup.containers(); ++i)
+      starts_.push_back(starts_.back() + size(i) * particle_bytes);
+    particles_.resize(starts_.back());
+    vertices_.resize(starts_.back() / particle_bytes * sizeof(typename Rules::Vertex));
+  }
+
+  std::size_t size(std::size_t container) const override {
+    return setup_.sizing(container).mean_live;
+  }
+  std::size_t container_bytes() const override { return 0; }
+  void touch() const override { read(0, particles_.size()); }
+
+ private:
+  void advance(std::span<const Step> steps, const Particle* /*spawns*/, bool render) override {
+    for (const Step& step : steps) {
+      write(particles_.data(), starts_[step.container], starts_[step.container + 1]);
+      draw(step, render);
+    }
+  }
+
+  void rest(const Step& step) override {
+    const bool shown = setup_.render && !step.hidden;
+    if (shown) read(starts_[step.container], starts_[step.container + 1]);
+    draw(step, shown);
+  }
+
+  void draw(const Step& step, bool shown) {
+    const std::size_t bytes = shown ? (starts_[step.container + 1] - starts_[step.container]) /
+                                          particle_bytes * sizeof(typename Rules::Vertex)
+                                    : 0;
+    if (step.container == 0 || drawn_ + bytes > vertices_.size()) drawn_ = 0;
+    write(vertices_.data(), drawn_, drawn_ + bytes);
+    drawn_ += bytes;
+  }
+
+  // Memory moves in lines, so one byte of each is enough.
+  static void write(volatile unsigned char* bytes, std::size_t first, std::size_t last) {
+    for (std::size_t at = first; at < last; at += line) {
+      detail::prefetch<true>(const_cast<unsigned char*>(bytes), at + detail::memory_page_bytes);
+      bytes[at] = 1;
+    }
+  }
+
+  void read(std::size_t first, std::size_t last) const {
+    for (std::size_t at = first; at < last; at += line) observe(particles_[at]);
+  }
+
+  std::vector<std::size_t> starts_;
+  std::vector<unsigned char> particles_;
+  std::vector<unsigned char> vertices_;
+  std::size_t drawn_ = 0;
+};
+
 }  // namespace particlebench::bench

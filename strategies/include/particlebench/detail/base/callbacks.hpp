@@ -151,6 +151,10 @@ struct VertexWriter {
     for (std::size_t at = 0; at < bytes; at += 64) prefetch(next, 32 * sizeof(Vertex) + at);
   }
 
+  PARTICLEBENCH_INLINE void touch_pages(std::size_t count) const {
+    detail::touch_pages(next, (count < room() ? count : room()) * sizeof(Vertex));
+  }
+
   Draw draw;
   Vertex* first;
   Vertex* next;

@@ -136,17 +136,30 @@ PARTICLEBENCH_INLINE Real sqrt_without_errno(Real x) {
   return std::sqrt(x);
 }
 
-// A hint, so the address may lie beyond its object.
+// A hint, so the address may lie beyond its object. `Far` asks only for the second cache, which can
+// wait for more lines at once.
+template <bool Far = false>
 PARTICLEBENCH_INLINE void prefetch(const void* address, std::size_t bytes_on = 0) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its object
   auto* const ahead = reinterpret_cast<char*>(reinterpret_cast<std::uintptr_t>(address) + bytes_on);
 #if defined(PARTICLEBENCH_GNU_)
-  __builtin_prefetch(ahead);
+  __builtin_prefetch(ahead, 0, Far ? 2 : 3);
 #elif defined(_M_ARM64)
   __prefetch(ahead);
 #else
-  _mm_prefetch(ahead, _MM_HINT_T0);
+  _mm_prefetch(ahead, Far ? _MM_HINT_T1 : _MM_HINT_T0);
 #endif
+}
+
+inline constexpr std::size_t memory_page_bytes = 4096;
+// About as many as a processor remembers the addresses of, in each of two arrays.
+inline constexpr std::size_t most_pages_to_touch = 512;
+
+// A cold page's address takes longer to look up than its first line does to arrive, and the
+// processor can look up several at once.
+PARTICLEBENCH_INLINE void touch_pages(const void* first, std::size_t bytes) {
+  for (std::size_t page = 0; page * memory_page_bytes < bytes && page < most_pages_to_touch; ++page)
+    prefetch<true>(first, page * memory_page_bytes);
 }
 
 }  // namespace particlebench::detail

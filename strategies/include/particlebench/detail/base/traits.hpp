@@ -15,6 +15,10 @@ struct Traits {
   bool keeps_grouping = true;  // each emitter's particles, and so its vertices, lie together
 };
 
+// As the first argument of an update: the survivors and their vertices stay in their order.
+inline constexpr struct KeepOrder {
+} keep_order;
+
 // One playing copy of an effect in a pool. A default handle is stale, as is that of a killed
 // instance, until its slot's 2^31st reuse.
 struct Instance {

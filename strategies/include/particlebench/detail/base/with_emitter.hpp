@@ -66,22 +66,14 @@ struct LoneDrawWith {
   const Emitter& emitter;
 };
 
-// Whether the draw takes the emitter, and the kernel may change it. The braces keep an `auto&`
-// parameter from being deduced as const, which would be a hard error in a kernel that does.
-template <class Kernel, class Writer, class P, class Emitter>
-concept DrawSeesChanges = requires(Kernel& kernel, Writer& write, P& p, Emitter& emitter,
-                                   typename Writer::Vertex& vertex) {
-  kernel(p, emitter);
-  write.draw(std::as_const(p), std::as_const(emitter), vertex);
-} && !requires(Kernel& kernel, P& p, const Emitter& emitter) { kernel(p, {emitter}); };
+template <class F, class... Arguments>
+concept IsGeneric = !NamesItsTypes<F> && std::is_invocable_v<const F&, Arguments...>;
 
 template <class P, class Kernel, class Emitter>
 PARTICLEBENCH_INLINE auto kernel_with(Kernel& kernel, Emitter& emitter) {
-  if constexpr (NamesItsTypes<Kernel>) {
-    return LoneKernelWith<P, Kernel, Emitter>{kernel, emitter};
-  } else if constexpr (std::is_invocable_v<const Kernel&, P&, Emitter&>) {
+  if constexpr (IsGeneric<Kernel, P&, Emitter&>) {
     return GenericKernelWith<Kernel, Emitter>{kernel, emitter};
-  } else if constexpr (std::is_invocable_v<const Kernel&, P&>) {
+  } else if constexpr (IsGeneric<Kernel, P&>) {
     return kernel;
   } else {
     return LoneKernelWith<P, Kernel, Emitter>{kernel, emitter};
@@ -90,15 +82,12 @@ PARTICLEBENCH_INLINE auto kernel_with(Kernel& kernel, Emitter& emitter) {
 
 template <class P, class Vertex, class Draw, class Emitter>
 PARTICLEBENCH_INLINE auto writer_with(VertexWriter<Vertex, Draw>& write, const Emitter& emitter) {
-  using Lone = LoneDrawWith<P, Vertex, Draw, Emitter>;
-  if constexpr (NamesItsTypes<Draw>) {
-    return with_draw(write, Lone{write.draw, emitter});
-  } else if constexpr (std::is_invocable_v<const Draw&, const P&, const Emitter&, Vertex&>) {
+  if constexpr (IsGeneric<Draw, const P&, const Emitter&, Vertex&>) {
     return with_draw(write, GenericDrawWith<Draw, Emitter>{write.draw, emitter});
-  } else if constexpr (std::is_invocable_v<const Draw&, const P&, Vertex&>) {
+  } else if constexpr (IsGeneric<Draw, const P&, Vertex&>) {
     return write;
   } else {
-    return with_draw(write, Lone{write.draw, emitter});
+    return with_draw(write, LoneDrawWith<P, Vertex, Draw, Emitter>{write.draw, emitter});
   }
 }
 

@@ -82,7 +82,8 @@ struct Text {
 inline std::string_view nth_name(std::string_view names, std::size_t index) {
   for (; index != 0; --index) names.remove_prefix(names.find(',') + 1);
   names.remove_prefix(names.find_first_not_of(' '));
-  return {names.data(), std::min(names.size(), names.find_first_of(", "))};
+  names.remove_suffix(names.size() - std::min(names.size(), names.find_first_of(", ")));
+  return names;
 }
 
 // The path to the number at `offset`, such as ".body.pos[1]".

@@ -121,6 +121,7 @@ struct ArrayPass : GatedPass {
   PARTICLEBENCH_INLINE static void run_forwards(P* first, std::size_t count, auto& kernel,
                                                 auto& write, auto remove) {
     read_first(first, std::min(count, batch), write);
+    touch_all(first, count, write);
     for (std::size_t start = 0; start < count; start += batch) {
       const P* const next = count - start > batch ? first + start + batch : nullptr;
       std::uint64_t died =
@@ -136,7 +137,7 @@ struct ArrayPass : GatedPass {
     Writer write = writer;
     for (std::size_t at = 0; at < batch && live >> at != 0; at += pack_lanes) {
       if (const std::uint64_t lanes = live >> at & all_lanes; lanes != 0)
-        draw_pack<P>(StructSource<P>(first + at, lanes), lanes, write);
+        draw_pack<P>(StructSource<P>(first + at, lanes), lanes, write, all_lanes);
     }
     writer.next = write.next;
   }
@@ -154,6 +155,7 @@ struct ArrayPass : GatedPass {
     if (count == 0) return;
     std::size_t start = (count - 1) / batch * batch;
     read_first(first + start, count - start, write);
+    touch_all(first, count, write);
     for (std::uint64_t live = low_bits(count - start);; live = low_bits(batch), start -= batch) {
       const P* const next = start == 0 ? nullptr : first + start - batch;
       for (std::uint64_t died = run(first + start, live, next, kernel, write); died != 0;) {
@@ -178,6 +180,15 @@ struct ArrayPass : GatedPass {
         for (std::size_t i = 0; i < windows<P, true>.size; i += 3)
           prefetch(first, lane * sizeof(P) + windows<P, true>.at[i].first * word_bytes);
       }
+    }
+  }
+
+  template <class P, class Writer>
+  PARTICLEBENCH_INLINE static void touch_all([[maybe_unused]] const P* first,
+                                             [[maybe_unused]] std::size_t count,
+                                             [[maybe_unused]] const Writer& write) {
+    if constexpr (Draws<Writer>) {
+      if (count > 2 * batch) touch_pages(first, count * sizeof(P)), write.touch_pages(count);
     }
   }
 

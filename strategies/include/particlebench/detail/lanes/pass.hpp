@@ -141,17 +141,18 @@ PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE std::uint64_t advance_pack(auto&& sou
   return survivors;
 }
 
-// The same with no kernel.
+// The same with no kernel. The lanes in `twins` hold the values of some live particle.
 template <class P, class Writer>
-PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void draw_pack(auto&& source, std::uint64_t live,
-                                                          Writer& write) noexcept {
+PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void draw_pack(
+    auto&& source, std::uint64_t live, Writer& write,
+    [[maybe_unused]] std::uint64_t twins) noexcept {
   if constexpr (WriterTakesPacks<P, Writer>) {
     PARTICLEBENCH_ASSUME(active_lanes == nullptr);
     PARTICLEBENCH_ASSUME(spoilt_lanes == 0);
     ParticlePack<P> pack(Unset{});
     source.load();
     ParticleLeaves<P>::unpack(source, &pack);
-    draw_lanes<P>(source, pack, live, live, write);
+    draw_lanes<P>(source, pack, live | twins, live, write);
   } else {
     source.place().visit(live, write);
   }

@@ -1,4 +1,4 @@
-// As GatedPass, for kernels and draws that may take an emitter. The frame's blocks must be listed.
+// As GatedPass, for kernels and draws that may take an emitter.
 #pragma once
 
 #include <cstddef>
@@ -53,20 +53,22 @@ struct EmitterGates {
   }
 
   EmitterTable<Emitter>& table;
-  const SoaBlocks<P>& blocks;
+  const EmitterRuns<P>& runs;
+  Places places;
   std::size_t count;
 
  private:
   using Record = typename EmitterTable<Emitter>::Record;
 
-  // Fills the group with the nth listed block, and returns its emitter. Null past the last.
+  // Fills the group with the nth block of these emitters, and returns its own. Null past the last.
   Record* sample(std::size_t nth, Group<P>& group) const {
-    for (std::size_t place = 0; place < table.size(); ++place) {
+    for (std::size_t place = places.first; place < places.last; ++place) {
       Record& record = table[place];
-      const std::size_t within = nth - record.chain.listed_at;
-      if ((record.paused && record.hidden) || within >= record.chain.blocks) continue;
-      blocks.sample(record.chain, within, group);
-      return &record;
+      if (nth < record.run.blocks()) {
+        runs.of(record.run)[nth].page().for_each(runs.living(record.run, nth), group);
+        return &record;
+      }
+      nth -= record.run.blocks();
     }
     return nullptr;
   }
@@ -79,7 +81,7 @@ struct EmitterGates {
              Record* const record = sample(nth, group);
              if (record == nullptr) return false;
              if (record->paused) group.size = 0;
-             return compare(kernel_with<P>(kernel, *record->emitter)), true;
+             return compare(kernel_with<P>(kernel, record->emitter())), true;
            });
   }
 
@@ -94,8 +96,8 @@ struct EmitterGates {
                    if (record == nullptr) return false;
                    if (record->hidden) group.size = 0;
                    if (!record->paused)
-                     (group.keep_survivors(kernel_with<P>(kernel, *record->emitter)), ...);
-                   return compare(writer_with<P>(write, *record->emitter).draw), true;
+                     (group.keep_survivors(kernel_with<P>(kernel, record->emitter())), ...);
+                   return compare(writer_with<P>(write, record->emitter()).draw), true;
                  });
     } else {
       return true;

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "particlebench/detail/base/traits.hpp"
-#include "particlebench/detail/soa/blocks.hpp"
+#include "particlebench/detail/soa/emitter_runs.hpp"
 
 namespace particlebench {
 
@@ -22,38 +22,66 @@ struct VertexRange {
 
 namespace detail {
 
+// Emitters that follow each other in a table.
+struct Places {
+  std::size_t first;
+  std::size_t last;
+};
+
 template <class Emitter>
 class EmitterTable {
  public:
   struct Record {
-    Chain chain;
+    EmitterRun run;
+    std::uint32_t dying = 0;       // the slots of its run that this update has found dead
+    std::uint32_t unreported = 0;  // those of them that on_death has yet to hear of
     std::uint32_t first_vertex = 0;
     std::uint32_t vertices = 0;
     std::uint32_t generation = 0;  // odd while it exists
     std::uint32_t place = 0;       // in order_
     bool paused = false;
     bool hidden = false;
-    bool has_dead = false;
-    std::optional<Emitter> emitter;
+    std::optional<Emitter>* home = nullptr;
+
+    PARTICLEBENCH_INLINE std::size_t particles() const { return run.slots - dying + unreported; }
+    PARTICLEBENCH_INLINE Emitter& emitter() const { return **home; }
   };
 
   EmitterTable() = default;
-  explicit EmitterTable(std::pmr::memory_resource* memory) : records_(memory), order_(memory) {}
+  explicit EmitterTable(std::pmr::memory_resource* memory)
+      : records_(memory), order_(memory), homes_(memory) {}
+
+  EmitterTable(const EmitterTable& other, std::pmr::memory_resource* memory)
+      : EmitterTable(memory) {
+    reserve(other.records_.size());
+    order_ = other.order_;
+    for (std::size_t slot = 0; slot < records_.size(); ++slot) {
+      const Record& original = other.records_[slot];
+      std::optional<Emitter>* const home = std::exchange(records_[slot], original).home;
+      records_[slot].home = home;
+      if (*original.home) home->emplace(original.emitter());
+    }
+    live_ = other.live_;
+  }
+  EmitterTable(EmitterTable&&) noexcept = default;
+  EmitterTable& operator=(EmitterTable&&) noexcept = default;
 
   void reserve(std::size_t emitters) {
-    make_room(records_, emitters);
-    make_room(order_, emitters);
+    if (emitters <= records_.size()) return;
+    if (emitters >= Instance{}.slot) throw_or_abort(std::length_error("too many emitters"));
+    const std::size_t more = std::max(emitters - records_.size(), records_.size() / 2);
+    records_.reserve(records_.size() + more);
+    order_.reserve(records_.size() + more);
+    for (std::optional<Emitter>& home : homes_.emplace_back(more, homes_.get_allocator())) {
+      order_.push_back(static_cast<std::uint32_t>(records_.size()));
+      records_.emplace_back().home = &home;
+    }
   }
 
   Instance create(Emitter&& emitter) {
-    if (live_ == order_.size()) {
-      if (live_ == Instance{}.slot) throw_or_abort(std::length_error("too many emitters"));
-      reserve(live_ + 1);
-      order_.push_back(static_cast<std::uint32_t>(live_));
-      records_.emplace_back();
-    }
+    reserve(live_ + 1);
     Record& record = records_[order_[live_]];
-    record.emitter.emplace(std::move(emitter));
+    record.home->emplace(std::move(emitter));
     record.first_vertex = record.vertices = 0;
     record.paused = record.hidden = false;
     record.place = static_cast<std::uint32_t>(live_++);
@@ -66,8 +94,9 @@ class EmitterTable {
     std::swap(order_[record.place], order_[live_]);
     records_[last].place = record.place;
     ++record.generation;
-    record.has_dead = false;
-    record.emitter.reset();
+    record.run = {};
+    record.dying = record.unreported = 0;
+    record.home->reset();
   }
 
   // Null for a stale handle.
@@ -83,14 +112,14 @@ class EmitterTable {
   std::size_t size() const { return live_; }
   Record& operator[](std::size_t place) { return records_[order_[place]]; }
   const Record& operator[](std::size_t place) const { return records_[order_[place]]; }
-  Record& in_slot(std::uint32_t slot) { return records_[slot]; }
   Instance instance_at(std::size_t place) const {
     return {order_[place], (*this)[place].generation};
   }
 
  private:
-  Vector<Record> records_;       // by slot
-  Vector<std::uint32_t> order_;  // the slots that are in use, and then the others
+  Vector<Record> records_;                        // by slot
+  Vector<std::uint32_t> order_;                   // the slots that are in use, and then the others
+  Vector<Vector<std::optional<Emitter>>> homes_;  // which never move, so that a reference lasts
   Count live_;
 };
 

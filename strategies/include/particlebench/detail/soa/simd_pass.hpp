@@ -53,14 +53,10 @@ struct ColumnSource : SoaSlot<P, StridedWords<Stride>> {
   }
 };
 
-// The hardware sees a block's words as many short streams, and starts each too late. Only a pass
-// that draws reads ahead: it is long enough to hide the cost when the caches are warm, and uses
-// most of the listed fields, unless the particle is very wide.
+// The hardware sees a block's words as many short streams, and starts each too late. So a pass
+// reads ahead, unless the particle is so wide that it is unlikely to use most of the listed fields.
 template <class P>
 inline constexpr bool worth_reading_whole = listed_words<P> <= 32;
-
-template <class P, class Writer>
-inline constexpr bool reads_ahead = Draws<Writer> && worth_reading_whole<P>;
 
 template <class P, class Layout>
 PARTICLEBENCH_INLINE void read_block(const Bits* page, std::size_t block) {
@@ -76,12 +72,14 @@ PARTICLEBENCH_INLINE void read_share(const Bits* page, std::size_t slot) {
   const Bits* const first = page + slot / block_slots * Layout::template block_stride<P>;
   PARTICLEBENCH_UNROLL
   for (std::size_t i = 0; i < share; ++i)
-    prefetch(first,
-             (slot % block_slots / pack_lanes * share + i) * Layout::word_stride * word_bytes);
+    prefetch<true>(
+        first, (slot % block_slots / pack_lanes * share + i) * Layout::word_stride * word_bytes);
 }
 
 struct SimdPass : GatedPass {
-  // Only a short pass gains by being unrolled. A long one would crowd the instruction cache.
+  // Only a short pass gains by being unrolled. A long one would crowd the instruction cache. A
+  // short one does not read ahead either, which would add half to its time when the caches are
+  // warm.
   template <class P, class Kernel, class Writer>
   static constexpr bool unrolls =
       KernelTakesPacks<P, Kernel> && !Draws<Writer> && listed_words<P> <= 12;
@@ -100,7 +98,7 @@ struct SimdPass : GatedPass {
     if constexpr (KernelTakesPacks<P, Kernel>) {
       const std::uint64_t live = low_bits(count) & ~state.dead;
       const std::uint64_t stale = computed<P, Kernel, Writer>(count) & ~(live | state.sound);
-      if constexpr (reads_ahead<P, Writer>) {
+      if constexpr (worth_reading_whole<P> && !unrolls<P, Kernel, Writer>) {
         // All at once, so that a small container waits for memory only once.
         for (std::size_t block = 0; page.is_first && block * block_slots < count; ++block)
           read_block<P, Layout>(page.words, block);
@@ -122,10 +120,9 @@ struct SimdPass : GatedPass {
         }
       } else {
         for (std::size_t first = 0; first < count; first += pack_lanes) {
-          if constexpr (reads_ahead<P, Writer>) {
-            if (first < page.slots_after) read_share<P, Layout>(page.next_words, first);
-            write.template read_ahead<pack_lanes>();
-          }
+          if (worth_reading_whole<P> && first < page.slots_after)
+            read_share<P, Layout>(page.next_words, first);
+          if constexpr (Draws<Writer>) write.template read_ahead<pack_lanes>();
           survivors |= advance_pack<P>(source(page, first / block_slots, first % block_slots),
                                        live >> first & all_lanes, kernel, write)
                        << first;
@@ -134,29 +131,23 @@ struct SimdPass : GatedPass {
       state.sound = survivors;
       return live & ~survivors;
     } else {
-      if constexpr (reads_ahead<P, Writer>) {
-        if (page.slots_after != 0) read_block<P, Layout>(page.next_words, 0);
-        write.template read_ahead<block_slots>();
-      }
+      if (worth_reading_whole<P> && page.slots_after != 0)
+        read_block<P, Layout>(page.next_words, 0);
+      if constexpr (Draws<Writer>) write.template read_ahead<block_slots>();
       return ScalarPass::run(page, count, state, kernel, write);
     }
   }
 
   template <class P, class Layout>
   PARTICLEBENCH_INLINE static void draw(const SoaPage<P, Layout> page, std::uint64_t live,
-                                        auto& write) {
+                                        auto& write, std::uint64_t twins = 0) {
     for (std::size_t first = 0; live != 0; first += pack_lanes, live >>= pack_lanes) {
       if (worth_reading_whole<P> && first < page.slots_after)
         read_share<P, Layout>(page.next_words, first);
       write.template read_ahead<pack_lanes>();
-      draw_pack<P>(source(page, first / block_slots, first % block_slots), live & all_lanes, write);
+      draw_pack<P>(source(page, first / block_slots, first % block_slots), live & all_lanes, write,
+                   twins >> first & all_lanes);
     }
-  }
-
-  // For a pass that does not draw, over blocks that lie too far apart for the hardware to follow.
-  template <class P, class Layout>
-  PARTICLEBENCH_INLINE static void read_next(const SoaPage<P, Layout>& page) {
-    if constexpr (worth_reading_whole<P>) read_block<P, Layout>(page.next_words, 0);
   }
 
  private:

@@ -84,6 +84,12 @@ template <class Pass, class P, class Kernel, class Writer, class Report>
 PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE Holes sweep_pages(const PageRun pages, Kernel kernel,
                                                                Writer& writer, Report& report) {
   Writer write = writer;  // a copy can stay in registers
+  if constexpr (!Pass::template unrolls<P, Kernel, Writer>) {
+    // As touch_pages, since one of these pages is about one of the processor's.
+    for (std::size_t page = 2; page * page_slots < pages.slots && page < pages.in_blocks; ++page)
+      prefetch<true>(pages.first[page].words);
+    if constexpr (Draws<Writer>) write.touch_pages(pages.slots);
+  }
   Holes holes;
   std::uint32_t index = 0;
   pages.for_each_page<P, Pass::template unrolls<P, Kernel, Writer>>(

@@ -1,0 +1,116 @@
+// What a frame does with one emitter's run: update it, remove its dead, and draw it.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "particlebench/detail/soa/compact.hpp"
+#include "particlebench/detail/soa/emitter_runs.hpp"
+#include "particlebench/detail/soa/simd_pass.hpp"
+
+namespace particlebench::detail {
+inline namespace PARTICLEBENCH_TARGET {
+
+template <class P>
+struct RunPass {
+  using Block = RunBlock<P>;
+
+  // Its dead stay where they are. Returns how many there are.
+  //
+  // No draw is compiled into this, so a particle's last bits do not depend on whether or where it
+  // is drawn: with fused multiply-adds, they depend on the code around the kernel.
+  template <class Kernel>
+  PARTICLEBENCH_INLINE std::size_t update(Kernel kernel) const {
+    DrawNothing nothing;
+    std::size_t died = 0;
+    each_block([&](Block& block, std::size_t count) PARTICLEBENCH_INLINE_LAMBDA {
+      PageState state{.sound = block.sound};
+      block.dead = static_cast<std::uint16_t>(
+          SimdPass::run(with_read_ahead(block), count, state, kernel, nothing));
+      block.sound = static_cast<std::uint16_t>(state.sound);
+      died += static_cast<std::size_t>(std::popcount(block.dead));
+    });
+    return died;
+  }
+
+  PARTICLEBENCH_INLINE void draw(auto& write, bool is_cached) const {
+    each_block([&](const Block& block, std::size_t count) PARTICLEBENCH_INLINE_LAMBDA {
+      SimdPass::draw(is_cached ? block.page() : with_read_ahead(block),
+                     low_bits(count) & ~std::uint64_t{block.dead}, write, block.sound);
+    });
+  }
+
+  // The last particle fills each hole.
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE void fill_holes() const {
+    std::size_t slots = run.slots;
+    for (std::size_t nth = run.blocks(); nth-- != 0;) {
+      for (std::uint32_t dead = std::exchange(blocks[nth].dead, std::uint16_t{0}); dead != 0;) {
+        const auto lane = static_cast<std::size_t>(31 - std::countl_zero(dead));
+        dead ^= 1U << lane;
+        --slots;
+        blocks[nth].page().slot(0, lane).copy_from(
+            blocks[slots / block_slots].page().slot(0, slots % block_slots));
+      }
+    }
+    run.slots = static_cast<std::uint32_t>(slots);
+  }
+
+  // Every particle behind the first hole moves up.
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE void close_holes_in_order() const {
+    std::size_t whole = 0;
+    while (blocks[whole].dead == 0) ++whole;
+    const Holed holed{blocks + whole, run.slots - whole * block_slots};
+    const std::size_t kept = compact_pages<P, block_slots>(holed);
+    for (std::size_t nth = whole; nth < run.blocks(); ++nth)
+      blocks[nth].dead = blocks[nth].sound = 0;
+    run.slots = static_cast<std::uint32_t>(whole * block_slots + kept);
+  }
+
+  Block* blocks;
+  EmitterRun& run;
+  const Block* end;  // of all that may be read ahead
+
+ private:
+  // As compact_pages wants them.
+  struct Holed {
+    std::size_t used() const { return slots; }
+    std::uint64_t live(std::size_t nth) const {
+      return low_bits(std::min(block_slots, slots - nth * block_slots)) &
+             ~std::uint64_t{blocks[nth].dead};
+    }
+    PARTICLEBENCH_INLINE void with_page(std::size_t nth, auto use) const {
+      use(blocks[nth].page());
+    }
+    std::byte* row(std::size_t index) const {
+      return blocks[index / block_slots].page().slot(0, index % block_slots).row;
+    }
+
+    const Block* blocks;
+    std::size_t slots;
+  };
+
+  // Their work takes about as long as memory does to answer. From 3 to 6 are as fast.
+  static constexpr std::ptrdiff_t blocks_ahead = 4;
+
+  // The next emitter's blocks follow, so reading ahead crosses from one to the next.
+  PARTICLEBENCH_INLINE SoaPage<P, BlockLayout> with_read_ahead(const Block& block) const {
+    SoaPage<P, BlockLayout> page = block.page();
+    if (end - &block > blocks_ahead)
+      page.next_words = (&block)[blocks_ahead].words, page.slots_after = block_slots;
+    return page;
+  }
+
+  PARTICLEBENCH_INLINE void each_block(auto step) const {
+    Block* block = blocks;
+    for (std::size_t rest = run.slots; rest != 0; ++block) {
+      const std::size_t count = std::min(rest, block_slots);
+      rest -= count;
+      step(*block, count);
+    }
+  }
+};
+
+}  // namespace PARTICLEBENCH_TARGET
+}  // namespace particlebench::detail
