@@ -118,7 +118,8 @@ void register_user_allocator(const UserStrategy& allocator) {
 void register_user_model(const UserModel& model) {
   users().models.push_back(
       {model.name, model.summary, model.particle_bytes, model.has_emitters, model.draws,
-       model.sorts, model.particle_alignment > alignof(std::max_align_t), true, model.simd_advice});
+       model.sorts, model.particle_alignment > alignof(std::max_align_t), model.has_current,
+       model.has_children, model.is_promised_pure, model.type, model.simd_advice});
 }
 
 const std::vector<CatalogEntry>& catalog_for(Command command) {
@@ -139,7 +140,7 @@ bool can_serve(const CatalogEntry& entry, const std::vector<std::string>& needs)
   const auto kept = [&](const std::string& need) {
     return entry.keeps.find(need) != std::string::npos;
   };
-  return entry.name != by_hand && !entry.is_reference() && std::ranges::all_of(needs, kept);
+  return entry.models.empty() && !entry.is_reference() && std::ranges::all_of(needs, kept);
 }
 
 std::string case_name(const Cell& cell, std::string_view strategy) {

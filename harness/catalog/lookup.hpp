@@ -19,6 +19,8 @@ inline constexpr std::string_view fastest_pass = "update-only";
 inline constexpr std::string_view simd_vector = "vector-simd";
 // The gain that needs no change to a kernel.
 inline constexpr std::string_view read_ahead_vector = "vector-read-ahead";
+// A game's own loop, which its model holds.
+inline constexpr std::string_view current_code = "current";
 // A rival that is written anew for each model, so there is no header to recommend.
 inline constexpr std::string_view by_hand = "soa-by-hand";
 
@@ -64,7 +66,10 @@ struct ModelEntry {
   bool draws = true;
   bool sorts = true;
   bool overaligned = false;
-  bool is_users = false;
+  bool has_current = false;
+  bool has_children = false;
+  bool is_promised_pure = false;
+  std::string users_type;  // empty for a built-in one
   std::string simd_advice;
 };
 

@@ -139,13 +139,12 @@ void ByHand::grow() {
   capacity_ = larger;
 }
 
-bool ByHand::spawn(const Sprite& sprite) {
+void ByHand::spawn(const Sprite& sprite) {
   if (size_ == capacity_) grow();
   const auto words = std::bit_cast<Words>(sprite);
   for (std::size_t field = 0; field < field_count; ++field)
     fields_.get()[field * capacity_ + size_] = words[field];
   ++size_;
-  return true;
 }
 
 Sprite ByHand::sprite_at(std::size_t index) const {
@@ -192,9 +191,9 @@ void ByHand::step(Vec3 origin, const Curves<Lines>& curves, float dt) {
   step_with(origin, curves, dt);
 }
 
-void ByHand::step_fire(float dt) { step_with({}, fire<Lines>, dt); }
+void ByHand::update(float dt) { step_with({}, fire<Lines>, dt); }
 
-std::size_t ByHand::draw_all(std::span<Corner> vertices) const {
+std::size_t ByHand::draw(std::span<Corner> vertices) const {
   alignas(64) float cosines[batch], sines[batch], frames[batch];
   const std::size_t drawn = std::min(size_, vertices.size());
   for (std::size_t first = 0; first < drawn; first += batch) {

@@ -107,6 +107,11 @@ void Stage::sort_latest(const Step& step) {
   vertices_.used = vertices_.latest = 0;
 }
 
+Vertices Stage::take_vertices() {
+  const void* const first = vertices_.in_latest(0);
+  return {first, std::exchange(vertices_.latest, 0), vertex_.layout()};
+}
+
 void Stage::take_drawn(const Step& step, Drawn& drawn) {
   VertexBuffer& shown = setup_.sort ? sorted_ : vertices_;
   if (shown.latest == 0) return;

@@ -74,11 +74,21 @@ void read_strategies(const Settings& settings, Sweep& sweep) {
     if (const int times = ++times_named[strategy.label]; times > 1)
       strategy.label += "#" + std::to_string(times);
   }
-  const std::string usual(usual_baseline(sweep.command));
+  const bool has_current =
+      !sweep.models.empty() && std::ranges::all_of(sweep.models, [](const std::string& model) {
+        return find_model(model)->has_current;
+      });
+  const std::string usual(has_current ? current_code : usual_baseline(sweep.command));
   sweep.baseline = parse_strategy(
-      sweep.command, text(settings, "baseline",
-                          times_named.contains(usual) ? usual : sweep.strategies.front().label));
+      sweep.command,
+      text(settings, "baseline",
+           has_current || times_named.contains(usual) ? usual : sweep.strategies.front().label));
   if (!times_named.contains(sweep.baseline.label)) sweep.strategies.push_back(sweep.baseline);
+  // The ladder's first step, for a game that needs its order.
+  const bool needs_order = std::ranges::count(sweep.needs, "order") != 0;
+  if (has_current && needs_order && !settings.typed.contains(key) &&
+      !times_named.contains("stable-vector"))
+    sweep.strategies.push_back(parse_strategy(sweep.command, "stable-vector"));
   sweep.skips = settings.skips;
 }
 
@@ -105,7 +115,8 @@ void read_models(const Settings& settings, Sweep& sweep) {
   Texts usual;
   for (const ModelEntry& model : models()) {
     names.push_back(model.name);
-    if (has_user_models() ? model.is_users : model.name == basic_model) usual.push_back(model.name);
+    if (has_user_models() ? !model.users_type.empty() : model.name == basic_model)
+      usual.push_back(model.name);
   }
   sweep.models = axis(texts(settings, "model", usual), [&](const std::string& item) {
     return names[parse_choice("model", item, names)];
@@ -251,9 +262,9 @@ Texts notes_on_lists(const Settings& settings) {
 Sweep read_sweep(Command command, const Settings& settings, const SweepFlags& flags) {
   Sweep sweep{
       .command = command, .builds = choose_builds(flags.build), .notes = notes_on_lists(settings)};
-  read_strategies(settings, sweep);
   command == Command::run ? read_particle_axes(settings, sweep)
                           : read_allocator_axes(settings, sweep);
+  read_strategies(settings, sweep);
   sweep.loops = counts(settings, "loops", limits::frames);
   sweep.threads = counts(settings, "threads", limits::threads);
   if (settings.values.contains("memory_budget"))

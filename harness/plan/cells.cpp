@@ -105,8 +105,10 @@ void finish_particle_cell(Cell& cell) {
   }
   if (!cell.workload.starts_empty) {
     const double staggered = cell.instances > 1 ? cell.workload.period_seconds() : 0;
-    cell.warmup =
-        frames_in(cell.workload.settling_seconds() / (1 - cell.paused) + staggered, cell.dt);
+    // A game's lists go on scattering, and slowing, for about two lifetimes after they are full.
+    const double lifetimes = find_model(cell.model)->has_current ? 3 : 1;
+    cell.warmup = frames_in(
+        lifetimes * cell.workload.settling_seconds() / (1 - cell.paused) + staggered, cell.dt);
   }
   if (cell.loops == 0) cell.loops = default_loops(cell);
 }

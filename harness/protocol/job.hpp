@@ -15,6 +15,7 @@ enum class Pass : std::uint8_t {
   describe,   // only says how the program was built, and checks its malloc
   trial,      // a few of a model's particles, played to their end
   reference,  // the proof pass of the reference model
+  current,    // a game's own loop beside the reference model
   proof,      // checksums and memory, neither of which is timed
   timed,
   frames,

@@ -1,13 +1,16 @@
 #include "report/answer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "analysis/ranking.hpp"
 #include "core/text.hpp"
 #include "report/cell_view.hpp"
 #include "report/cell_words.hpp"
+#include "report/model_code.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -15,12 +18,14 @@ namespace {
 using Lines = std::vector<std::string>;
 
 constexpr std::size_t most_cells_shown = 8;
+// A step of the ladder that gains less is not worth anyone's effort.
+constexpr double smallest_step = 1.02;
 
 double saving_of(const Record& row, double ratio) { return frame_seconds(row) * (1 / ratio - 1); }
 
 std::string gain_words(const Record& row, double ratio, const std::string& rival,
                        bool with_saving) {
-  const std::string words = ", " + speed_words(ratio) + (ratio < 1 ? " as " : " of ") + rival;
+  std::string words = ", " + speed_words(ratio) + (ratio < 1 ? " as " : " of ") + rival;
   if (!with_saving || ratio >= 1) return words;
   return words + ", saves " + human_time(saving_of(row, ratio)) + " a frame";
 }
@@ -91,7 +96,44 @@ std::string asides_on(const CellView& cell, const Record& winner) {
   return join(asides, " ");
 }
 
+// Each step takes more effort than the one before, and is shown if it saves more.
+void add_ladder(const CellView& cell, const Record& current, const Record& winner, Lines& lines) {
+  static constexpr auto steps = std::to_array<std::pair<const char*, const char*>>(
+      {{"a plain vector", "swap-vector stable-vector"},
+       {"reading ahead", "vector-read-ahead"},
+       {"SIMD in place", "vector-simd vector-simd-ordered"},
+       {"the pool", "soa-emitters soa-emitters-ordered"}});
+  const double today = frame_seconds(current);
+  double reached = today;
+  const auto climb = [&](const std::string& step, const Record& row) {
+    if (frame_seconds(row) * smallest_step > reached) return;
+    lines.push_back("  - " + step + " (" + row.strategy + ") saves " +
+                    human_time(reached - frame_seconds(row)) + (reached == today ? "" : " more"));
+    reached = frame_seconds(row);
+  };
+  if (frame_seconds(winner) >= today) {
+    lines.back() += "keep your code, which takes " + human_time(today) +
+                    " a frame. The best of ours, " + winner.strategy + ", takes " +
+                    human_time(frame_seconds(winner)) + ".";
+    return;
+  }
+  lines.back() += winner.strategy + close_rivals(cell) +
+                  gain_words(winner, frame_seconds(winner) / today, "your code", true) + ".";
+  lines.push_back("  - your code today takes " + human_time(today));
+  for (const auto& [step, names] : steps) {
+    for (const std::string& name : split(names, ' ')) {
+      const Record* const row = row_of(cell, name);
+      if (row == nullptr || row->qualifies != 1U) continue;
+      climb(step, *row);
+      break;
+    }
+  }
+  climb("another container", winner);
+}
+
 void add_container(const CellView& cell, const Record& winner, Lines& lines) {
+  if (const Record* const current = row_of(cell, current_code))
+    return add_ladder(cell, *current, winner, lines);
   // Beside a game's frame, what the 2004 workload saves is too small to matter.
   const bool from_2004 = winner.workload == "classic" && winner.model == basic_model;
   lines.back() += winner.strategy + close_rivals(cell);
@@ -190,11 +232,20 @@ void add_code(const Record& row, Lines& lines) {
                                      {"handle", "handles"}}) {
     if (!keeps(row, trait)) lost.emplace_back(words);
   }
-  lines.push_back(
-      "To use " + row.strategy +
-      (lost.empty() ? "" : ", which gives up " + join(lost, ", ") + " (see --needs)") +
-      (row.declaration.empty() ? ":" : "; `particlebench list --code NAME` has a whole frame:"));
-  for (const std::string& line : lines_to_paste(row)) lines.push_back("    " + line);
+  const ModelEntry* const model = find_model(row.model);
+  const CatalogEntry* const entry =
+      find_strategy(Command::run, split(split(split(row.strategy, '#')[0], '@')[0], ':')[0]);
+  Lines code = model != nullptr && entry != nullptr
+                   ? code_for_model(*entry, row.declaration, *model)
+                   : Lines{};
+  const char* const more = code.empty() && !row.declaration.empty()
+                               ? "; `particlebench list --code NAME` has a whole frame:"
+                               : ":";
+  lines.push_back("To use " + row.strategy +
+                  (lost.empty() ? "" : ", which gives up " + join(lost, ", ") + " (see --needs)") +
+                  more);
+  for (const std::string& line : code.empty() ? lines_to_paste(row) : code)
+    lines.push_back("    " + line);
 }
 
 }  // namespace
@@ -211,6 +262,14 @@ std::vector<std::string> answer_for(const std::vector<Record>& records) {
   Lines lines = lost_packs_in(cells);
   add_cells(cells, lines);
   add_conditions(records.front(), winners, lines);
+  // No code is offered where the game's own is faster.
+  for (const CellView& cell : cells) {
+    const Record* const current = row_of(cell, current_code);
+    const Record* const winner = winner_of(cell);
+    if (current != nullptr && winner != nullptr &&
+        frame_seconds(*winner) >= frame_seconds(*current))
+      std::erase(winners, winner);
+  }
   if (winners.empty() || records.front().command != "run") return lines;
   add_code(*std::ranges::max(winners, {},
                              [](const Record* row) {

@@ -99,8 +99,7 @@ std::vector<std::string> lines_to_paste(const Record& record) {
   if (!record.declaration.empty()) lines.push_back(record.declaration);
   if (update_call(record.strategy) != update_call(""))
     lines.push_back(update_call(record.strategy));
-  if (record.strategy == read_ahead_vector)
-    lines.emplace_back("// Before each emitter's update, call read_ahead() on the one after next.");
+  if (record.strategy == read_ahead_vector) lines.emplace_back(read_ahead_advice);
   if (!record.link.empty())
     lines.push_back("// Link with " + record.link +
                     (record.family == "malloc" ? "; your code stays as it is." : "."));

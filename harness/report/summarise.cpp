@@ -136,6 +136,7 @@ void withhold_unknowable(const os::Capabilities& system, Record& record) {
 void add_remarks(const Case& one, Record& record) {
   if (record.peak_bytes && !record.memory_bytes)
     remark(record, "memory unknown: it holds more than it takes from malloc");
+  if (one.entry->name == current_code) remark(record, "your code today");
   if (one.entry->name == by_hand) remark(record, "a rival, with no header to ship");
 }
 

@@ -19,17 +19,19 @@ std::string declaration_of(const CatalogEntry& info, std::uint64_t parameter,
          (arguments.empty() ? ";" : "(" + arguments + ");");
 }
 
-std::string update_call(std::string_view strategy) {
-  const std::string order = strategy.ends_with("-ordered") && strategy != "soa-ordered"
-                                ? "particlebench::keep_order, "
-                                : "";
+std::string update_call(std::string_view strategy, bool draws) {
+  const bool asks = strategy.ends_with("-ordered") && strategy != "soa-ordered";
+  const std::string order = asks ? "particlebench::keep_order, " : "";
+  const std::string name = draws ? "update_and_draw" : "update";
+  const std::string arguments = draws ? "kernel, draw, vertices" : "kernel";
   return strategy.starts_with(simd_vector)
-             ? "particles.resize(particlebench::update_in_place(" + order + "particles, kernel));"
-             : "particles.update(" + order + "kernel);";
+             ? "particles.resize(particlebench::" + name + "_in_place(" + order + "particles, " +
+                   arguments + "));"
+             : "particles." + name + "(" + order + arguments + ");";
 }
 
-std::vector<std::string> starter_code(const CatalogEntry& info, const std::string& declaration) {
-  if (declaration.empty()) return {};
+std::vector<std::string> lines_up_to(const CatalogEntry& info, const std::string& declaration,
+                                     const std::vector<std::string>& types) {
   const auto mentions = [&](const char* word) {
     return declaration.find(word) != std::string::npos;
   };
@@ -40,21 +42,28 @@ std::vector<std::string> starter_code(const CatalogEntry& info, const std::strin
   std::vector<std::string> lines{include(in_place ? "particlebench/in_place.hpp" : info.header)};
   if (mentions("AllocatorList"))
     lines.push_back(include("particlebench/containers/allocator_list.hpp"));
-  lines.insert(lines.end(), {include(in_place ? "vector" : "particlebench/fields.hpp"),
-                             "struct Particle { float y, speed, age, lifespan; };",
-                             "PARTICLEBENCH_FIELDS(Particle, y, speed, age, lifespan);"});
-  if (mentions("(capacity)")) lines.emplace_back("const std::size_t capacity = 10000;");
+  if (in_place) lines.push_back(include("vector"));
+  lines.insert(lines.end(), types.begin(), types.end());
+  if (mentions("(capacity")) lines.emplace_back("const std::size_t capacity = 10000;");
   if (mentions("(jobs)"))
     lines.emplace_back("particlebench::Jobs jobs;  // lend it your threads, as jobs.hpp shows");
   lines.push_back(in_place ? "std::vector<Particle> particles;" : declaration);
+  if (info.name == read_ahead_vector) lines.emplace_back(read_ahead_advice);
+  return lines;
+}
+
+std::vector<std::string> starter_code(const CatalogEntry& info, const std::string& declaration) {
+  if (declaration.empty()) return {};
+  std::vector<std::string> lines = lines_up_to(
+      info, declaration,
+      {"#include <particlebench/fields.hpp>", "struct Particle { float y, speed, age, lifespan; };",
+       "PARTICLEBENCH_FIELDS(Particle, y, speed, age, lifespan);"});
   if (info.pooled) lines.emplace_back("const particlebench::Instance torch = particles.create();");
+  const std::string add = info.name.starts_with(simd_vector) ? "push_back(p)"
+                          : info.pooled                      ? "spawn(torch, p)"
+                                                             : "spawn(p)";
   lines.insert(lines.end(),
-               {std::string("void emit(const Particle& p) { particles.") +
-                    (in_place      ? "push_back(p)"
-                     : info.pooled ? "spawn(torch, p)"
-                                   : "spawn(p)") +
-                    "; }",
-                "void frame(float dt) {",
+               {"void emit(const Particle& p) { particles." + add + "; }", "void frame(float dt) {",
                 "  const auto kernel = [=](auto& p) {  // one particle, or a SIMD pack of them",
                 "    p.y += p.speed * dt;", "    return (p.age += dt) < p.lifespan;", "  };",
                 "  " + update_call(info.name), "}"});

@@ -20,7 +20,7 @@ Build provide(const BuildChoice& choice, std::set<std::string> cases) {
       const std::vector<std::string> parts = split(name, '/');
       const ModelEntry* const model = find_model(parts[0]);
       const CatalogEntry* const entry = find_strategy(Command::run, parts[1]);
-      return holds_case(name) || (model != nullptr && model->is_users) ||
+      return holds_case(name) || (model != nullptr && !model->users_type.empty()) ||
              (entry != nullptr && entry->family == users_family);
     });
   }

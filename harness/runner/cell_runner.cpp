@@ -48,6 +48,23 @@ Report play_reference(const CellWorkers& workers) {
   }
 }
 
+// If the port is wrong, no container's time says anything about the game.
+void check_current(const CellWorkers& cell) {
+  for (std::size_t i = 0; i < cell.outcomes.size(); ++i) {
+    const Case& one = cell.case_at(i);
+    if (one.entry->name != current_code || one.role != Role::row || !cell.outcomes[i].running())
+      continue;
+    const std::string whose = "the Current of the model " + in_quotes(cell.planned->cell.model);
+    std::string fault;
+    try {
+      fault = cell.play_alone(*cell.launch(i, Pass::current, {})).fault;
+    } catch (const CaseEnded& ended) {
+      throw CaseEnded{ended.status, whose + " fails: " + ended.note};
+    }
+    if (!fault.empty()) throw CaseEnded{Status::mismatch, whose + " does other work: " + fault};
+  }
+}
+
 void prove(CellWorkers& cell) {
   const RunContext& context = *cell.context;
   for (std::size_t i = 0; i < cell.outcomes.size(); ++i) {
@@ -57,10 +74,11 @@ void prove(CellWorkers& cell) {
   Report reference;
   try {
     reference = play_reference(cell);
+    cell.demand = reference.demand;
+    check_current(cell);
   } catch (const CaseEnded& ended) {
     cell.for_each_running([&](std::size_t) { throw CaseEnded(ended); });
   }
-  cell.demand = reference.demand;
   cell.for_each_running([&](std::size_t i) {
     const Case& one = cell.case_at(i);
     require_able(one, reference.demand, cell.planned->sweep->strategies_named);

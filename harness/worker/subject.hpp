@@ -38,4 +38,7 @@ class Subject {
 std::unique_ptr<Subject> make_particle_subject(const Job& job);
 std::unique_ptr<Subject> make_allocator_subject(const Job& job);
 
+// Its report has a fault if the model's Current does other work than the model.
+std::unique_ptr<Subject> make_current_check(const Job& job);
+
 }  // namespace particlebench::bench

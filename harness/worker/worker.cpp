@@ -36,7 +36,7 @@ Answer take_turn(Subject& subject, const Job& job, const Turn& turn) {
   if (job.pass == Pass::timed && !turn.warming_up)
     return time_slice(subject, job.cell, turn.frames);
   subject.begin_turn();
-  if (job.pass == Pass::reference || job.pass == Pass::proof) {
+  if (job.pass == Pass::reference || job.pass == Pass::current || job.pass == Pass::proof) {
     for (std::size_t frame = 0; frame < turn.frames; ++frame) subject.prove(frame);
   } else if (turn.warming_up) {
     warm_up(subject, job.cell, turn.frames);
@@ -72,8 +72,10 @@ Answer take_turn(Subject& subject, const Job& job, const Turn& turn) {
   const os::Counters counters(
       std::span(os::hardware_events)
           .first(job.pass == Pass::counters ? os::hardware_events.size() : 0));
-  const std::unique_ptr<Subject> subject =
-      job.cell.command == Command::run ? make_particle_subject(job) : make_allocator_subject(job);
+  const std::unique_ptr<Subject> subject = job.pass == Pass::current ? make_current_check(job)
+                                           : job.cell.command == Command::run
+                                               ? make_particle_subject(job)
+                                               : make_allocator_subject(job);
   runner.send(encode(Answer{}));
 
   for (Turn turn = receive<Turn>(runner); turn.frames != 0; turn = receive<Turn>(runner)) {

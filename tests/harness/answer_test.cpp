@@ -77,6 +77,26 @@ TEST_F(Answers, ItSaysWhatReadingAheadAloneIsWorth) {
   EXPECT_TRUE(says("With no SIMD, vector-read-ahead gives 1.50x."));
 }
 
+TEST_F(Answers, TheLadderLeavesOutAStepThatSavesNothing) {
+  add_cell(1000, {{"soa-emitters", 100},
+                  {"vector-simd", 250},
+                  {"vector-read-ahead", 610},
+                  {"current", 900},
+                  {"swap-vector", 600}});
+  EXPECT_TRUE(
+      says("soa-emitters, 9.00x as fast as your code, saves 800 us a frame.\n"
+           "  - your code today takes 900 us\n"
+           "  - a plain vector (swap-vector) saves 300 us\n"
+           "  - SIMD in place (vector-simd) saves 350 us more\n"
+           "  - the pool (soa-emitters) saves 150 us more\n"));
+}
+
+TEST_F(Answers, AGameThatIsFasterKeepsItsCode) {
+  add_cell(1000, {{"soa-emitters", 100}, {"current", 90}, {"swap-vector", 600}});
+  EXPECT_TRUE(says("keep your code, which takes 90.0 us a frame"));
+  EXPECT_FALSE(says("To use"));
+}
+
 TEST_F(Answers, TheCodeForAnOrderedPoolAsksForTheOrder) {
   add_cell(1000, {{"soa-emitters-ordered", 100, "order"}, {"swap-vector", 600}}, "order");
   EXPECT_TRUE(says("particles.update(particlebench::keep_order, kernel);"));

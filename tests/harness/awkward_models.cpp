@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <list>
 #include <random>
 
 #include "particlebench/bench/model.hpp"
@@ -134,6 +135,44 @@ struct DrawsBlanks : particlebench::SwapVector<P> {
   }
 };
 
+struct Drop {
+  float y, left;
+};
+
+enum class Slip : std::uint8_t { other_rounding, slower, lives_longer };
+
+// Its game keeps the newest first, and may differ from the model.
+template <Slip Fault>
+struct Ported {
+  using Particle = Drop;
+  using Vertex = Counted;
+
+  static Drop spawn(Birth& birth) { return {birth.uniform(5, 9), birth.lifespan}; }
+  static bool update(Drop& p, float dt) { return p.y -= dt, (p.left -= dt) > 0; }
+  static void draw(const Drop& p, Counted& vertex) { vertex = {7, p.y}; }
+
+  struct Current {
+    void spawn(const Drop& newborn) { all.push_front(newborn); }
+    void update(float dt) {
+      const float speed = Fault == Slip::slower           ? 0.9F
+                          : Fault == Slip::other_rounding ? 1.00001F
+                                                          : 1;
+      for (Drop& p : all) p.y -= speed * dt, p.left -= dt;
+      all.remove_if([](Drop p) { return p.left <= (Fault == Slip::lives_longer ? -0.2F : 0); });
+    }
+    std::size_t draw(std::span<Counted> vertices) const {
+      std::size_t count = 0;
+      for (const Drop& p : all) {
+        if (count < vertices.size()) vertices[count++] = {7, p.y};
+      }
+      return count;
+    }
+    std::size_t size() const { return all.size(); }
+
+    std::list<Drop> all;
+  };
+};
+
 template <class P>
 using WalkingEmitters = particlebench::SoaEmitters<P, const Walks::Emitter*>;
 
@@ -160,3 +199,6 @@ PARTICLEBENCH_MODEL(awkward::Model<Way::multiplies>, "multiplies");
 PARTICLEBENCH_MODEL(awkward::Model<Way::crashes>, "crashes");
 PARTICLEBENCH_MODEL(awkward::Model<Way::counts_its_calls>, "counts-its-calls");
 PARTICLEBENCH_MODEL(awkward::Model<Way::seeds_itself>, "seeds-itself");
+PARTICLEBENCH_MODEL(awkward::Ported<awkward::Slip::other_rounding>, "ported");
+PARTICLEBENCH_MODEL(awkward::Ported<awkward::Slip::slower>, "ported-slower");
+PARTICLEBENCH_MODEL(awkward::Ported<awkward::Slip::lives_longer>, "ported-lives-longer");

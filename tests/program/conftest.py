@@ -95,3 +95,8 @@ def bench(tmp_path):
 @pytest.fixture
 def faulty(tmp_path):
     return Program("particlebench-faulty", tmp_path)
+
+
+@pytest.fixture
+def awkward(tmp_path):
+    return Program("particlebench-awkward", tmp_path)

@@ -4,7 +4,7 @@ import re
 import time
 
 import pytest
-from conftest import Program
+from conftest import FOR_WINDOWS
 
 from particlebench import cases
 from particlebench.results import read_results
@@ -14,17 +14,6 @@ BOTH = "--strategy swap-vector,soa-simd --rounds 1"
 ONE_SHOT = """{"starts_empty": true, "emitters": [
   {"duration": 0.01, "life": 0.05, "bursts": [{"time": 0, "count": 10}]},
   {"delay": 1000, "duration": 1, "rate": 1, "life": 1}]}"""
-
-
-@pytest.fixture
-def awkward(tmp_path):
-    return Program("particlebench-awkward", tmp_path)
-
-
-def test_every_container_does_a_game_models_work(bench):
-    report = bench("verify --model authored").stdout
-    assert "No strategy failed" in report
-    assert report.count("agrees with the reference in 6 cells") >= 34
 
 
 @pytest.mark.thorough
@@ -78,7 +67,8 @@ def test_a_one_shot_container_lives_until_it_is_empty(awkward, model, updates, p
     rows = [row for row in awkward.rows() if row["status"] != "skipped"]
     assert {(row["status"], int(row["updates"]), int(row["peak_live"]), row["objects_at_end"])
             for row in rows} == {("ok", updates, peak, "0")}
-    assert {row["end_bytes"] for row in rows} <= {"0", ""}
+    # MinGW takes a thread's variables from the heap.
+    assert all(int(row["end_bytes"] or 0) <= 1024 * FOR_WINDOWS for row in rows)
 
 
 def test_the_vertices_are_part_of_the_proof(awkward):

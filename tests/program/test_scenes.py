@@ -4,17 +4,11 @@ import json
 import re
 
 import pytest
-from conftest import Program
 
 from particlebench import cases
 from particlebench.results import read_results
 
 SMALL = "--live 40 --instances 20 --dt 0.1 --loops 60 --rounds 1"
-
-
-@pytest.fixture
-def awkward(tmp_path):
-    return Program("particlebench-awkward", tmp_path)
 
 
 def test_a_pause_saves_its_share_of_the_updates_and_hiding_saves_none(bench):

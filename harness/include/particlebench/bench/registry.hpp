@@ -34,12 +34,16 @@ struct UserStrategy {
 
 struct UserModel {
   const char* name;
+  const char* type;
   const char* summary;
   std::size_t particle_bytes;
   std::size_t particle_alignment;
   bool draws;
   bool sorts;
   bool has_emitters;
+  bool has_current;
+  bool has_children;
+  bool is_promised_pure;
   const char* simd_advice;  // empty if its kernel and draw take packs
 };
 

@@ -77,6 +77,21 @@ struct Drawn {
   std::uint64_t out_of_order = 0;
 };
 
+// Each array has an entry for each four bytes of a vertex.
+struct VertexLayout {
+  std::size_t bytes = 0;
+  const std::uint32_t* values = nullptr;  // the bits that are no padding or pointer
+  const std::uint32_t* floats = nullptr;  // all ones for a float
+  const std::size_t* fields = nullptr;    // its place among the names, or past them
+  const char* names = "";                 // with commas between them
+};
+
+struct Vertices {
+  const void* first = nullptr;
+  std::size_t count = 0;
+  VertexLayout layout;
+};
+
 class Simulation {
  public:
   virtual ~Simulation() = default;
@@ -104,6 +119,9 @@ class Simulation {
 
   // Adds the vertices of the step that has just been played.
   virtual void take_drawn(const Step& step, Drawn& drawn) = 0;
+
+  // The same vertices themselves, of a model that is not sorted.
+  virtual Vertices take_vertices() = 0;
 
   // Reads what a kernel reads, to bring it back into the caches after another worker's turn.
   virtual void touch() const = 0;

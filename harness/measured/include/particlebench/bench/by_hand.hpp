@@ -7,8 +7,8 @@
 #include <memory>
 #include <span>
 
+#include "particlebench/bench/own_loop.hpp"
 #include "particlebench/bench/sprites.hpp"
-#include "particlebench/concepts.hpp"
 
 namespace particlebench::bench::sprite {
 
@@ -31,32 +31,21 @@ struct Lines {
   std::size_t count = 0;
 };
 
-// It has the members that the harness calls, and takes only the numbers from a kernel.
+// It has the members of a model's Current, for both models.
 class ByHand {
  public:
-  using value_type = Sprite;
-  static constexpr Traits traits{};
-
-  bool spawn(const Sprite& sprite);
+  void spawn(const Sprite& sprite);
   std::size_t size() const { return size_; }
 
-  void update(auto kernel) {
-    if constexpr (requires { kernel.emitter->effect; }) {
-      step(kernel.emitter->origin, kernel.emitter->effect->lines, kernel.dt);
-    } else if constexpr (requires { kernel.dt; }) {
-      step_fire(kernel.dt);
-    }
+  void update(const auto& emitter, float dt) { step(emitter.origin, emitter.effect->lines, dt); }
+  void update(float dt);
+
+  std::size_t draw(const auto& /*emitter*/, std::span<Corner> vertices) const {
+    return draw(vertices);
   }
+  std::size_t draw(std::span<Corner> vertices) const;
 
-  std::size_t draw(auto /*draw*/, std::span<Corner> vertices) const { return draw_all(vertices); }
-
-  std::size_t update_and_draw(auto kernel, auto /*draw*/, std::span<Corner> vertices,
-                              auto /*on_death*/) {
-    update(kernel);
-    return draw_all(vertices);
-  }
-
-  void for_each(auto visit) const {
+  void show_particles(auto visit) const {
     for (std::size_t i = 0; i < size_; ++i) visit(sprite_at(i));
   }
 
@@ -66,9 +55,7 @@ class ByHand {
   };
 
   void step(Vec3 origin, const Curves<Lines>& curves, float dt);
-  void step_fire(float dt);
   void step_with(Vec3 origin, const Curves<Lines>& curves, float dt);
-  std::size_t draw_all(std::span<Corner> vertices) const;
   Sprite sprite_at(std::size_t index) const;
   void grow();
 

@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "particlebench/bench/model_rules.hpp"
+#include "particlebench/bench/own_loop.hpp"
 #include "particlebench/bench/register.hpp"
 
 namespace particlebench::bench {
@@ -68,17 +69,59 @@ constexpr bool check_model() {
   }
 }
 
+// The arguments that come first are the emitter, if the model has one.
+template <class M, class... Emitter>
+constexpr bool check_current() {
+  using Current = typename M::Current;
+  constexpr bool constructible = std::is_default_constructible_v<Current>;
+  static_assert(constructible, "Current needs a constructor that takes nothing");
+  constexpr bool spawns =
+      requires(Current& current, const typename M::Particle& p) { current.spawn(p); };
+  static_assert(spawns, "Current needs: void spawn(const Particle& newborn)");
+  constexpr bool updates =
+      requires(Current& current, const Emitter&... emitter) { current.update(emitter..., 1.0F); };
+  static_assert(updates,
+                "Current needs: void update(float dt). With an Emitter: update(const Emitter& "
+                "emitter, float dt)");
+  constexpr bool counts = requires(const Current& current) { current.size() + 0U; };
+  static_assert(counts, "Current needs: std::size_t size() const");
+  constexpr bool draws =
+      !ModelDraws<M> || requires(const Current& current, const Emitter&... emitter,
+                                 std::span<typename VertexOf<M>::type> vertices) {
+        current.draw(emitter..., vertices) + 0U;
+      };
+  static_assert(draws,
+                "Current needs: std::size_t draw(std::span<Vertex> vertices) const. With an "
+                "Emitter, that comes first");
+  return constructible && spawns && updates && counts && draws;
+}
+
+template <class M>
+constexpr bool has_current() {
+  if constexpr (!requires { typename M::Current; }) {
+    return false;
+  } else if constexpr (NamesEmitter<M>) {
+    return check_current<M, typename M::Emitter>();
+  } else {
+    return check_current<M>();
+  }
+}
+
 template <class M>
 inline const char* registered_name = "";
 
 template <class M>
-bool register_model(const char* name, const char* summary) {
+bool register_model(const char* name, const char* type, const char* summary) {
   if constexpr (check_model<M>()) {
     using P = typename M::Particle;
     using Rules = ModelRules<M>;
-    register_user_model({name, summary, sizeof(P), alignof(P), Rules::draws, ModelSorts<M>,
-                         Rules::has_emitters, Rules::simd_advice});
+    register_user_model({name, type, summary, sizeof(P), alignof(P), Rules::draws, ModelSorts<M>,
+                         Rules::has_emitters, has_current<M>(), Rules::has_children,
+                         PromisesPurity<M>, Rules::simd_advice});
     add_asked_containers<Rules>(registered_name<M> = name);
+    if constexpr (has_current<M>())
+      register_case(name, "current",
+                    new_simulation<OwnLoop<typename M::Current, P>, Rules, UserContainer>);
   }
   return true;
 }
@@ -94,7 +137,7 @@ bool register_pair(const char* container) {
 
 #define PARTICLEBENCH_MODEL(TYPE, NAME) \
   PARTICLEBENCH_FLAG_(__LINE__) =       \
-      ::particlebench::bench::register_model<TYPE>(NAME, "Yours, in " __FILE__)
+      ::particlebench::bench::register_model<TYPE>(NAME, #TYPE, "Yours, in " __FILE__)
 
 // After PARTICLEBENCH_MODEL: also runs it in the container that is registered as NAME.
 #define PARTICLEBENCH_MODEL_IN(TYPE, CONTAINER, NAME) \

@@ -92,6 +92,7 @@ class ModelRules {
   static VertexKind vertex_kind() {
     VertexKind kind{sizeof(Vertex), alignof(Vertex),
                     [](const void* vertex) { return hash(*static_cast<const Vertex*>(vertex)); }};
+    kind.layout = layout_of<Vertex>;
     if constexpr (ModelSorts<M>) {
       kind.depth = [](const void* vertex) { return Depth{}(*static_cast<const Vertex*>(vertex)); };
       kind.sort = [](Sorter& sorter, const void* vertices, std::size_t count, void* sorted) {

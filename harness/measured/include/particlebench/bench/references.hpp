@@ -133,7 +133,7 @@ template <class Rules>
 class BytesOnlySimulation final : public ModelStage<Rules> {
   using ModelStage<Rules>::setup_;
   static constexpr std::size_t particle_bytes = sizeof(typename Rules::Particle);
-  static constexpr std::size_t line = sizeof(detail::CacheLine);
+  static constexpr std::size_t line = 64;
 
  public:
   explicit BytesOnlySimulation(const SimulationSetup& setup)

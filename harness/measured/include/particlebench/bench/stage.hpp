@@ -51,6 +51,7 @@ struct VertexKind {
   // Both are null for a model that gives no depth.
   float (*depth)(const void* vertex) = nullptr;
   void (*sort)(Sorter& sorter, const void* vertices, std::size_t count, void* sorted) = nullptr;
+  VertexLayout (*layout)() = nullptr;  // only for a model
 };
 
 // One frame's vertices, container after container. A run is what one step draws.
@@ -91,6 +92,7 @@ class Stage : public Simulation {
   // Hands each stretch of like steps to `advance` or `rest`, and sorts what they draw.
   void play(std::span<const Step> steps, const Particle* spawns) override;
   void take_drawn(const Step& step, Drawn& drawn) override;
+  Vertices take_vertices() override;
   Losses losses() const override;
 
  protected:

@@ -12,6 +12,7 @@
 
 #include "particlebench/bench/checksum.hpp"
 #include "particlebench/bench/measuring.hpp"
+#include "particlebench/bench/simulation.hpp"
 #include "particlebench/fields.hpp"
 
 namespace particlebench::bench {
@@ -108,6 +109,9 @@ class ValueHash {
     return hash_particle(words);
   }
 
+  const std::uint32_t* values() const { return values_.data(); }
+  const std::uint32_t* floats() const { return floats_.data(); }
+
  private:
   using Words = std::array<std::uint32_t, (sizeof(T) + 3) / 4>;
 
@@ -125,5 +129,22 @@ class ValueHash {
   Words values_;
   Words floats_;
 };
+
+template <class T>
+VertexLayout layout_of() {
+  static const ValueHash<T> masks;
+  static std::array<std::size_t, (sizeof(T) + 3) / 4> fields;
+  fields.fill(SIZE_MAX);
+  VertexLayout layout{sizeof(T), masks.values(), masks.floats(), fields.data()};
+  if constexpr (detail::HasFieldList<T>) {
+    layout.names = ParticlebenchFields<T>::names;
+    ParticlebenchFields<T>::List::each(
+        []<class Field>(std::type_identity<Field>, std::size_t offset, std::size_t place) {
+          for (std::size_t byte = offset; byte < offset + sizeof(Field); ++byte)
+            fields[byte / 4] = place;
+        });
+  }
+  return layout;
+}
 
 }  // namespace particlebench::bench
