@@ -20,20 +20,26 @@ using Classes = std::vector<std::uint16_t>;
 
 constexpr const char* tuned_case = "/size-class-tuned";
 
-Classes powers_of_two(std::size_t largest) {
+Classes powers_of_two(std::size_t largest, std::size_t alignment) {
   Classes classes;
-  for (std::size_t size = size_step; size <= std::bit_ceil(largest); size *= 2)
+  for (std::size_t size = alignment; size <= std::bit_ceil(largest); size *= 2)
     classes.push_back(static_cast<std::uint16_t>(size));
   return classes;
 }
 
-Classes evenly_spaced(std::size_t largest, std::size_t count) {
+Classes evenly_spaced(std::size_t largest, std::size_t count, std::size_t alignment) {
   Classes classes;
   for (std::size_t i = 1; i <= count; ++i) {
     classes.push_back(
-        static_cast<std::uint16_t>(detail::align_up((largest * i + count - 1) / count, size_step)));
+        static_cast<std::uint16_t>(detail::align_up((largest * i + count - 1) / count, alignment)));
   }
   classes.erase(std::unique(classes.begin(), classes.end()), classes.end());
+  return classes;
+}
+
+Classes usable_defaults(std::size_t alignment) {
+  Classes classes(default_size_classes.begin(), default_size_classes.end());
+  std::erase_if(classes, [&](std::size_t size) { return size % alignment != 0; });
   return classes;
 }
 
@@ -63,11 +69,11 @@ std::uint64_t replayed_peak_bytes(const Cell& cell, const Classes& classes) {
   const std::unique_ptr<OpStream> stream = make_op_stream(cell, 0);
   std::vector<void*> slots(stream->slots());
   std::vector<AllocatorOp> ops;
-  for (std::uint64_t frame = 0; frame < cell.loops; ++frame) {
+  for (std::uint64_t frame = 0; frame < cell.warmup + cell.loops; ++frame) {
     ops.clear();
     stream->append_frame(ops);
     std::erase_if(ops, [](AllocatorOp op) { return op.bytes > SizeClassTable::max_block_bytes; });
-    allocator->play(ops, slots.data());
+    allocator->play(ops, slots.data(), cell.alignment);
   }
   return counter.peak * detail::SizeClassPages::page_bytes;
 }
@@ -92,7 +98,7 @@ int tune_command(const CommandLine& line) {
       line.classes.empty() ? default_tuned_classes
                            : parse_count("classes", line.classes, 1, SizeClassTable::max_classes);
   const Sweep sweep = make_sweep(Command::alloc, line.sweep);
-  const std::shared_ptr<const CompiledTrace> trace = compile_trace(sweep.trace);
+  const std::shared_ptr<const CompiledTrace> trace = compile_trace(sweep.trace, sweep.frames);
   const Cell cell = allocator_cells(sweep, trace.get()).front().cell;
   const SizeProfile profile = profile_sizes(cell);
   if (profile.small_sizes.empty())
@@ -111,16 +117,22 @@ int tune_command(const CommandLine& line) {
       {"//", "table", "classes", "predicted", "tuning saves", "replayed peak", "tuning saves"},
       {"//", "tuned", std::to_string(tuned.size()), with_commas(predicted(tuned)), "",
        with_commas(tuned_peak)}};
-  for (const auto& [name, classes] : {std::pair{"powers of two", powers_of_two(largest)},
-                                      {"evenly spaced", evenly_spaced(largest, most)}}) {
+  const Classes defaults = usable_defaults(cell.alignment);
+  for (const auto& [name, classes] :
+       {std::pair{"the default", defaults},
+        {"powers of two", powers_of_two(largest, cell.alignment)},
+        {"evenly spaced", evenly_spaced(largest, most, cell.alignment)}}) {
     const std::uint64_t peak = replayed_peak_bytes(cell, classes);
     rows.push_back({"//", name, std::to_string(classes.size()), with_commas(predicted(classes)),
                     difference(predicted(classes), predicted(tuned)), with_commas(peak),
                     difference(peak, tuned_peak)});
   }
   print_as_cpp(tuned);
-  std::cout << "\n// Bytes in pages, for the trace's blocks of up to 1,024 bytes:\n";
+  std::cout << "\n// Bytes in pages, for the trace's blocks of up to 1,024 bytes, aligned to "
+            << cell.alignment << ":\n";
   print_table(std::cout, rows, "llrrrrr");
+  if (replayed_peak_bytes(cell, defaults) <= tuned_peak)
+    std::cout << "// The default table holds no more. Keep it, or allow more --classes.\n";
   return exit_ok;
 }
 

@@ -19,6 +19,7 @@ using Axes = std::map<std::string, std::string>;
 std::vector<Axes> checks_for(Command command, const SweepFlags& given) {
   if (command == Command::alloc) {
     return {{{"pattern", "bulk,churn,mixed"}, {"count", "3000"}, {"loops", "50"}},
+            {{"pattern", "engine"}, {"count", "200"}, {"loops", "2"}, {"alignment", "16"}},
             {{"threads", "2"}, {"loops", "50"}}};
   }
   std::vector<std::string> every_model;

@@ -12,7 +12,16 @@
 namespace particlebench::bench {
 
 enum class Command : std::uint8_t { run, alloc };
-enum class Pattern : std::uint8_t { bulk, churn, mixed, levels, producer_consumer, frame, trace };
+enum class Pattern : std::uint8_t {
+  bulk,
+  churn,
+  mixed,
+  levels,
+  producer_consumer,
+  frame,
+  engine,
+  trace
+};
 
 // In the order of KernelKind.
 inline constexpr std::array<std::string_view, 4> kernel_names{"euler", "collide", "full", "fixed"};
@@ -50,6 +59,7 @@ struct Cell {
 
   Pattern pattern = Pattern::bulk;
   std::uint64_t count = 0;  // 0 where --count does not apply
+  std::uint64_t alignment = 0;
   std::string compiled_trace;
 
   std::size_t containers() const { return instances * workload.emitters.size(); }

@@ -173,6 +173,7 @@ std::optional<CommandLine> parse_command_line(int argc, char** argv) {
                 Command::alloc, line);
   CLI::App& tune = *app.add_subcommand("tune", "Fit a table of size classes to a trace");
   add_only(tune, "trace", line.sweep, true);
+  for (const char* key : {"frames", "alignment"}) add_only(tune, key, line.sweep);
   tune.add_option("--classes", line.classes, "The most classes in the table; default: 16")
       ->type_name("N");
   CLI::App& list =

@@ -187,6 +187,19 @@ void read_particle_axes(const Settings& settings, Sweep& sweep) {
   });
 }
 
+FrameRange parse_frames(const std::string& text) {
+  const Texts ends = split(text, '-');
+  if (std::ranges::count(text, '-') != 1 || text == "-")
+    throw UsageError("frames must be FIRST-LAST, FIRST- or -LAST, such as 120-600, not " +
+                     in_quotes(text));
+  FrameRange range;
+  if (!text.starts_with('-'))
+    range.first = parse_count("the first frame", ends.front(), 0, FrameRange::end);
+  if (!text.ends_with('-'))
+    range.last = parse_count("the last frame", ends.back(), range.first, FrameRange::end);
+  return range;
+}
+
 void read_allocator_axes(const Settings& settings, Sweep& sweep) {
   Texts names;
   for (const PatternInfo& info : allocation_patterns()) names.emplace_back(info.name);
@@ -194,7 +207,16 @@ void read_allocator_axes(const Settings& settings, Sweep& sweep) {
     return static_cast<Pattern>(parse_choice("pattern", item, names));
   });
   sweep.counts = counts(settings, "count", limits::live);
-  if (!settings.values.contains("trace")) return;
+  const bool has_trace = settings.values.contains("trace");
+  const bool as_malloc =
+      parse_choice("alignment", text(settings, "alignment", has_trace ? "16" : "8"), {"8", "16"}) ==
+      1;
+  sweep.alignment = as_malloc ? malloc_alignment : pointer_alignment;
+  if (settings.values.contains("frames")) {
+    if (!has_trace) throw UsageError("frames chooses a part of a --trace; a pattern has --loops");
+    sweep.frames = parse_frames(text(settings, "frames", ""));
+  }
+  if (!has_trace) return;
   sweep.trace = text(settings, "trace", "");
   if (sweep.trace.empty()) throw UsageError("trace needs a file's name");
   if (sweep.trace.ends_with(".zst") || sweep.trace.ends_with(".gz")) {

@@ -9,6 +9,7 @@
 
 #include "core/cell.hpp"
 #include "options/build_choice.hpp"
+#include "workload/trace.hpp"
 
 namespace particlebench::bench {
 
@@ -61,6 +62,8 @@ struct Sweep {
 
   std::vector<Pattern> patterns;
   std::string trace;
+  FrameRange frames;
+  std::uint64_t alignment = 0;
   std::vector<std::uint64_t> counts;
 
   std::vector<std::string> needs;

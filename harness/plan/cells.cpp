@@ -180,8 +180,8 @@ std::vector<std::uint64_t> threads_for(const Sweep& sweep, const PatternInfo& in
 
 std::vector<Pattern> patterns_of(const Sweep& sweep) {
   if (sweep.threads.empty())
-    return given_or(sweep.patterns, {Pattern::bulk, Pattern::churn, Pattern::mixed, Pattern::levels,
-                                     Pattern::frame});
+    return given_or(sweep.patterns, {Pattern::engine, Pattern::bulk, Pattern::churn, Pattern::mixed,
+                                     Pattern::levels, Pattern::frame});
   return given_or(sweep.patterns, {Pattern::mixed, Pattern::producer_consumer});
 }
 
@@ -230,16 +230,17 @@ std::vector<PlannedCell> particle_cells(const Sweep& sweep) {
 }
 
 std::vector<PlannedCell> allocator_cells(const Sweep& sweep, const CompiledTrace* trace) {
-  const Cell first{.command = Command::alloc, .seed = sweep.seed};
+  const Cell first{.command = Command::alloc, .seed = sweep.seed, .alignment = sweep.alignment};
   if (trace != nullptr) {
     Cell cell = first;
     cell.pattern = Pattern::trace;
-    cell.workload.name = as_path(sweep.trace).filename().string();
+    cell.workload.name = as_path(sweep.trace).filename().string() + sweep.frames.words();
     cell.compiled_trace = trace->file.path();
     const double ops_per_frame =
         static_cast<double>(trace->operations) / static_cast<double>(trace->frames);
-    PlannedCell planned = plan_allocator_cell(
-        cell, {0, trace->frames, ops_per_frame, static_cast<double>(trace->peak_bytes)});
+    PlannedCell planned =
+        plan_allocator_cell(cell, {trace->untimed_frames, trace->frames, ops_per_frame,
+                                   static_cast<double>(trace->peak_bytes)});
     if (const std::optional<std::uint64_t> frame = trace->first_outlived_frame)
       planned.outlives_frames =
           "a block outlives frame " + std::to_string(*frame) + " of the trace";

@@ -201,7 +201,7 @@ double Plan::estimated_seconds() const {
 
 Plan make_plan(const Sweep& sweep) {
   Plan plan;
-  if (!sweep.trace.empty()) plan.trace = compile_trace(sweep.trace);
+  if (!sweep.trace.empty()) plan.trace = compile_trace(sweep.trace, sweep.frames);
   std::vector<PlannedCell> cells = cells_of(sweep, plan.trace.get());
   const double available = 0.9 * static_cast<double>(os::available_memory());
   for (std::size_t index = sweep.shard - 1; index < cells.size(); index += sweep.shards) {

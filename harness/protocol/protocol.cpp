@@ -38,7 +38,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, name, emitters, starts_empty)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cell, command, workload, seed, warmup, loops, threads, model, dt,
                                    live, particle_bytes, kernel, instances, aged_heap,
                                    displaced_bytes, render, sort, paused, hidden, pattern, count,
-                                   compiled_trace)
+                                   alignment, compiled_trace)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StrategyName, label, name, parameter, malloc)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Demand, capacity, mean_live, peak_held, one_size, largest_bytes,
                                    tuned_classes, peak_bytes, may_lose_packs)

@@ -32,6 +32,7 @@ static std::vector<std::string> setting_parts(const Record& record) {
   };
   add(record.live, 0, " live");
   add(record.count, 0, " blocks");
+  add(record.alignment, 8, "-byte alignment");
   if (record.instances > 1U) add(record.emitters, 1, " emitters");
   if (record.model == basic_model) {
     add(record.particle_bytes, core_particle_bytes, " bytes");

@@ -20,7 +20,8 @@ inline constexpr std::string_view without_packs_note = "not all in SIMD: ";
   X(Text, strategy) X(Text, workload) X(Text, model) X(Real, dt) X(Count, loops) X(Count, live)    \
   X(Count, instances) X(Count, particle_bytes) X(Text, kernel) X(Text, heap) X(Text, cache)        \
   X(Count, render) X(Count, sort) X(Real, paused) X(Real, hidden) X(Count, threads)                \
-  X(Text, pattern) X(Count, count) X(Text, status) X(Real, seconds) X(Real, ns_per_update)         \
+  X(Text, pattern) X(Count, count) X(Count, alignment) X(Text, status) X(Real, seconds)            \
+  X(Real, ns_per_update)                                                                           \
   X(Real, ns_per_op) X(Real, ratio) X(Real, ratio_low) X(Real, ratio_high) X(Text, baseline)       \
   X(Count, winner) X(Count, settled) X(Count, schema) X(Text, label) X(Text, machine)              \
   X(Text, compiler) X(Text, flags) X(Text, simd) X(Text, build) X(Text, command) X(Count, cell)    \

@@ -38,6 +38,7 @@ void describe_cell(const Cell& cell, Record& record) {
     record.command = "alloc";
     record.pattern = cell.pattern == Pattern::trace ? "trace" : cell.workload.name;
     record.count = unless_zero(cell.count);
+    record.alignment = cell.alignment;
     return;
   }
   record.command = "run";

@@ -16,7 +16,9 @@ namespace {
 // One thread's share of the work.
 struct Lane {
   Lane(const Cell& cell, std::size_t thread, std::size_t owner)
-      : stream(make_op_stream(cell, thread)), slots(stream->slots()), checker(owner) {}
+      : stream(make_op_stream(cell, thread)),
+        slots(stream->slots()),
+        checker(owner, cell.alignment) {}
 
   std::span<const AllocatorOp> frames(std::size_t first, std::size_t count) const {
     return {ops.data() + frame_starts[first], frame_starts[first + count] - frame_starts[first]};
@@ -59,7 +61,7 @@ class AllocatorSubject final : public Subject {
     const MakeDriver make = makers_for(case_name(*cell_, entry_->name)).driver;
     account_.charge(false, [&] {
       driver_.reset(make({job.strategy.parameter, job.demand.largest_bytes,
-                          job.demand.tuned_classes, job.demand.peak_bytes}));
+                          job.demand.tuned_classes, job.demand.peak_bytes, cell_->alignment}));
     });
   }
 
@@ -127,7 +129,8 @@ class AllocatorSubject final : public Subject {
 
  private:
   void execute(Lane& lane, std::span<const AllocatorOp> ops, void** slots) {
-    proving_ ? lane.checker.play(*driver_, ops, slots) : driver_->play(ops, slots);
+    proving_ ? lane.checker.play(*driver_, ops, slots)
+             : driver_->play(ops, slots, cell_->alignment);
   }
 
   void play_lane(std::size_t thread) {

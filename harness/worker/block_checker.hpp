@@ -15,12 +15,12 @@ namespace particlebench::bench {
 class BlockChecker {
  public:
   // `owner` tells apart the threads that have slots of their own.
-  explicit BlockChecker(std::uint64_t owner) : owner_(owner) {}
+  BlockChecker(std::uint64_t owner, std::size_t alignment) : owner_(owner), alignment_(alignment) {}
 
   void play(AllocatorDriver& driver, std::span<const AllocatorOp> ops, void** slots) {
     for (const AllocatorOp& op : ops) {
       if (op.is_free) read_back(op, slots[op.slot]);
-      driver.play({&op, 1}, slots);
+      driver.play({&op, 1}, slots, alignment_);
       if (!op.is_free) fill(op, slots[op.slot]);
     }
   }
@@ -51,8 +51,9 @@ class BlockChecker {
   }
 
   void fill(AllocatorOp op, void* block) {
-    if (reinterpret_cast<std::uintptr_t>(block) % request_alignment != 0)
-      fault_ = "a block is misaligned";
+    // A malloc may align a block less if nothing that needs more would fit it.
+    const std::size_t needed = op.bytes < alignment_ ? pointer_alignment : alignment_;
+    if (reinterpret_cast<std::uintptr_t>(block) % needed != 0) fault_ = "a block is misaligned";
     const std::uint64_t word = word_for(op);
     for_each_word(op, [&](std::size_t offset, std::size_t bytes) {
       std::memcpy(static_cast<char*>(block) + offset, &word, bytes);
@@ -60,6 +61,7 @@ class BlockChecker {
   }
 
   std::uint64_t owner_;
+  std::size_t alignment_;
   std::uint64_t checksum_ = 0;
   const char* fault_ = nullptr;
 };

@@ -17,6 +17,13 @@ constexpr auto mixed_sizes = std::to_array<std::uint32_t>(
     {16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320});
 constexpr double mean_mixed_bytes = 116;
 
+// Each doubling is equally likely. That fits the mean and the spread of the logarithms of the sizes
+// that LOVE 11.4 asked for while it played a particle scene, and both have 58% over 1 KiB.
+constexpr std::uint32_t smallest_engine_bytes = 23;
+constexpr std::uint32_t engine_doublings = 13;
+constexpr double mean_engine_bytes =
+    1.5 * (smallest_engine_bytes << engine_doublings) / engine_doublings;
+
 constexpr auto patterns = std::to_array<PatternInfo>({
     {Pattern::bulk, "bulk", "Allocate --count blocks of 64 bytes, free them all, and again", 50000},
     {Pattern::churn, "churn",
@@ -29,6 +36,8 @@ constexpr auto patterns = std::to_array<PatternInfo>({
      "In pairs of --threads, one allocates mixed sizes and the other frees", 0},
     {Pattern::frame, "frame",
      "--count temporaries of mixed sizes, which all die at the frame's end", 512},
+    {Pattern::engine, "engine", "As churn, over a game engine's sizes, from 23 bytes to 184 KiB",
+     1000},
 });
 
 // The masks only tell the compiler that the values fit their bit fields.
@@ -65,14 +74,14 @@ class Bulk final : public OpStream {
 class Churn final : public OpStream {
  public:
   Churn(const Cell& cell, std::size_t thread)
-      : random_(cell.seed, thread), mixed_(cell.pattern == Pattern::mixed), sizes_(cell.count) {}
+      : random_(cell.seed, thread), pattern_(cell.pattern), sizes_(cell.count) {}
 
   void append_frame(std::vector<AllocatorOp>& ops) override {
     for (const std::size_t end = ops.size() + frame_ops; ops.size() < end;) {
       const bool filling = filled_ < sizes_.size();
       const std::size_t slot = filling ? filled_++ : random_.below(sizes_.size());
       if (!filling) ops.push_back(release(slot, sizes_[slot]));
-      sizes_[slot] = mixed_ ? mixed_sizes[random_.below(mixed_sizes.size())] : one_size_bytes;
+      sizes_[slot] = draw_size();
       ops.push_back(allocation(slot, sizes_[slot]));
     }
   }
@@ -80,8 +89,15 @@ class Churn final : public OpStream {
   std::size_t slots() const override { return sizes_.size(); }
 
  private:
+  std::uint32_t draw_size() {
+    if (pattern_ == Pattern::churn) return one_size_bytes;
+    if (pattern_ == Pattern::mixed) return mixed_sizes[random_.below(mixed_sizes.size())];
+    const std::uint32_t lowest = smallest_engine_bytes << random_.below(engine_doublings);
+    return lowest + random_.below(lowest);
+  }
+
   Random random_;
-  bool mixed_;
+  Pattern pattern_;
   std::vector<std::uint32_t> sizes_;
   std::size_t filled_ = 0;
 };
@@ -223,6 +239,10 @@ PatternShape pattern_shape(const Cell& cell) {
     case Pattern::frame:
       return {4, std::max<std::uint64_t>(16, 500 * frame_ops / (2 * cell.count)),
               2 * static_cast<double>(cell.count), blocks * mean_mixed_bytes};
+    case Pattern::engine:
+      // Only a block's first byte is written, so pages go on being touched for the first time long
+      // after the slots are full. Fewer frames are timed, since the proof fills every byte.
+      return {frames_for(150 * cell.count), 100, frame_ops, blocks * mean_engine_bytes};
     default:
       // The warm-up fills the slots and then replaces each block about twice.
       return {frames_for(5 * cell.count), 500, frame_ops, blocks * mean_mixed_bytes};

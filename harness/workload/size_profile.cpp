@@ -20,12 +20,14 @@ struct Peak {
 
 class Profiler {
  public:
+  explicit Profiler(std::size_t alignment) : alignment_(alignment) {}
+
   void play(AllocatorOp op, Peak& phase) {
     profile_.smallest_bytes = std::min<std::uint64_t>(profile_.smallest_bytes, op.bytes);
     profile_.largest_bytes = std::max<std::uint64_t>(profile_.largest_bytes, op.bytes);
     blocks_ = op.is_free ? blocks_ - 1 : blocks_ + 1;
     profile_.peak_blocks = std::max(profile_.peak_blocks, blocks_);
-    const std::size_t steps = (op.bytes + size_step - 1) / size_step;
+    const std::size_t steps = detail::align_up(op.bytes, alignment_) / size_step;
     bytes_ = op.is_free ? bytes_ - steps * size_step : bytes_ + steps * size_step;
     profile_.peak_bytes = std::max(profile_.peak_bytes, bytes_);
     if (op.bytes > SizeClassTable::max_block_bytes) return;
@@ -59,6 +61,7 @@ class Profiler {
   }
 
  private:
+  std::size_t alignment_;
   SizeProfile profile_{.smallest_bytes = std::numeric_limits<std::uint64_t>::max()};
   std::array<bool, SizeCounts().size()> seen_{};
   Peak now_;
@@ -93,7 +96,7 @@ Cost class_cost(const SizeProfile& profile, std::size_t below, std::size_t size)
 SizeProfile profile_sizes(const Cell& cell) {
   const std::unique_ptr<OpStream> stream = make_op_stream(cell, 0);
   const std::uint64_t frames = cell.warmup + cell.loops;
-  Profiler profiler;
+  Profiler profiler(cell.alignment);
   std::vector<Peak> peaks(phases);
   std::vector<AllocatorOp> ops;
   for (std::uint64_t frame = 0; frame < frames; ++frame) {

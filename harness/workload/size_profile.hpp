@@ -20,11 +20,11 @@ using SizeCounts = std::array<std::uint64_t, SizeClassTable::max_block_bytes / s
 struct SizeProfile {
   // The high-water mark of small blocks, and those of other phases that come near it.
   std::vector<SizeCounts> peaks;
-  std::vector<std::uint16_t> small_sizes;  // all that occur, rounded up to a step, rising
+  std::vector<std::uint16_t> small_sizes;  // all that occur, rounded up to the alignment, rising
   std::uint64_t smallest_bytes = 0;
   std::uint64_t largest_bytes = 0;
   std::uint64_t peak_blocks = 0;
-  std::uint64_t peak_bytes = 0;  // with each block rounded up to a step
+  std::uint64_t peak_bytes = 0;  // with each block rounded up to the alignment
 };
 
 // Plays the cell's first thread.

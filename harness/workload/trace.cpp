@@ -58,16 +58,23 @@ class Compiler {
   Compiler(std::string_view text, const std::string& source)
       : text_(text), rows_(open_rows(text, source)) {}
 
-  void run(CompiledTrace& trace) {
+  void run(FrameRange range, CompiledTrace& trace) {
     std::uint64_t frame = 0;
     std::size_t frame_ops = 0;
-    for (; rows_.next_row(); ++trace.operations) {
-      const std::uint64_t previous =
-          std::exchange(frame, whole_number(rows_, frame_column, "frame"));
-      if (frame < previous)
-        rows_.fail("frame " + std::to_string(frame) + " comes after frame " +
-                   std::to_string(previous));
-      if (frame != previous) note_frame_end(previous, trace);
+    while (rows_.next_row()) {
+      const std::uint64_t next = whole_number(rows_, frame_column, "frame");
+      if (next < frame)
+        rows_.fail("frame " + std::to_string(next) + " comes after frame " + std::to_string(frame));
+      const std::uint64_t previous = std::exchange(frame, next);
+      if (!first_in_file) first_in_file = frame;
+      last_in_file = frame;
+      if (frame < range.first) read_op(), frame_before_range_ = frame;
+      if (frame < range.first || frame > range.last) continue;
+      if (trace.operations++ == 0) {
+        allocate_live_blocks(trace);
+      } else if (frame != previous) {
+        note_frame_end(previous, trace);
+      }
       if (frame_ops == most_frame_ops || (frame != previous && frame_ops != 0)) {
         ops_.push_back(frame_end);
         frame_ops = 0;
@@ -77,14 +84,33 @@ class Compiler {
       trace.peak_bytes = std::max(trace.peak_bytes, live_bytes_);
       trace.hash = fold(fold(trace.hash, frame), std::bit_cast<std::uint64_t>(ops_.back()));
     }
-    note_frame_end(frame, trace);
+    note_frame_end(std::min(frame, range.last), trace);
     ops_.push_back(frame_end);
     ops_.front().bytes = slots_;
     trace.file = os::SharedFile(
         {reinterpret_cast<const char*>(ops_.data()), ops_.size() * sizeof(AllocatorOp)});
   }
 
+  std::optional<std::uint64_t> first_in_file;
+  std::uint64_t last_in_file = 0;
+
  private:
+  // In the order of their slots, since a hash map's order differs between libraries.
+  void allocate_live_blocks(CompiledTrace& trace) {
+    std::vector<AllocatorOp> blocks;
+    for (const auto& [id, op] : live_) blocks.push_back(op);
+    std::ranges::sort(blocks, {}, [](AllocatorOp op) -> std::uint32_t { return op.slot; });
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+      ops_.push_back(blocks[i]);
+      trace.hash = fold(trace.hash, std::bit_cast<std::uint64_t>(blocks[i]));
+      if ((i + 1) % most_frame_ops != 0 && i + 1 != blocks.size()) continue;
+      ops_.push_back(frame_end);
+      ++trace.untimed_frames;
+    }
+    trace.peak_bytes = live_bytes_;
+    if (!live_.empty()) trace.first_outlived_frame = frame_before_range_;
+  }
+
   void note_frame_end(std::uint64_t frame, CompiledTrace& trace) const {
     if (!live_.empty() && !trace.first_outlived_frame) trace.first_outlived_frame = frame;
   }
@@ -136,7 +162,9 @@ class Compiler {
          earlier.next_row() && earlier.line() < rows_.line();) {
       if (earlier.field(id_column) == id) last_seen = earlier.line();
     }
-    if (last_seen == 0) return "free of unknown id " + in_quotes(id);
+    if (last_seen == 0)
+      return "free of unknown id " + in_quotes(id) +
+             "; to replay a part, keep the file whole and use --frames";
     return "double free of id " + in_quotes(id) + ", already freed on line " +
            std::to_string(last_seen);
   }
@@ -148,6 +176,7 @@ class Compiler {
   std::vector<std::uint32_t> free_slots_;
   std::uint32_t slots_ = 0;
   std::uint64_t live_bytes_ = 0;
+  std::uint64_t frame_before_range_ = 0;
 };
 
 class TraceStream final : public OpStream {
@@ -172,11 +201,24 @@ class TraceStream final : public OpStream {
 
 }  // namespace
 
-std::shared_ptr<const CompiledTrace> compile_trace(const std::string& path) {
+std::string FrameRange::words() const {
+  if (first == 0 && last == end) return "";
+  return ", frames " + std::to_string(first) +
+         (last == end ? " on" : " to " + std::to_string(last));
+}
+
+std::shared_ptr<const CompiledTrace> compile_trace(const std::string& path, FrameRange range) {
   const std::string text = read_text_file(path, largest_trace);
   auto trace = std::make_shared<CompiledTrace>();
-  Compiler(text, printable(path)).run(*trace);
-  if (trace->operations == 0) throw UsageError(printable(path) + " has a header and no operations");
+  Compiler compiler(text, printable(path));
+  compiler.run(range, *trace);
+  if (!compiler.first_in_file)
+    throw UsageError(printable(path) + " has a header and no operations");
+  if (trace->operations == 0) {
+    throw UsageError(printable(path) + range.words() + ", has no operations; its frames run from " +
+                     std::to_string(*compiler.first_in_file) + " to " +
+                     std::to_string(compiler.last_in_file));
+  }
   return trace;
 }
 

@@ -12,7 +12,7 @@ COUNTS = """schema cell loops live particle_bytes instances render threads count
     memory_budget qualifies seed rounds l1d_bytes l2_bytes l3_bytes memory_bytes winner
     tied_with_winner tied_with_baseline tied_with_first_build settled best_rank
     unresolved_with_winner unresolved_with_baseline unresolved_with_first_build
-    trimmed_bytes sort emitters swap_vector_qualifies""".split()
+    trimmed_bytes alignment sort emitters swap_vector_qualifies""".split()
 
 REALS = """dt seconds ns_per_update ns_per_op ticks_per_allocation ratio ratio_low ratio_high
     swap_vector_ratio update_only_ratio build_ratio build_ratio_low build_ratio_high noise_floor
@@ -31,7 +31,7 @@ RUN_DEFAULTS: dict[str, str | float] = {
 
 # These identify a cell. The `cell` column does so only within one sweep.
 AXES = """command workload pattern model particle_bytes kernel instances heap cache render
-    sort paused hidden threads live count dt loops""".split()
+    sort paused hidden threads live count alignment dt loops""".split()
 
 TIMED_STATUSES = ["ok", "lossy", "reference"]
 FAILED_STATUSES = ["mismatch", "crashed", "timeout", "out-of-memory"]

@@ -98,6 +98,8 @@ def _to_frame(table: Table) -> pandas.DataFrame:
     for name, default in columns.RUN_DEFAULTS.items():
         if name not in found:
             frame.loc[frame["command"] == "run", name] = default
+    if "alignment" not in found:
+        frame.loc[frame["command"] == "alloc", "alignment"] = 8
     frame["threads"] = frame["threads"].fillna(1)
     # Before 1.2, the lists on game allocators had those allocators' family.
     lists = (frame["command"] == "run") & (frame["family"] == "game")

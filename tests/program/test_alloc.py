@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-TRACE = "frame,op,id,bytes\n0,alloc,a,17\n0,alloc,b,5000\n1,free,a,\n1,alloc,a,24\n2,free,b,\n"
+TRACE = "frame,op,id,bytes\n0,alloc,a,17\n0,alloc,b,500000\n1,free,a,\n1,alloc,a,24\n2,free,b,\n"
 
 
 def test_allocators_do_equal_work_or_say_why_not(bench):
@@ -46,10 +46,31 @@ def test_a_trace_reads_the_same_from_a_spreadsheet(bench):
     for text in (TRACE, saved):
         bench("alloc --rounds 1 --force --allocator size-class --trace", bench.write("t.csv", text))
         row = bench.rows()[0]
-        assert (row["operations"], row["peak_live_bytes"]) == ("5", "5024")
+        assert (row["operations"], row["peak_live_bytes"]) == ("5", "500024")
         assert row["upstream_share"] == "0.333333"
         checksums.add(row["checksum"])
     assert len(checksums) == 1
+
+
+def test_a_range_of_frames_starts_with_its_live_blocks_and_times_only_its_own(bench):
+    trace = bench.write("t.csv", TRACE + "2,alloc,c,9000000\n")
+    replay = "--rounds 1 --force --allocator size-class,malloc --trace"
+    bench(f"alloc --frames 1-1 {replay}", trace)
+    assert {(row["workload"], row["status"], row["operations"], row["peak_live_bytes"],
+             row["objects_at_end"], row["alignment"]) for row in bench.rows()} == {
+        ("t.csv, frames 1 to 1", "ok", "2", "500024", "2", "16")}
+    bench(f"alloc --frames 1- {replay}", trace)
+    assert bench.rows()[0]["operations"] == "4"
+    assert "{\n    32}" in bench("tune --frames 2- --trace", trace).stdout
+    assert "run from 0 to 2" in bench.refuses(f"alloc --frames 7-9 {replay}", trace)
+    assert "the last frame" in bench.refuses(f"alloc --frames 2-1 {replay}", trace)
+    assert "FIRST-LAST" in bench.refuses(f"alloc --frames 2 {replay}", trace)
+
+
+def test_every_allocator_gives_the_alignment_that_is_asked_for(bench):
+    rows = "".join(f"0,{op},{i},40\n" for op in ("alloc", "free") for i in range(50))
+    bench("alloc --rounds 1 --trace", bench.write("t.csv", "frame,op,id,bytes\n" + rows))
+    assert [row["status"] for row in bench.rows()].count("ok") >= 15
 
 
 def test_arenas_run_only_where_nothing_outlives_its_frame(bench):
@@ -114,7 +135,10 @@ def test_pools_sit_out_a_trace_of_huge_blocks(bench):
 
 def test_tune_finds_the_sizes_and_replay_confirms_the_saving(bench):
     rows = "".join(f"0,alloc,{i},{(136, 272, 24)[i % 3]}\n" for i in range(9000))
-    output = bench("tune --classes 3 --trace", bench.write("t.csv", "frame,op,id,bytes\n" + rows))
+    trace = bench.write("t.csv", "frame,op,id,bytes\n" + rows)
+    assert "32, 144, 272}" in bench("tune --classes 3 --trace", trace).stdout
+    assert "default table holds no more" in bench("tune --classes 1 --trace", trace).stdout
+    output = bench("tune --classes 3 --alignment 8 --trace", trace)
     assert "24, 136, 272}" in output.stdout
     line = next(line for line in output.stdout.splitlines() if "powers of two" in line)
     _, predicted, saved, replayed, saved_in_replay = re.findall(r"[\d,]+", line)

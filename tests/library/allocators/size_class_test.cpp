@@ -64,8 +64,57 @@ TEST(SizeClassAllocator, PassesLargeAndOverAlignedRequestsUpstream) {
     return allocator.stats().passed_upstream;
   };
   EXPECT_EQ(passed_after(1024, 16), 0U);
-  EXPECT_EQ(passed_after(1025, 16), 1U);
+  EXPECT_EQ(passed_after(256 << 10, 16), 0U);
+  EXPECT_EQ(passed_after((256 << 10) + 1, 16), 1U);
   EXPECT_EQ(passed_after(32, 32), 2U);
+  EXPECT_EQ(passed_after(2000, 32), 3U);
+}
+
+TEST(MediumClass, HoldsEverySizeWithAtMostAnEighthToSpare) {
+  for (std::size_t bytes = 1025; bytes <= detail::MediumClass::largest_bytes; ++bytes) {
+    const auto size = detail::MediumClass::of(bytes);
+    ASSERT_TRUE(size.index < size.count && size.bytes == size.at(size.index).bytes &&
+                size.bytes >= bytes && size.bytes <= bytes + bytes / 8)
+        << bytes;
+  }
+}
+
+template <class Allocator>
+void expect_medium_blocks_to_be_reused_within_bounds() {
+  CheckingUpstream upstream;
+  Allocator allocator(default_size_classes, &upstream);
+  const auto fill_and_free = [&](std::size_t block_bytes, std::size_t total) {
+    std::vector<void*> blocks(total / block_bytes);
+    for (void*& block : blocks) block = allocator.allocate(block_bytes, 16);
+    const std::size_t held = upstream.bytes_out();
+    for (void* const block : blocks) allocator.deallocate(block, block_bytes, 16);
+    return held;
+  };
+  constexpr std::size_t mebibyte = 1 << 20;
+  fill_and_free(65'536, 6 * mebibyte);
+  const std::size_t requests = upstream.requests();
+  fill_and_free(65'000, 5 * mebibyte);
+  EXPECT_EQ(upstream.requests(), requests);
+  // Idle blocks make way for another size.
+  for (const std::size_t block_bytes : {16'384, 131'072, 32'768, 512})
+    EXPECT_LT(fill_and_free(block_bytes, 6 * mebibyte), 11 * mebibyte);
+  fill_and_free(262'144, 40 * mebibyte);
+  EXPECT_LT(upstream.bytes_out(), 22 * mebibyte);
+  allocator.trim();
+  EXPECT_LT(upstream.bytes_out(), page_bytes);
+  EXPECT_EQ(leak_report(allocator), "");
+}
+
+TEST(SizeClassAllocator, ReusesMediumBlocksWithinBounds) {
+  expect_medium_blocks_to_be_reused_within_bounds<SizeClassAllocator>();
+  expect_medium_blocks_to_be_reused_within_bounds<ConcurrentSizeClassAllocator>();
+}
+
+TEST(TunedSizeClassAllocator, PassesOnAllThatIsBeyondItsTable) {
+  TunedSizeClassAllocator allocator;
+  for (const std::size_t bytes : {273, 2000})
+    allocator.deallocate(allocator.allocate(bytes, 8), bytes, 8);
+  EXPECT_EQ(allocator.stats().passed_upstream, 2U);
 }
 
 TEST(SizeClassAllocator, HoldsAtMost1Point15TimesTheLiveBytesOfAMillionObjects) {

@@ -45,7 +45,7 @@ class Barrier {
 // Upstream has no lock, so ThreadSanitizer also checks that it is only called under the mutex.
 class ConcurrentSizeClass : public testing::Test {
  protected:
-  // A few classes, so that batches overflow, and now and then a block for upstream.
+  // A few classes, so that batches overflow, and now and then a medium block.
   std::vector<Block> allocate(std::size_t count, std::uint64_t seed) {
     Random random(seed);
     std::vector<Block> blocks(count);

@@ -14,8 +14,9 @@
 
 namespace particlebench::bench {
 
-// Every request asks for this much: enough for a pointer or a double.
-inline constexpr std::size_t request_alignment = 8;
+// Requests ask for one of these: enough for a pointer or a double, or what malloc gives.
+inline constexpr std::size_t pointer_alignment = 8;
+inline constexpr std::size_t malloc_alignment = 16;
 
 struct AllocatorOp {
   std::uint32_t slot : 31;  // where the block's address is kept
@@ -28,6 +29,7 @@ struct AllocatorSetup {
   std::size_t largest_bytes = 0;                 // the largest request that will come
   std::span<const std::uint16_t> tuned_classes;  // fitted to the requests that will come
   std::size_t peak_bytes = 0;                    // live at once, each rounded up to the alignment
+  std::size_t alignment = pointer_alignment;
   std::pmr::memory_resource* upstream = nullptr;
 
   PARTICLEBENCH_INLINE std::size_t parameter_or(std::size_t fallback) const {
@@ -44,7 +46,7 @@ struct AllocatorSetup {
 class AllocatorDriver {
  public:
   virtual ~AllocatorDriver() = default;
-  virtual void play(std::span<const AllocatorOp> ops, void** slots) = 0;
+  virtual void play(std::span<const AllocatorOp> ops, void** slots, std::size_t alignment) = 0;
   virtual std::optional<AllocatorStats> stats() const = 0;
   // For an arena, when nothing is live.
   virtual void reset() {}
@@ -65,18 +67,9 @@ class DriverFor final : public AllocatorDriver {
   template <class... Arguments>
   explicit DriverFor(const Arguments&... arguments) : allocator_(arguments...) {}
 
-  PARTICLEBENCH_FLATTEN void play(std::span<const AllocatorOp> ops, void** slots) override {
-    for (const AllocatorOp op : ops) {
-      if (op.is_free) {
-        deallocate(slots[op.slot], op.bytes);
-      } else {
-        void* const block = allocate(op.bytes);
-        if (block == nullptr) report_out_of_memory();
-        // Nobody allocates without writing, and this is where a cold block costs.
-        *static_cast<volatile char*>(block) = 1;
-        slots[op.slot] = block;
-      }
-    }
+  void play(std::span<const AllocatorOp> ops, void** slots, std::size_t alignment) override {
+    alignment == malloc_alignment ? play_at<malloc_alignment>(ops, slots)
+                                  : play_at<pointer_alignment>(ops, slots);
   }
 
   std::optional<AllocatorStats> stats() const override {
@@ -99,19 +92,36 @@ class DriverFor final : public AllocatorDriver {
   }
 
  private:
-  void* allocate(std::size_t bytes) {
-    if constexpr (OneSizePool<A>) {
-      return allocator_.allocate();
-    } else {
-      return allocator_.allocate(bytes, request_alignment);
+  // A constant, as it is in a game's calls.
+  template <std::size_t Alignment>
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE void play_at(std::span<const AllocatorOp> ops,
+                                                            void** slots) {
+    for (const AllocatorOp op : ops) {
+      if (op.is_free) {
+        deallocate(slots[op.slot], op.bytes, Alignment);
+      } else {
+        void* const block = allocate(op.bytes, Alignment);
+        if (block == nullptr) report_out_of_memory();
+        // Nobody allocates without writing, and this is where a cold block costs.
+        *static_cast<volatile char*>(block) = 1;
+        slots[op.slot] = block;
+      }
     }
   }
 
-  void deallocate(void* block, std::size_t bytes) {
+  void* allocate(std::size_t bytes, std::size_t alignment) {
+    if constexpr (OneSizePool<A>) {
+      return allocator_.allocate();
+    } else {
+      return allocator_.allocate(bytes, alignment);
+    }
+  }
+
+  void deallocate(void* block, std::size_t bytes, std::size_t alignment) {
     if constexpr (OneSizePool<A>) {
       allocator_.deallocate(block);
     } else {
-      allocator_.deallocate(block, bytes, request_alignment);
+      allocator_.deallocate(block, bytes, alignment);
     }
   }
 

@@ -1,10 +1,11 @@
 // Charles Bloom's "Fixed Restoring" small allocator from Oddworld: Stranger's Wrath. Each 16 KB
 // page serves one size class and is handed out on demand. Blocks have no header, an empty page goes
-// back for any class to use, and large requests pass upstream.
+// back for any class to use, and larger requests pass upstream.
 //
 // We add a short stack of free blocks for each class, so that churn touches no page header: those
 // all lie 16 KB apart, and so fight over one cache set. A long run of frees empties a stack. Up to
-// 4 MiB of empty pages are kept for the next burst, until trim().
+// 4 MiB of empty pages are kept for the next burst, until trim(). We also serve blocks of up to
+// 256 KiB, which engines ask for often, from free lists that keep up to 16 MiB.
 // Costs: rounding up to a class, and part-filled pages, which one survivor can pin.
 #pragma once
 #include "particlebench/detail/base/hide_macros.hpp"
@@ -20,6 +21,7 @@
 #include "particlebench/allocators/allocator_stats.hpp"
 #include "particlebench/allocators/size_class_table.hpp"
 #include "particlebench/detail/base/compiler.hpp"
+#include "particlebench/detail/pools/medium_blocks.hpp"
 #include "particlebench/detail/pools/size_class_pages.hpp"
 
 namespace particlebench {
@@ -39,6 +41,7 @@ class SizeClassAllocator {
   }
 
   void* allocate(std::size_t bytes, std::size_t alignment) {
+    if (is_medium(bytes, alignment)) return medium_.allocate(detail::MediumClass::of(bytes));
     const std::size_t size_class = table_.class_for(bytes, alignment);
     Recent& recent = recent_[size_class];
     if (recent.top == recent.bottom) [[unlikely]] {
@@ -52,6 +55,8 @@ class SizeClassAllocator {
 
   void deallocate(void* block, std::size_t bytes, std::size_t alignment) {
     assert(block != nullptr);
+    if (is_medium(bytes, alignment))
+      return medium_.deallocate(block, detail::MediumClass::of(bytes));
     const std::size_t size_class = table_.class_for(bytes, alignment);
     Recent& recent = recent_[size_class];
     detail::poison(block, table_.block_bytes(size_class));
@@ -66,21 +71,34 @@ class SizeClassAllocator {
     }
   }
 
-  // Gives every empty page back upstream, as after unloading a level.
+  // Gives every empty page and idle block back upstream, as after unloading a level.
   void trim() {
     flush_all();
     pages_.release_spare_pages();
+    medium_.release_idle();
   }
 
   // The peak also counts the blocks that were then on the stacks.
   AllocatorStats stats() const {
-    return pages_.stats([this](std::size_t size_class) {
+    AllocatorStats stats = pages_.stats([this](std::size_t size_class) {
       return stacked(size_class) + static_cast<std::size_t>(std::ranges::count(
                                        delayed_, size_class, &Delayed::size_class));
     });
+    medium_.add_to(stats);
+    return stats;
   }
 
+ protected:
+  bool serves_medium_blocks_ = true;
+
  private:
+  bool is_medium(std::size_t bytes, std::size_t alignment) const {
+    if (bytes <= SizeClassTable::max_block_bytes) [[likely]] {
+      return false;
+    }
+    return detail::MediumClass::serves(bytes, alignment) && serves_medium_blocks_;
+  }
+
   static constexpr std::size_t stack_blocks = 128;
   static constexpr std::size_t stack_bytes = stack_blocks * sizeof(void*);
 
@@ -109,6 +127,7 @@ class SizeClassAllocator {
       if (stacked(other) * table_.block_bytes(other) > detail::SizeClassPages::page_bytes)
         flush(other);
     }
+    if (pages_.must_grow(size_class)) medium_.make_way_for(detail::SizeClassPages::page_bytes);
     void** top = recent.top;
     pages_.take(size_class, false, [&top](void* block) { *top++ = block; });
     recent.top = top;
@@ -153,15 +172,18 @@ class SizeClassAllocator {
   SizeClassTable table_;
   detail::Upstream upstream_;
   detail::SizeClassPages pages_{table_, upstream_};
+  detail::MediumBlocks medium_{upstream_};
 };
 
-// The same allocator with a table fitted to a profile, such as `particlebench tune` prints.
+// As the article has it: the table that its game shipped, and anything larger passes upstream.
 class TunedSizeClassAllocator : public SizeClassAllocator {
  public:
   explicit TunedSizeClassAllocator(
       std::span<const std::uint16_t> classes = strangers_wrath_size_classes,
       std::pmr::memory_resource* upstream = std::pmr::get_default_resource())
-      : SizeClassAllocator(classes, upstream) {}
+      : SizeClassAllocator(classes, upstream) {
+    serves_medium_blocks_ = false;
+  }
 };
 
 }  // namespace particlebench

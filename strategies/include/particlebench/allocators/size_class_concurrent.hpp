@@ -1,9 +1,9 @@
 // SizeClassAllocator for many threads. Each thread keeps a cache of blocks for every class, so the
 // fast path takes no lock and no atomic read-modify-write, and any thread may free any block.
 // Caches trade whole batches with the shared pages, under a mutex.
-// Costs: a thread holds up to two batches of each class that it has used, and the allocator a few
-// more. A thread locks on every call during a long run of frees while nobody allocates, and so do
-// those past the 64th.
+// Costs: a thread holds up to two batches of each small class that it has used and 1 MiB of medium
+// blocks, and the allocator more. A thread locks on every call during a long run of frees while
+// nobody allocates, and so do those past the 64th.
 #pragma once
 #include "particlebench/detail/base/hide_macros.hpp"
 
@@ -21,6 +21,7 @@
 #include "particlebench/allocators/size_class_table.hpp"
 #include "particlebench/detail/base/compiler.hpp"
 #include "particlebench/detail/pools/block_stack.hpp"
+#include "particlebench/detail/pools/medium_blocks.hpp"
 #include "particlebench/detail/pools/size_class_pages.hpp"
 #include "particlebench/detail/pools/thread_slot.hpp"
 
@@ -35,11 +36,16 @@ class ConcurrentSizeClassAllocator {
       : table_(classes), upstream_(upstream) {}
 
   ~ConcurrentSizeClassAllocator() {
-    each_cache(
-        [this](Cache& cache) { upstream_.deallocate(&cache, sizeof cache, alignof(Cache)); });
+    each_cache([this](Cache& cache) {
+      drain(cache.medium);
+      upstream_.deallocate(&cache, sizeof cache, alignof(Cache));
+    });
   }
 
   void* allocate(std::size_t bytes, std::size_t alignment) {
+    if (Medium::serves(bytes, alignment)) [[unlikely]] {
+      return allocate_medium(Medium::of(bytes));
+    }
     const std::size_t size_class = table_.class_for(bytes, alignment);
     Cache* const cache = own_cache();
     if (cache == nullptr || cache->bins[size_class].blocks.empty()) [[unlikely]] {
@@ -49,6 +55,9 @@ class ConcurrentSizeClassAllocator {
   }
 
   void deallocate(void* block, std::size_t bytes, std::size_t alignment) {
+    if (Medium::serves(bytes, alignment)) [[unlikely]] {
+      return deallocate_medium(block, Medium::of(bytes));
+    }
     const std::size_t size_class = table_.class_for(bytes, alignment);
     Cache* const cache = own_cache();
     if (cache == nullptr || cache->bins[size_class].is_full()) [[unlikely]] {
@@ -58,26 +67,37 @@ class ConcurrentSizeClassAllocator {
     cache->bins[size_class].push(block, table_.block_bytes(size_class));
   }
 
-  // Gives every empty page back upstream, as after unloading a level. The caches of other threads
-  // stay as they are, until those threads call this too.
+  // Gives every empty page and idle block back upstream, as after unloading a level. The caches of
+  // other threads stay as they are, until those threads call this too.
   void trim() {
     const std::scoped_lock lock(mutex_);
     drain_cache_and_depots(own_cache());
     pages_.release_spare_pages();
+    if (Cache* const cache = own_cache()) drain(cache->medium);
+    medium_.release_idle();
   }
 
   // Exact while no other thread is in a call. The peak also counts the blocks then in caches.
   AllocatorStats stats() const {
     const std::scoped_lock lock(mutex_);
-    return pages_.stats([this](std::size_t size_class) {
+    AllocatorStats stats = pages_.stats([this](std::size_t size_class) {
       std::size_t idle = depots_[size_class].count * batch_blocks;
       each_cache(
           [&](const Cache& cache) { idle += cache.shut ? 0 : cache.bins[size_class].held(); });
       return idle;
     });
+    medium_.add_to(stats);
+    each_cache([&](const Cache& cache) {
+      stats.live_blocks -= std::min(stats.live_blocks, cache.medium.blocks());
+      stats.live_bytes -= std::min(stats.live_bytes, cache.medium.bytes());
+    });
+    return stats;
   }
 
  private:
+  using Medium = detail::MediumClass;
+
+  static constexpr std::size_t most_cached_medium_bytes = 4 * Medium::largest_bytes;
   static constexpr std::uint32_t batch_blocks = detail::SizeClassPage::most_taken;
   static constexpr std::size_t most_unclaimed_batches = 64;
   static constexpr auto relaxed = std::memory_order_relaxed;
@@ -112,6 +132,7 @@ class ConcurrentSizeClassAllocator {
     const void* numbering = detail::ThreadSlot::numbering();
     Cache* next = nullptr;  // with the same slot in another numbering
     std::array<Bin, SizeClassTable::max_classes + 1> bins;
+    detail::MediumFreeLists medium;
     bool shut = false;  // every bin is empty and has no room; written under the mutex
   };
 
@@ -138,8 +159,12 @@ class ConcurrentSizeClassAllocator {
 
   // The calling thread's, or null if the request must go straight to the shared pages.
   Cache* cache_for(std::size_t size_class) {
+    return size_class == SizeClassTable::no_class ? nullptr : claim_cache();
+  }
+
+  Cache* claim_cache() {
     const std::size_t slot = detail::ThreadSlot::claim();
-    if (size_class == SizeClassTable::no_class || slot == detail::ThreadSlot::none) return nullptr;
+    if (slot == detail::ThreadSlot::none) return nullptr;
     if (Cache* const cache = own_cache()) return cache;
     const std::scoped_lock lock(mutex_);
     // A free must succeed even when there is no memory for a cache.
@@ -149,6 +174,27 @@ class ConcurrentSizeClassAllocator {
     auto* const cache = new (room) Cache;
     cache->next = caches_[slot];
     return caches_[slot] = cache;
+  }
+
+  PARTICLEBENCH_NOINLINE void* allocate_medium(Medium size) {
+    if (Cache* const cache = own_cache(); cache != nullptr && cache->medium.has(size))
+      return cache->medium.pop(size);
+    const std::scoped_lock lock(mutex_);
+    return medium_.allocate(size);
+  }
+
+  // A full cache is emptied whole, so that sizes that are no longer in use do not keep its room.
+  PARTICLEBENCH_NOINLINE void deallocate_medium(void* block, Medium size) {
+    Cache* const cache = claim_cache();
+    if (cache != nullptr && cache->medium.bytes() + size.bytes <= most_cached_medium_bytes)
+      return cache->medium.push(block, size);
+    const std::scoped_lock lock(mutex_);
+    if (cache != nullptr) drain(cache->medium);
+    medium_.deallocate(block, size);
+  }
+
+  void drain(detail::MediumFreeLists& lists) {
+    lists.drain(0, [this](void* block, Medium size) { medium_.deallocate(block, size); });
   }
 
   PARTICLEBENCH_NOINLINE void* allocate_slowly(std::size_t bytes, std::size_t alignment) {
@@ -183,6 +229,7 @@ class ConcurrentSizeClassAllocator {
       return;
     }
     if (pages_.wants_caches_back(size_class)) drain_cache_and_depots(&cache);
+    if (pages_.must_grow(size_class)) medium_.make_way_for(detail::SizeClassPages::page_bytes);
     const std::size_t bytes = table_.block_bytes(size_class);
     pages_.take(size_class, false, [&](void* block) { bin.push(block, bytes); });
   }
@@ -259,6 +306,7 @@ class ConcurrentSizeClassAllocator {
   alignas(64) mutable std::mutex mutex_;
   detail::Upstream upstream_;
   detail::SizeClassPages pages_{table_, upstream_};
+  detail::MediumBlocks medium_{upstream_};
   std::array<Depot, SizeClassTable::max_classes> depots_;
   std::size_t unclaimed_batches_ = 0;  // handed in since any thread last took one
 };

@@ -46,7 +46,8 @@ class Monotonic {
 // The pool under fast_pool_allocator, with no lock and no singleton. Its frees are unordered: O(1).
 class BoostPool {
  public:
-  BoostPool(std::size_t block_bytes, std::size_t /*alignment*/) : pool_(block_bytes) {}
+  BoostPool(std::size_t block_bytes, std::size_t alignment)
+      : pool_((block_bytes + alignment - 1) / alignment * alignment) {}
   void* allocate(std::size_t /*bytes*/, std::size_t /*alignment*/) { return pool_.malloc(); }
   void deallocate(void* block, std::size_t /*bytes*/, std::size_t /*alignment*/) {
     pool_.free(block);
