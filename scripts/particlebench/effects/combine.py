@@ -23,6 +23,7 @@ def merged(effects: dict[str, Effect]) -> Effect:
     whole = Effect(" and ".join(formats), files=len(effects))
     for label, effect in effects.items():
         whole.emitters += [replace(each, name=f"{label}: {each.name}") for each in effect.emitters]
+        whole.unfollowed += effect.unfollowed
         whole.notes += [f"{label}: {note}" for note in effect.notes]
     return whole
 

@@ -6,7 +6,15 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from particlebench.cli import InputError
-from particlebench.effects import godot, godot_scenes, libgdx, particle_designer, starling, unity
+from particlebench.effects import (
+    godot,
+    godot_scenes,
+    libgdx,
+    particle_designer,
+    starling,
+    unity,
+    unity_yaml,
+)
 from particlebench.effects.fields import printable
 from particlebench.effects.file_text import (
     HEAD_BYTES,
@@ -15,7 +23,7 @@ from particlebench.effects.file_text import (
     check_head,
     refuse_merge_conflict,
 )
-from particlebench.effects.godot_scenes import SceneCache
+from particlebench.effects.nesting import Project
 from particlebench.effects.workload import Effect, fit_to_limits
 
 LARGEST_FILE = 16 << 20  # room for an embedded texture
@@ -50,17 +58,17 @@ def is_effect_file(path: Path) -> bool:
     return head.startswith(("<", "bplist")) or libgdx.recognises(head) or _is_scene(head)
 
 
-def read_effect_file(path: Path, cache: SceneCache | None = None) -> Effect:
+def read_effect_file(path: Path, project: Project | None = None) -> Effect:
     with path.open("rb") as file:
         head = file.read(HEAD_BYTES)
         limit = _check_head(head, os.fstat(file.fileno()).st_size)
-        return read_effect(head + file.read(limit), path, cache)
+        return read_effect(head + file.read(limit), path, project)
 
 
-def read_effect(data: bytes, path: Path | None = None, cache: SceneCache | None = None) -> Effect:
+def read_effect(data: bytes, path: Path | None = None, project: Project | None = None) -> Effect:
     """The files that this one names are looked up from `path`."""
     _check_head(data[:HEAD_BYTES], len(data))
-    effect = _read_any_format(data, path, {} if cache is None else cache)
+    effect = _read_any_format(data, path, project or Project())
     fit_to_limits(effect)
     return effect
 
@@ -73,10 +81,10 @@ def _check_head(head: bytes, size: int) -> int:
 
 
 def _is_scene(text: str) -> bool:
-    return godot_scenes.recognises(text) or unity.recognises(text)
+    return godot_scenes.recognises(text) or unity_yaml.recognises(text)
 
 
-def _read_any_format(data: bytes, path: Path | None, cache: SceneCache) -> Effect:
+def _read_any_format(data: bytes, path: Path | None, project: Project) -> Effect:
     if data.startswith(b"bplist"):
         return particle_designer.read_binary(data)
     text = as_text(data)
@@ -84,9 +92,9 @@ def _read_any_format(data: bytes, path: Path | None, cache: SceneCache) -> Effec
         raise InputError("is empty")
     refuse_merge_conflict(text)
     if godot_scenes.recognises(text):
-        return godot.read(text, path, cache)
-    if unity.recognises(text):
-        return unity.read(text)
+        return godot.read(text, path, project)
+    if unity_yaml.recognises(text):
+        return unity.read(text, path, project)
     if libgdx.recognises(text):
         return libgdx.read(text)
     if not text.lstrip().startswith("<"):

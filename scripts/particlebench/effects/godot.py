@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from particlebench.cli import InputError
 from particlebench.effects.fields import Fields, printable
 from particlebench.effects.godot_emitter import as_emitter, reason_to_leave_out
-from particlebench.effects.godot_scenes import SceneCache, read_scene
+from particlebench.effects.godot_scenes import read_scene
 from particlebench.effects.godot_text import as_fields, call
 from particlebench.effects.godot_tree import Placed, expand
-from particlebench.effects.workload import Effect, Emitter, NoParticles
+from particlebench.effects.nesting import Project
+from particlebench.effects.workload import Effect, Emitter
 
 _HIDE_ON_CONTACT = 2
 
@@ -16,17 +16,11 @@ _HIDE_ON_CONTACT = 2
 _ByOwner = dict[tuple[Placed | None, str], Placed]
 
 
-def read(text: str, path: Path | None, cache: SceneCache) -> Effect:
-    scene = read_scene(text, path, cache)
-    effect = Effect("Godot", notes=list(scene.notes), instanced=scene.instanced)
-    effect.files += len(scene.instanced)
+def read(text: str, path: Path | None, project: Project) -> Effect:
+    scene = read_scene(text, path, project)
     if not text.endswith("\n"):
-        effect.notes.append("the last line has no line end, so the file may be truncated")
-    if not scene.particle_nodes:
-        # What was not followed may hold particles, so a folder's import must list this file.
-        error = InputError if scene.notes else NoParticles
-        raise error("; ".join(["has no particle nodes", *effect.notes[:3]]))
-
+        scene.notes["the last line has no line end, so the file may be truncated"] = None
+    effect = scene.as_effect("Godot", "has no particle nodes")
     nodes = list(expand(scene.root, scene.root_name))
     by_owner: _ByOwner = {(placed.owner, placed.name): placed for placed in nodes}
     driven = {_sub_emitter(placed, by_owner, effect.notes) for placed in nodes}

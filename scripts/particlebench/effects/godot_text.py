@@ -19,7 +19,7 @@ _KINDS = "gd_scene|gd_resource|ext_resource|sub_resource|resource|node|connectio
 _PLAIN_STRING = r'"[^"\\]*"'
 _PART_OF_A_STRING = re.compile(r'[^"\\]*(?:\\.[^"\\]*){0,100}', re.DOTALL)
 _HEADER_TOKEN = re.compile(
-    rf'(?:\b(\w+) *= *)?({_PLAIN_STRING}|["\[\]]|\b\w+ *\((?: *{_PLAIN_STRING} *|[\w ]*)\)|\w+)'
+    rf'(?:\b(\w+) *= *)?({_PLAIN_STRING}|["\[\]]|\b\w+ *\((?: *{_PLAIN_STRING} *|[\w ,]*)\)|\w+)'
 )
 _BRACKET_OR_QUOTE = re.compile(r'[]"(){}[]')
 _CALL = re.compile(r"(\w+) *\((.*)\)")

@@ -29,13 +29,15 @@ class Node:
     children: dict[str, "Node"] = field(default_factory=dict)  # those added or changed since base
     branches: dict[str, "Node"] = field(default_factory=dict)  # all that lead to particles
     size: int = 0  # of the expanded tree, counting only what leads to particles
+    paths_by_id: dict[str, str] = field(default_factory=dict)  # within an instance's own scene
 
     @property
     def is_particles(self) -> bool:
         return _PARTICLE_TYPE.fullmatch(self.type) is not None
 
     def layer(self) -> "Node":
-        return Node(self.type, self.properties, self.resources, self.is_instance, base=self)
+        return Node(self.type, self.properties, self.resources, self.is_instance, base=self,
+                    paths_by_id=self.paths_by_id)
 
     def override(self, properties: Properties, resources: Resources) -> None:
         self.properties = self.properties | properties
@@ -63,6 +65,25 @@ class Tree:
         else:
             node = self._leaves.setdefault(node.type, node)  # most nodes are only a name
         parent.children[name] = node
+
+    def find(self, path: str) -> Node | None:
+        node: Node | None = self.root
+        for name in path.split("/"):
+            if node and name not in ("", "."):
+                node = node.child(name)
+        return node if node and node.type else None
+
+    def locate(self, parent: str, name: str, unique_id: str) -> str:
+        """A node's path. One that was renamed or moved is found within the nearest instance."""
+        path, names = f"{parent}/{name}", parent.split("/")
+        if not unique_id or self.find(path):
+            return path
+        for length in range(len(names), -1, -1):
+            above = "/".join(names[:length])
+            if (node := self.find(above)) and node.is_instance:
+                moved = node.paths_by_id.get(unique_id)
+                return f"{above}/{moved}" if moved else path
+        return path
 
     def open(self, path: str) -> Node:
         """The node at a path, safe to change. One that no scene declares has no type."""

@@ -10,15 +10,14 @@ from particlebench.cli import InputError
 from particlebench.effects.combine import keep_busiest, merged, replay_one_shots
 from particlebench.effects.detect import FORMATS, has_effect_suffix, read_effect_file
 from particlebench.effects.fields import printable
-from particlebench.effects.godot_scenes import SceneCache
+from particlebench.effects.nesting import Project
+from particlebench.effects.project_files import Walk
 from particlebench.effects.summary import describe, some_of
 from particlebench.effects.workload import Effect, NoParticles, workload_text
 
 # A large project has thousands of scenes and prefabs with no particles.
 MOST_EMPTY_FILES_LISTED = 20
 
-# Beside its Assets, a Unity project keeps copies of packages and builds.
-_UNITY_CACHES = {"Library", "Temp", "Logs", "obj"}
 _LONGEST_PATH = 300
 
 
@@ -38,7 +37,7 @@ def import_workload(name: str, paths: Sequence[Path]) -> str:
 def _import_workload(name: str, paths: Sequence[Path]) -> str:
     alone = len(paths) == 1 and not os.path.isdir(paths[0])
     skipped: list[str] = []
-    effect = _read(paths[0], {}) if alone else _read_all(paths, skipped)
+    effect = _read(paths[0], Project()) if alone else _read_all(paths, skipped)
     warning = keep_busiest(effect)
     if effect.files > 1:
         replay_one_shots(effect)
@@ -51,9 +50,9 @@ def _shown(path: Path | str) -> str:
     return printable(str(path), _LONGEST_PATH)
 
 
-def _read(path: Path, cache: SceneCache) -> Effect:
+def _read(path: Path, project: Project) -> Effect:
     try:
-        return read_effect_file(path, cache)
+        return read_effect_file(path, project)
     except OSError as error:
         raise InputError(f"cannot read {_shown(path)}: {error.strerror}") from None
     except InputError as error:
@@ -68,16 +67,17 @@ def _read_all(paths: Sequence[Path], skipped: list[str]) -> Effect:
     empty: list[str] = []
     seen: set[str] = set()
     labels: dict[str, str] = {}  # by real path
-    cache: SceneCache = {}
+    project = Project()
     for given in paths:
         is_folder = os.path.isdir(given)
+        project.folder = given if is_folder else None
         for path in _effect_files(given, skipped) if is_folder else [given]:
             if (real := os.path.realpath(path)) in seen:
                 continue
             seen.add(real)
             label = _shown(path.relative_to(given) if is_folder else path.name)
             try:
-                effect = _read(path, cache)
+                effect = _read(path, project)
                 labels[real] = f"{label} #{len(effects) + 1}" if label in effects else label
                 effects[labels[real]] = effect
             except InputError as error:
@@ -110,22 +110,8 @@ def _without_instanced(
 
 
 def _effect_files(folder: Path, skipped: list[str]) -> Iterator[Path]:
-    """In a fixed order, so that the same project gives the same workload."""
-    # os.walk is recursive before Python 3.12.
-    pending = [folder]
-    while pending:
-        parent = pending.pop()
-        try:
-            with os.scandir(parent) as entries:
-                is_folder = {each.name: each.is_dir(follow_symlinks=False) for each in entries}
-        except OSError as error:
-            skipped.append(f"skipped: cannot read {_shown(parent)}: {error.strerror}")
-            continue
-        names = sorted(name for name in is_folder if name[0] != ".")
-        caches = _UNITY_CACHES if "Assets" in names else set()
-        pending += [parent / name for name in names[::-1] if is_folder[name] and name not in caches]
-        for path in (parent / name for name in names if has_effect_suffix(name)):
-            if os.path.isfile(path):
-                yield path
-            elif not os.path.isdir(path):
-                skipped.append(f"skipped: {_shown(path)}: is a broken link or not a plain file")
+    walk = Walk()
+    yield from walk.files(folder, has_effect_suffix)
+    skipped += [f"skipped: {_shown(path)}: {reason}" for path, reason in walk.unreadable]
+    if ignored := [_shown(path.relative_to(folder)) for path in walk.ignored]:
+        skipped.append(f"passed over, as the engine does: {some_of(ignored)}")

@@ -16,6 +16,8 @@ def describe(effect: Effect) -> list[str]:
             for emitter in effect.emitters
         ),
         *(f"note: {note}" for note in _emitter_notes(effect) + _effect_notes(effect)),
+        *[f"warning: instances that are not followed may hold more: {effect.unfollowed:,}"]
+        * bool(effect.unfollowed),
         "ignored: motion, size, colour and texture; --kernel and --size set the work per particle",
     ]
 

@@ -17,6 +17,7 @@ from particlebench.effects.fields import LARGEST_NUMBER, line_number, parse_numb
 DEEPEST_NESTING = 20
 LARGEST_VALUE = 1 << 20
 
+_HEADER = re.compile(r"^(?:%TAG +!u! |--- +!u!\d)", re.MULTILINE)
 _DOCUMENT = re.compile(r"--- +!u!(\d+) +&(-?\d+)([^\n]*)")
 _DOCUMENT_START = re.compile(r"---(?<![^\n]---) +!")
 _FIRST_CHILD = re.compile(r":[ \t]*\n(?:\s*\n)?( +)")
@@ -74,6 +75,10 @@ class Values:
         return Values(value, f"{self.where}{printable(key)}.")
 
 
+def recognises(text: str) -> bool:
+    return _HEADER.search(text, 0, 1024) is not None
+
+
 def documents(text: str) -> Iterator[Document]:
     starts = (start.start() for start in _DOCUMENT_START.finditer(text))
     for start, end in pairwise(chain(starts, [len(text)])):
@@ -97,6 +102,20 @@ def cut_out(text: str, *keys: str) -> str:
         end = next_key.search(text, start.end())
         pieces.append(text[start.start():end.start() if end else None])
     return "".join(pieces)
+
+
+def reference_in(text: str, key: str) -> str:
+    """The id in `key: {fileID: 7}`, or "0". Quicker than parsing, for what every object has."""
+    found = re.search(rf"\b(?:{key}): *\{{fileID: *(-?\d{{1,20}})", text)
+    return found[1] if found else "0"
+
+
+def as_name(value: str) -> str:
+    """Unity leaves some names bare that YAML would have in quotes."""
+    name = value.strip()
+    if name.startswith(("'", '"')):
+        name = str(parse(f"m_Name: {name}", "m_Name: ").mapping.get("m_Name", ""))
+    return printable(name)
 
 
 def read_keys(text: str, keys: Iterable[str], where: str) -> Values:

@@ -98,6 +98,7 @@ class Effect:
     notes: list[str] = field(default_factory=list)
     files: int = 1
     instanced: set[str] = field(default_factory=set)  # real paths of the scenes that it holds
+    unfollowed: int = 0  # instances of files that could not be read
 
 
 class NoParticles(InputError):
