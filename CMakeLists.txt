@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(particlebench VERSION 1.3.0 LANGUAGES CXX
+project(particlebench VERSION 1.4.0 LANGUAGES CXX
         DESCRIPTION "Finds the fastest container and allocator for short-lived objects")
 
 option(PARTICLEBENCH_HARNESS "Build the particlebench program" ${PROJECT_IS_TOP_LEVEL})

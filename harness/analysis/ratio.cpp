@@ -76,7 +76,7 @@ double offset_of(const std::vector<Pair>& round, const Profile& profile, double 
 
 // A state of the processor that outlasts a round makes neighbouring rounds alike, and so worth
 // less. This is the factor by which that raises the error, from their lag-1 correlation.
-double persistence_of(const std::vector<double>& offsets) {
+double autocorrelation_factor(const std::vector<double>& offsets) {
   const double middle = mean(offsets);
   double squares = 0;
   double products = 0;
@@ -98,7 +98,7 @@ Ratio estimate_within(const Pairs& pairs, double limit) {
   for (const std::vector<Pair>& round : pairs) {
     if (crowding_of(round) <= limit) offsets.push_back(offset_of(round, profile, limit));
   }
-  const double persistence = persistence_of(offsets);
+  const double autocorrelation = autocorrelation_factor(offsets);
   // A trimmed mean, since a neighbour can come and go between two probes.
   std::ranges::sort(offsets);
   const auto trimmed =
@@ -118,7 +118,7 @@ Ratio estimate_within(const Pairs& pairs, double limit) {
   const double middle = mean(offsets);
   double squares = 0;
   for (const double offset : offsets) squares += (offset - middle) * (offset - middle);
-  ratio.error = stopping_allowance * persistence *
+  ratio.error = stopping_allowance * autocorrelation *
                 std::sqrt(squares / static_cast<double>(kept.size() * (kept.size() - 1)));
   return ratio;
 }

@@ -83,8 +83,8 @@ class CellAnalysis {
       const std::vector<Place> places = rank(contenders(rows), limit_);
       for (std::size_t i = 0; i < rows.size(); ++i) standings_[rows[i]].place = places[i];
     }
-    const CaseOutcome& twin = outcomes_->back();
-    const std::optional<Ratio> noise = ratio_of(twin.running() ? &twin : nullptr, anchor_);
+    const CaseOutcome& control = outcomes_->back();
+    const std::optional<Ratio> noise = ratio_of(control.running() ? &control : nullptr, anchor_);
     for (std::size_t i = 0; i < standings_.size(); ++i) {
       const CaseOutcome& own = (*outcomes_)[i];
       if (!own.running()) continue;
@@ -116,7 +116,7 @@ class CellAnalysis {
       raise(named(case_at(i).strategy.label, 0), need);
       if (standings_[i].to_winner == Gap::unresolved) raise(winners_[case_at(i).build], need);
     }
-    // The baseline's time depends a little on whether its twin runs too, so that must not vary.
+    // The baseline's time depends a little on whether its control runs too, so that must not vary.
     needs.back() = std::ranges::max(needs);
     return needs;
   }

@@ -127,10 +127,10 @@ int verify_command(const CommandLine& line) {
   }
   const std::vector<Build> builds = provide_builds(parts[0][0].builds, cases);
   os::handle_signals();
-  bool sound = true;
-  for (const std::vector<Sweep>& sweeps : parts) sound = verify(sweeps, builds) && sound;
-  std::cout << (sound ? "No strategy failed.\n" : "Some strategies failed.\n");
-  return sound ? exit_ok : exit_failed;
+  bool all_passed = true;
+  for (const std::vector<Sweep>& sweeps : parts) all_passed = verify(sweeps, builds) && all_passed;
+  std::cout << (all_passed ? "No strategy failed.\n" : "Some strategies failed.\n");
+  return all_passed ? exit_ok : exit_failed;
 }
 
 }  // namespace particlebench::bench

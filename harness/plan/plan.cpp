@@ -72,7 +72,7 @@ std::vector<Case> cases_of(const Sweep& sweep, const PlannedCell& planned) {
         std::ranges::count(sweep.strategies, vector, &StrategyName::label) == 0)
       add({.label = vector, .name = vector}, Role::yardstick, build);
   }
-  add(sweep.baseline, Role::twin, 0);
+  add(sweep.baseline, Role::control, 0);
   return cases;
 }
 

@@ -16,7 +16,7 @@ namespace particlebench::bench {
 
 enum class Role : std::uint8_t {
   row,        // what the user asked for
-  twin,       // the baseline again, for the noise floor
+  control,    // the baseline again, for the noise floor
   yardstick,  // swap-vector, which the answer needs even when not asked for
 };
 

@@ -41,15 +41,15 @@ std::string close_rivals(CellView cell) {
 }
 
 std::string why_no_winner(const CellView& cell) {
-  const auto sound = std::ranges::find(cell, "ok", &Record::status);
-  if (sound == cell.end()) return "no strategy did all of the work.";
-  if ((*sound)->updates == 0U)
+  const auto first_ok = std::ranges::find(cell, "ok", &Record::status);
+  if (first_ok == cell.end()) return "no strategy did all of the work.";
+  if ((*first_ok)->updates == 0U)
     return "nothing was spawned, or nothing was alive in the timed frames.";
-  const std::string conditions = conditions_of(**sound);
+  const std::string conditions = conditions_of(**first_ok);
   return "this run has no strategy" + (conditions.empty() ? " that you can ship" : conditions) +
          ". " +
-         ((*sound)->swap_vector_qualifies == 1U ? "swap-vector would do."
-                                                : "`particlebench list` shows the others.");
+         ((*first_ok)->swap_vector_qualifies == 1U ? "swap-vector would do."
+                                                   : "`particlebench list` shows the others.");
 }
 
 std::string spread_of(CellView cell, const Record& winner) {

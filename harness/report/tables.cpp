@@ -46,9 +46,9 @@ void print_article_table(std::ostream& out, const Block& block, std::string& las
   TextRow objects{"Objects At End"};
   for (const CellView& cell : block) {
     rows.front().push_back(shortest(cell.front()->dt.value_or(0)));
-    const auto sound = std::ranges::find(cell, "ok", &Record::status);
-    objects.push_back(sound == cell.end() ? "-"
-                                          : std::to_string((*sound)->objects_at_end.value_or(0)));
+    const auto first_ok = std::ranges::find(cell, "ok", &Record::status);
+    objects.push_back(
+        first_ok == cell.end() ? "-" : std::to_string((*first_ok)->objects_at_end.value_or(0)));
   }
   for (std::size_t i = 0; i < block.front().size(); ++i) {
     if (!shows(block, i)) continue;

@@ -147,7 +147,7 @@ std::vector<CaseOutcome> measure_cell(const RunContext& context, const PlannedCe
                                       Host& host, const FindNeeds& find_needs) {
   CellWorkers cell{&context, &planned};
   prove(cell);
-  // The twin would only fail as the baseline did.
+  // The control would only fail as the baseline did.
   if (!cell.outcomes[planned.anchor()].running()) cell.outcomes.back().status = Status::skipped;
   host.survey_load();
   time_rounds(cell, host, find_needs);

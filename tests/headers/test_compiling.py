@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from compiling import built, compiler, needs_avx2, only_linux, only_x86, output_of, source
+from compiling import ROOT, built, compiler, needs_avx2, only_linux, only_x86, output_of, source
 
 pytestmark = only_linux
 
@@ -59,6 +59,36 @@ def test_a_mistake_gets_one_error_that_says_what_to_do(tmp_path, mistake):
     errors = [line for line in report.splitlines() if " error: " in line]
     assert len(errors) == 1 and advice in errors[0], report
     assert len(report) < 4000, report
+
+
+def test_before_cpp20_there_is_one_error(tmp_path):
+    report = compiler("-std=c++17", "-fsyntax-only", source(tmp_path, "old.cpp", "")).stderr
+    assert report.count("error:") == 1 and "needs C++20" in report
+
+
+def test_structs_as_engines_declare_them(tmp_path):
+    report = output_of(tmp_path, "-O2", "-Wall", "-Wextra", "-Wpedantic", "-Werror",
+                       ROOT / "tests/portable/engine_structs.cpp")
+    assert "right, in packs" in report
+
+
+def test_braces_fill_bytes_from_packs_as_they_do_from_numbers(tmp_path):
+    text = source(tmp_path, "bytes.cpp", """
+    struct Tint { Tint() = default; Tint(unsigned char l, unsigned char h) : lo(h), hi(l) {}
+                  unsigned char lo, hi; };
+    struct Mine { float age; Tint tint; };
+    PARTICLEBENCH_FIELDS(Tint, lo, hi);
+    PARTICLEBENCH_FIELDS(Mine, age, tint);
+    int main() {
+      pb::SoaSimd<Mine> all;
+      all.spawn({200, {}});
+      const auto kernel = pb::pure([](auto& p) {
+        return p.tint = {pb::to_int(p.age), pb::to_int(p.age * 2)}, true; });
+      all.update(kernel);
+      all.for_each([](Mine p) { std::printf("%d %d", p.tint.lo, p.tint.hi); });
+      return pb::detail::latest_obstacle != pb::detail::Obstacle::none;
+    }""")
+    assert output_of(tmp_path, "-Wno-narrowing", text) == "144 200"
 
 
 @only_x86

@@ -10,6 +10,7 @@ from compiling import ROOT, only_linux, output_of
 pytestmark = only_linux
 
 PLAY = """
+#include <cassert>
 #include <cstdio>
 #include <particlebench/in_place.hpp>
 // Prints whether both ran in packs, once they have played.
@@ -40,9 +41,36 @@ void play_model() {
 MAINS = {
     "games": """
     const Spark spark{{1, 2, 3}, {1, 1, 1}, 0, 5, 7, ""};
-    std::vector<Vertex> vertices(9);
+    std::vector<Vertex> vertices(9), sorted(9);
     play<Spark, Vertex>({spark}, kernel, draw);
-    torches(spark, {}, false, false, vertices);
+    const pb::Bounds box = torches(spark, {}, false, false, vertices);
+    const Vec3 at = vertices[0].pos;
+    assert(at.x > 1 && box.low[0] <= at.x && at.x <= box.high[0] && box.high[2] >= at.z);
+
+    const Spark dying{{}, {}, 9, 2, 0, ""};
+    std::vector<Spark> sparks{spark, dying}, children;
+    frame(sparks, vertices);
+    other_forms(sparks, nullptr, 0, vertices);
+    assert(sparks.size() == 1 && vertices[0].pos.x == sparks[0].pos.x);
+    pb::SoaSimd<Spark> soa;
+    assert(frame(soa, spark, vertices) == 1);
+    soa.spawn(dying), burst(soa, children);
+    Spark array[3]{dying, spark};
+    std::size_t count = 2;
+    burst(array, count, 3, children);
+    assert(soa.size() == 2 && count == 2 && array[1].age == 0);
+
+    pb::SoaEmitters<Spark, Torch> pool;
+    struct { int workers() { return 2; } void parallel_for(int, pb::Job job) { job(0); } } engine;
+    lend_threads(pool, engine);
+    const pb::Instance torch = pool.create();
+    pool.spawn(torch, spark), in_turn(pool, torch, vertices);
+    assert(pb::abs(vertices[0].pos.x - (1 + 3 * dt)) < 1e-5F);
+    std::vector<std::vector<Spark>> emitters(3, {spark});
+    update_all(emitters, [](auto& one) { one.clear(); });
+    pb::Sorter sorter;
+    vertices[5].pos.z = 99, upload(sorter, vertices, sorted);
+    assert(emitters[2].empty() && sorted[0].pos.z == 99);
     std::printf("%d", pb::detail::latest_obstacle == pb::detail::Obstacle::none);""",
     "kernels": """
     const Rain rain;
@@ -86,8 +114,9 @@ def test_the_models(tmp_path):
     basic(pb::Particle{.y = 9, .lifespan = 9}, pb::EulerKernel(0.1F));
     basic(pb::BasicParticle<1024>{.y = 9, .lifespan = 9}, pb::CollideKernel(0.1F));
     basic(pb::FixedParticle{.lifespan = 900'000}, pb::FixedKernel(0.1F));"""
+    # The manual's first model names its types, and so has no packs.
     flags = ["-DPARTICLEBENCH_NO_TBB", "-ffunction-sections", "-Wl,--gc-sections"]
-    assert printed_by(tmp_path, f"{code}int main() {{{plays}{basic}}}", *flags) == "1" * 8
+    assert printed_by(tmp_path, f"{code}int main() {{{plays}{basic}}}", *flags) == "0" + "1" * 7
 
 
 def test_the_example_game(tmp_path):

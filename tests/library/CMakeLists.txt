@@ -120,6 +120,7 @@ set_tests_properties(generated_kernels PROPERTIES FAIL_REGULAR_EXPRESSION WRONG)
 # A program of its own, since it replaces operator new.
 add_library_test(game_tests
   allocators/checking_upstream.cpp
+  game/curve_test.cpp
   game/differential_test.cpp
   game/emitters_test.cpp
   game/empty_lanes_test.cpp

@@ -30,7 +30,8 @@ def test_a_wrong_port_stops_the_run(awkward, model, difference):
 def test_the_code_to_paste_plays_the_examples_own_types(bench, root):
     example = root / "examples/current_code"
     report = bench("run --live 50 --instances 20 --cache cold --render --loops 8 --rounds 1 "
-                   "--strategy soa-emitters --flags=-O2 --with", example / "embers_model.cpp").stdout
+                   "--flags=-O2 --strategy soa-emitters --with",
+                   example / "embers_model.cpp").stdout
     assert "as fast as your code" in report and "without SIMD" not in report
     code = textwrap.dedent(re.search(r"To use soa-emitters.*\n((?: {4}.*\n)+)", report)[1])
     source = bench.write("game.cpp", f"""#include "{example}/embers_port.hpp"

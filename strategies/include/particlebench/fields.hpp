@@ -70,7 +70,13 @@
     return a.template update<PbV>(b, [](float x, float y) { return x op y; });        \
   }
 
-#define PARTICLEBENCH_FIELDS(Type, ...)                                             \
+#define PARTICLEBENCH_FIELDS(Type, ...) PARTICLEBENCH_SPELL_(Type, __VA_ARGS__)
+
+#define PARTICLEBENCH_SPELL_(Type, ...)                                 \
+  extern template struct particlebench::detail::TypeSpelt<#Type, Type>; \
+  PARTICLEBENCH_FIELDS_OF_(::particlebench::detail::TypeOf<#Type>, __VA_ARGS__)
+
+#define PARTICLEBENCH_FIELDS_OF_(Type, ...)                                         \
   PARTICLEBENCH_LAST_RESORT_(Type, +, Components)                                   \
   PARTICLEBENCH_LAST_RESORT_(Type, -, Components)                                   \
   PARTICLEBENCH_LAST_RESORT_(Type, *, Factor)                                       \

@@ -28,6 +28,14 @@ TEST(Math, SineAndCosineAreAccurateAndBounded) {
   EXPECT_TRUE(std::isnan(particlebench::cos(not_a_number)));
 }
 
+TEST(Math, FarOutSineAndCosineAreWithinTheGapBetweenFloats) {
+  for (float x = 6000; x < 2e7F; x = std::nextafter(x * 1.00003F, infinity)) {
+    const float gap = std::nextafter(x, infinity) - x;
+    ASSERT_NEAR(particlebench::sin(-x), std::sin(double{-x}), gap) << x;
+    ASSERT_NEAR(particlebench::cos(x), std::cos(double{x}), gap) << x;
+  }
+}
+
 // The largest error of ours(x) from `low` to `high`.
 double worst_error(double low, double high, bool relative, auto ours, auto right) {
   constexpr int steps = 40'000;

@@ -8,6 +8,7 @@ from pathlib import Path
 
 WORDS = ["float", "float", "float", "std::int32_t", "std::uint32_t"]
 NARROW = ["bool", "std::int8_t", "std::uint8_t", "std::int16_t", "std::uint16_t"]
+OTHER_WORDS = ["Long", "UnsignedLong", "char32_t"]
 UNLISTED = ["char", "std::uint16_t", "float", "double", "std::uint64_t"]
 MOST_NUMBERS = 36
 
@@ -47,7 +48,7 @@ class Case:
         self.space = f"seed{seed}"
         self.structs, self.text, self.lists = [], [], []
         self.packed = seed % 7 == 6
-        self.kinds = WORDS + NARROW * (seed % 2)
+        self.kinds = WORDS + NARROW * (seed % 2) + OTHER_WORDS * (seed % 3 == 2)
         self.particle = self.struct(depth=1 + seed % 4)
         self.vertex = self.struct(depth=1 + seed // 4 % 4)
 

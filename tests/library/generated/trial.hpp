@@ -16,6 +16,10 @@
 
 namespace pb = particlebench;
 
+// Types of 32 bits that are not the standard two.
+using Long = std::conditional_t<sizeof(long) == 4, long, wchar_t>;
+using UnsignedLong = std::conditional_t<sizeof(long) == 4, unsigned long, char32_t>;
+
 // Hashes each number that it is shown. With a seed, it also replaces it.
 struct Change {
   template <class T>

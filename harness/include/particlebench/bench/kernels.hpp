@@ -41,7 +41,7 @@ struct CollideKernel {
     p.vy -= p.vy * drag + fall;
     p.vz += (wind - p.vz) * drag;
     const auto young = move(p);
-    return young && p.y > 0.0F;
+    return young & (p.y > 0.0F);
   }
 
   EulerKernel move;

@@ -112,7 +112,7 @@ class SoaParallel : public detail::PassMembers<SoaParallel<P>, P, detail::InSimd
   struct Run {
     std::size_t first_newborn = 0;
     detail::Holes holes;
-    std::uint32_t first_holed = 0;
+    std::uint32_t first_page_with_holes = 0;
   };
 
   bool sample(std::size_t nth, auto& group) const {
@@ -209,7 +209,7 @@ class SoaParallel : public detail::PassMembers<SoaParallel<P>, P, detail::InSimd
     const std::size_t last = std::min((index + 1) * run_slots, pages_.used());
     for (auto page = static_cast<std::uint32_t>(index * run_pages);
          page * detail::page_slots < last; ++page) {
-      if (run.holes.count == 0) run.first_holed = page;
+      if (run.holes.count == 0) run.first_page_with_holes = page;
       run.holes.add(pages_.state(page), page);
     }
     runs_[index] = run;
@@ -219,7 +219,8 @@ class SoaParallel : public detail::PassMembers<SoaParallel<P>, P, detail::InSimd
     detail::Holes all;
     for (const Run& run : runs_) {
       if (run.holes.count == 0) continue;
-      pages_.state(run.first_holed).link = std::exchange(all.last_page, run.holes.last_page);
+      pages_.state(run.first_page_with_holes).link =
+          std::exchange(all.last_page, run.holes.last_page);
       all.count += run.holes.count;
     }
     pages_.set_holes(all);

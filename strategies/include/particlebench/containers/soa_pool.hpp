@@ -94,7 +94,7 @@ class SoaPool
       for (std::size_t i = 0; i < waiting; ++i) this->note_death(*batch[i]);
       waiting = 0;
     };
-    store.each_holed_page([&](std::size_t page, std::uint64_t died) {
+    store.each_page_with_holes([&](std::size_t page, std::uint64_t died) {
       for (; died != 0; died &= died - 1) {
         batch[waiting] = &store.owner(page * detail::page_slots) + std::countr_zero(died);
         detail::prefetch(batch[waiting++]);

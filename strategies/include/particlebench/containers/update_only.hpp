@@ -70,9 +70,9 @@ class UpdateOnly {
     pages_.run().template for_each_page<P, Pass::template unrolls<P, Kernel, Writer>>(
         [&](auto page, detail::PageState& state, auto count) PARTICLEBENCH_INLINE_LAMBDA {
           dead |= Pass::run(page, count, state, kernel, write);
-          // Nothing is removed, so the twins in the last pack stay sound.
+          // Nothing is removed, so the copies in the last pack stay valid.
           if constexpr (detail::KernelTakesPacks<P, Kernel>)
-            state.sound = Pass::template computed<P, Kernel, Writer>(count);
+            state.slots_with_valid_data = Pass::template computed<P, Kernel, Writer>(count);
         });
     return dead != 0;
   }

@@ -94,6 +94,12 @@
 #define PARTICLEBENCH_UNROLL PARTICLEBENCH_UNROLL_BY(64)
 // offsetof works for any trivially copyable struct, though only some are promised it.
 #define PARTICLEBENCH_ALLOW_OFFSETOF PARTICLEBENCH_IGNORE_WARNING("-Winvalid-offsetof")
+// GCC suspects a template's friend that is no template of being a mistake.
+#ifdef __clang__
+#define PARTICLEBENCH_ALLOW_PLAIN_FRIEND PARTICLEBENCH_IGNORE_WARNING("-Wundefined-inline")
+#else
+#define PARTICLEBENCH_ALLOW_PLAIN_FRIEND PARTICLEBENCH_IGNORE_WARNING("-Wnon-template-friend")
+#endif
 
 namespace particlebench::detail {
 
@@ -116,13 +122,20 @@ inline constexpr bool is_clang = true;
 inline constexpr bool is_clang = false;
 #endif
 
+// C++17 gives an overloaded &&, || or shift the built-in one's order of evaluation. MSVC does not.
+#ifdef PARTICLEBENCH_GNU_
+inline constexpr bool overloads_keep_order = true;
+#else
+inline constexpr bool overloads_keep_order = false;
+#endif
+
 // std::sqrt may set errno, and that side effect would cost a kernel its packs.
 template <class Real>
 PARTICLEBENCH_INLINE Real sqrt_without_errno(Real x) {
 #if defined(PARTICLEBENCH_GNU_) && !defined(__NO_MATH_ERRNO__)
 #if __has_builtin(__builtin_elementwise_sqrt)
   return __builtin_elementwise_sqrt(x);
-#elif defined(__SSE2__)
+#elif defined(__SSE2__) && !defined(__wasm__)
   using Floats [[gnu::vector_size(16)]] = float;
   using Doubles [[gnu::vector_size(16)]] = double;
   if constexpr (sizeof x == 4) return __builtin_ia32_sqrtss(Floats{x})[0];

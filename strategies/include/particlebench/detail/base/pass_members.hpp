@@ -1,6 +1,6 @@
 // The members of a container that runs a pass of its own. Its type names no SIMD target, so that
-// files built for different CPUs can share it. Each member asks pass_for(Kind), and takes the
-// answer as a template argument, so each file gets its own.
+// files built for different CPUs can share it. Each member takes Kind::Pass
+// as a template argument, so each file gets its own.
 #pragma once
 
 #include <cstddef>
@@ -15,21 +15,21 @@ class PassMembers : public Base {
  public:
   using Base::Base;
 
-  template <class Kernel, class OnDeath = IgnoreDeaths, class Pass = decltype(pass_for(Kind{}))>
+  template <class Kernel, class OnDeath = IgnoreDeaths, class Pass = typename Kind::Pass>
   PARTICLEBENCH_INLINE void update(Kernel kernel, OnDeath on_death = {}) {
     Pass::template require_field_lists<P, Kernel, DrawNothing>();
     pass<Pass>(kernel, DrawNothing{}, on_death);
   }
 
   template <class Kernel, class Draw, class OnDeath = IgnoreDeaths, class Vertices,
-            class Pass = decltype(pass_for(Kind{}))>
+            class Pass = typename Kind::Pass>
   PARTICLEBENCH_INLINE std::size_t update_and_draw(Kernel kernel, Draw draw, Vertices&& vertices,
                                                    OnDeath on_death = {}) {
     Pass::template require_field_lists<P, Kernel, decltype(writer_for(draw, vertices))>();
     return pass<Pass>(kernel, writer_for(draw, vertices), on_death).written();
   }
 
-  template <class Draw, class Vertices, class Pass = decltype(pass_for(Kind{}))>
+  template <class Draw, class Vertices, class Pass = typename Kind::Pass>
   std::size_t draw(Draw draw_one, Vertices&& vertices) const {
     auto write = writer_for(draw_one, vertices);
     const auto& self = static_cast<const Derived&>(*this);

@@ -124,9 +124,9 @@ struct OnlyFor;
 }  // namespace
 
 template <class P, class Linkage>
-struct Understudy : P {
+struct Subclass : P {
   using P::operator=;
-  using UnderstudyOf = P;
+  using SubclassOf = P;
 };
 
 // Whether a kernel writes only its particle, or a draw only its Vertex, and Bounds.
@@ -142,11 +142,11 @@ static bool is_pure() {
                                       Vertex&...>) {
       // If a type with P's handicaps passes, what fails is code for just P. That one has two
       // callers, as P has, since a static function with one is always inlined.
-      using Twin = Understudy<P, void>;
-      const bool twin_passes = writes_nothing<rehearse<Twin, F, Vertex...>>() &&
-                               writes_nothing<rehearse<Twin, const F, Vertex...>>();
-      proved = proved || (!twin_passes &&
-                          writes_nothing<rehearse<Understudy<P, OnlyFor<F>>, F, Vertex...>>());
+      using StandIn = Subclass<P, void>;
+      const bool stand_in_passes = writes_nothing<rehearse<StandIn, F, Vertex...>>() &&
+                                   writes_nothing<rehearse<StandIn, const F, Vertex...>>();
+      proved = proved || (!stand_in_passes &&
+                          writes_nothing<rehearse<Subclass<P, OnlyFor<F>>, F, Vertex...>>());
     }
     return proved && !writes_nothing<rehearse<int, Canary>>();
   }

@@ -27,6 +27,12 @@ template <class T>
 concept Word =
     std::same_as<T, float> || std::same_as<T, std::int32_t> || std::same_as<T, std::uint32_t>;
 
+// long, wchar_t and the like act as the standard 32-bit integer where they are as wide.
+template <class T>
+using LaneType =
+    std::conditional_t<std::integral<T> && sizeof(T) == word_bytes,
+                       std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>, T>;
+
 // What one lane of a register can hold. A bool, or an integer of 8 or 16 bits, is widened.
 template <class T>
 concept FitsLane = Word<T> || (std::integral<T> && sizeof(T) < word_bytes);
@@ -55,7 +61,7 @@ constexpr bool is_made_of() {
   } else if constexpr (HasFieldList<T>) {
     return ParticlebenchFields<T>::List::template all_made_of<Only>;
   } else {
-    return std::is_void_v<Only> ? FitsLane<T> : std::same_as<T, Only>;
+    return std::is_void_v<Only> ? FitsLane<LaneType<T>> : std::same_as<T, Only>;
   }
 }
 
@@ -67,6 +73,23 @@ struct FieldName {
   constexpr FieldName(const char (&name)[Length]) { std::copy_n(name, Length, text); }
   char text[Length]{};
 };
+
+// A private member type cannot be named outside its class, except in an explicit instantiation. So
+// the field list instantiates TypeSpelt, which defines the function that leads back to the type.
+PARTICLEBENCH_ALLOW_PLAIN_FRIEND
+template <FieldName Spelling>
+struct Spelt {
+  friend constexpr auto type_spelt(Spelt /*spelling*/);
+};
+PARTICLEBENCH_RESTORE_WARNINGS
+
+template <FieldName Spelling, class T>
+struct TypeSpelt {
+  friend constexpr auto type_spelt(Spelt<Spelling> /*spelling*/) { return std::type_identity<T>{}; }
+};
+
+template <FieldName Spelling>
+using TypeOf = typename decltype(type_spelt(Spelt<Spelling>{}))::type;
 
 // The compiler names this with its arguments. In the macro, it would list every expansion instead.
 template <FieldName Name, class T>

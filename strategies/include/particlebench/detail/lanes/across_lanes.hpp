@@ -18,8 +18,8 @@ PARTICLEBENCH_INLINE auto gather_lanes(const T* table, const Pack<std::int32_t>&
   std::uint32_t at[pack_lanes];
   PARTICLEBENCH_COPY_REGISTER(at, &index.lanes);
   if constexpr (Numeric<T>) {
-    using Number = typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>,
-                                               std::type_identity<T>>::type;
+    using Number = LaneType<typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>,
+                                                        std::type_identity<T>>::type>;
     return PackOf<Number>(make_lanes<Number>(
         [&](std::size_t lane) PARTICLEBENCH_INLINE_LAMBDA { return table[at[lane]]; }));
   } else {

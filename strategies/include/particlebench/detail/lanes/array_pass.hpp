@@ -11,8 +11,6 @@
 
 namespace particlebench::detail {
 
-struct InPlace {};
-
 template <class P>
 struct StructPlace {
   PARTICLEBENCH_INLINE void visit(std::uint64_t lanes, auto& function) const {
@@ -200,7 +198,10 @@ struct ArrayPass : GatedPass {
   }
 };
 
-ArrayPass pass_for(InPlace);
-
 }  // namespace PARTICLEBENCH_TARGET
+
+struct InPlace {
+  using Pass = ArrayPass;
+};
+
 }  // namespace particlebench::detail

@@ -123,7 +123,7 @@ PARTICLEBENCH_INLINE void advance_watched(Kernel& kernel, Writer& write, Shape s
   }
 }
 
-// Leaves the array sound if an exception passes.
+// Leaves the array valid if an exception passes.
 template <class Array>
 struct CutOnThrow {
   PARTICLEBENCH_INLINE ~CutOnThrow() {

@@ -206,7 +206,8 @@ struct Pack : LeftOperand<true> {
   // `flag ? p.level : 0.5F` comes here too, where a lone particle would convert the field instead.
   template <Numeric A>
   PARTICLEBENCH_INLINE Pack(A operand) : lanes(lanes_as<T>(operand)) {
-    if constexpr (!AnyPack<A> && !std::same_as<std::common_type_t<T, A>, T>) spoilt_lanes = ~0U;
+    if constexpr (!AnyPack<A> && !std::same_as<LaneType<std::common_type_t<T, A>>, T>)
+      spoilt_lanes = ~0U;
   }
 
   PARTICLEBENCH_INLINE explicit operator bool() const {

@@ -14,7 +14,7 @@ inline namespace PARTICLEBENCH_TARGET {
 
 template <Numeric C, Numeric A, Numeric B>
 PARTICLEBENCH_INLINE auto select_lanes(const C& condition, const A& yes, const B& no) {
-  using Either = std::common_type_t<Lone<A>, Lone<B>>;
+  using Either = LaneType<std::common_type_t<Lone<A>, Lone<B>>>;
   using T = std::conditional_t<std::is_enum_v<Either>, Common<A, B>, Either>;
   if constexpr (std::same_as<C, Mask> && Word<T> && PackOfJust<A, T> && PackOfJust<B, T>) {
     return Pack<T>(PARTICLEBENCH_BLEND(condition.lanes, yes.lanes, no.lanes));
@@ -114,7 +114,7 @@ PARTICLEBENCH_INLINE Pack<float> follow_lines(const Pack<float>& time, const aut
   PARTICLEBENCH_UNROLL
   for (std::size_t i = 1; i < 8; ++i) {
     if (i % 2 == 1 && i >= count) break;
-    passed -= t >= lines.time[i];
+    passed -= time.lanes >= lines.time[i];
   }
   return Pack<float>((t - pick_among(lines.time, passed)) * pick_among(lines.slope, passed) +
                      pick_among(lines.value, passed));
@@ -123,7 +123,7 @@ PARTICLEBENCH_INLINE Pack<float> follow_lines(const Pack<float>& time, const aut
   PARTICLEBENCH_UNROLL
   for (std::size_t i = 1; i < 8; ++i) {
     if (i >= count) break;
-    value = PARTICLEBENCH_CHOOSE(t >= lines.time[i],
+    value = PARTICLEBENCH_CHOOSE(time.lanes >= lines.time[i],
                                  (t - lines.time[i]) * lines.slope[i] + lines.value[i], value);
   }
   return Pack<float>(value);

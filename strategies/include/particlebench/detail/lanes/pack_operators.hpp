@@ -20,7 +20,7 @@ template <class A>
 concept NumericPack = Numeric<A> && AnyPack<A>;
 
 template <class A>
-using Promoted = decltype(+Lone<A>{});
+using Promoted = LaneType<decltype(+Lone<A>{})>;
 
 template <class A, class B>
 using Common = std::common_type_t<Promoted<A>, Promoted<B>>;
@@ -146,6 +146,7 @@ PARTICLEBENCH_EACH_SIGNATURE_(PARTICLEBENCH_DIVISION_, %, IntegerOperands)
     using T = Promoted<A>;                                                                     \
     using S = Shifted;                                                                         \
     constexpr int widest = sizeof(T) * 8 - 1;                                                  \
+    if constexpr (AnyPack<B> && !overloads_keep_order) spoilt_lanes = ~0U;                     \
     if constexpr (Word<T> && !AnyPack<B>) {                                                    \
       return Pack<T>(                                                                          \
           PARTICLEBENCH_REINTERPRET(T, lanes_as<S>(a) op static_cast<short>(b & widest)));     \
@@ -235,12 +236,16 @@ PARTICLEBENCH_INLINE Conditions end_short_circuit() {
   return state.left;
 }
 
+// Without these, C++'s own operators ask the left side for a bool, and the kernel runs without
+// packs.
 template <Numeric B>
+  requires overloads_keep_order
 PARTICLEBENCH_INLINE Mask operator&&(LeftOperand<true> /*a*/, B b) {
   return Mask(end_short_circuit() & lanes_as<bool>(b));
 }
 
 template <Numeric B>
+  requires overloads_keep_order
 PARTICLEBENCH_INLINE Mask operator||(LeftOperand<false> /*a*/, B b) {
   return Mask(end_short_circuit() | lanes_as<bool>(b));
 }

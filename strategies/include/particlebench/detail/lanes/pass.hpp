@@ -85,20 +85,20 @@ PARTICLEBENCH_INLINE void write_vertices(const StructPack<Vertex>& vertices, std
   }
 }
 
-// Draws the lanes in `live`. Those in `sound` hold a survivor's values, and the draw sees no other.
+// Draws the lanes in `live`. Those in `valid_lanes` hold a survivor's values, and the draw sees no
+// other.
 template <class P, class Writer>
-PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void draw_lanes(const auto& source,
-                                                           [[maybe_unused]] ParticlePack<P>& pack,
-                                                           [[maybe_unused]] std::uint64_t sound,
-                                                           std::uint64_t live, Writer& write) {
+PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void draw_lanes(
+    const auto& source, [[maybe_unused]] ParticlePack<P>& pack,
+    [[maybe_unused]] std::uint64_t valid_lanes, std::uint64_t live, Writer& write) {
   if constexpr (WriterTakesPacks<P, Writer>) {
     using Vertex = typename Writer::Vertex;
     if (write.room() < pack_lanes) [[unlikely]] {
       while (static_cast<std::size_t>(std::popcount(live)) > write.room())
         live ^= std::bit_floor(live);
-      sound = live;
+      valid_lanes = live;
     }
-    if (sound != all_lanes) [[unlikely]] {
+    if (valid_lanes != all_lanes) [[unlikely]] {
       if (live == 0) return;
       ParticleLeaves<P>::repeat_first_of(live, &pack);
     }
@@ -141,18 +141,18 @@ PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE std::uint64_t advance_pack(auto&& sou
   return survivors;
 }
 
-// The same with no kernel. The lanes in `twins` hold the values of some live particle.
+// The same with no kernel. The lanes in `valid_lanes` hold the values of some live particle.
 template <class P, class Writer>
 PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void draw_pack(
     auto&& source, std::uint64_t live, Writer& write,
-    [[maybe_unused]] std::uint64_t twins) noexcept {
+    [[maybe_unused]] std::uint64_t valid_lanes) noexcept {
   if constexpr (WriterTakesPacks<P, Writer>) {
     PARTICLEBENCH_ASSUME(active_lanes == nullptr);
     PARTICLEBENCH_ASSUME(spoilt_lanes == 0);
     ParticlePack<P> pack(Unset{});
     source.load();
     ParticleLeaves<P>::unpack(source, &pack);
-    draw_lanes<P>(source, pack, live | twins, live, write);
+    draw_lanes<P>(source, pack, live | valid_lanes, live, write);
   } else {
     source.place().visit(live, write);
   }

@@ -1,5 +1,6 @@
-// Registers on GCC's and Clang's vector types, for x86 and 64-bit Arm. Unlike Highway 1.0, these
-// use SSE2 on plain x86-64 and AVX2 on a bare -mavx2, and cost no calls in a debug build.
+// Registers on GCC's and Clang's vector types, for x86, 64-bit Arm and WebAssembly. Unlike
+// Highway 1.0, these use SSE2 on plain x86-64 and AVX2 on a bare -mavx2, and cost no calls in a
+// debug build.
 #pragma once
 
 #include <cstddef>
@@ -12,6 +13,10 @@
 #if defined(__aarch64__)
 #include <arm_neon.h>
 #define PARTICLEBENCH_TARGET on_NEON
+#define PARTICLEBENCH_LANES 4
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#define PARTICLEBENCH_TARGET on_WASM
 #define PARTICLEBENCH_LANES 4
 #elif defined(__AVX512F__) && defined(__AVX512DQ__) && defined(__AVX512VL__)
 #include <immintrin.h>
@@ -92,6 +97,8 @@ PARTICLEBENCH_INLINE Register<T> splat(T number) {
 PARTICLEBENCH_INLINE std::uint64_t bit_for_each_lane(Conditions condition) {
 #if defined(__aarch64__)
   return vaddvq_u32((uint32x4_t)(condition & Conditions{1, 2, 4, 8}));
+#elif defined(__wasm_simd128__)
+  return wasm_i32x4_bitmask((v128_t)condition);
 #elif PARTICLEBENCH_LANES == 16
   return _mm512_movepi32_mask((__m512i)condition);
 #elif PARTICLEBENCH_LANES == 8
@@ -102,7 +109,7 @@ PARTICLEBENCH_INLINE std::uint64_t bit_for_each_lane(Conditions condition) {
 }
 
 // a < b ? a : b and a > b ? a : b, which are x86's min and max exactly.
-#if defined(__aarch64__)
+#if defined(__aarch64__) || defined(__wasm_simd128__)
 #define PARTICLEBENCH_LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define PARTICLEBENCH_GREATER(a, b) ((a) > (b) ? (a) : (b))
 #elif PARTICLEBENCH_LANES == 16
@@ -119,6 +126,8 @@ PARTICLEBENCH_INLINE std::uint64_t bit_for_each_lane(Conditions condition) {
 PARTICLEBENCH_INLINE Floats square_root(Floats x) {
 #if defined(__aarch64__)
   return vsqrtq_f32(x);
+#elif defined(__wasm_simd128__)
+  return (Floats)wasm_f32x4_sqrt((v128_t)x);
 #elif PARTICLEBENCH_LANES == 16
   return _mm512_maskz_sqrt_ps(0xffff, x);  // GCC 12 warns about the unmasked form
 #elif PARTICLEBENCH_LANES == 8
@@ -131,6 +140,8 @@ PARTICLEBENCH_INLINE Floats square_root(Floats x) {
 PARTICLEBENCH_INLINE Floats round_down(Floats x) {
 #if defined(__aarch64__)
   return vrndmq_f32(x);
+#elif defined(__wasm_simd128__)
+  return (Floats)wasm_f32x4_floor((v128_t)x);
 #elif PARTICLEBENCH_LANES == 16
   return _mm512_maskz_roundscale_ps(0xffff, x, _MM_FROUND_FLOOR);
 #elif PARTICLEBENCH_LANES == 8
@@ -151,6 +162,8 @@ template <int Half>
 PARTICLEBENCH_INLINE Floats interleave(Floats a, Floats b) {
 #if defined(__aarch64__)
   return Half == 0 ? vzip1q_f32(a, b) : vzip2q_f32(a, b);
+#elif defined(__wasm_simd128__)
+  return __builtin_shufflevector(a, b, 2 * Half, 2 * Half + 4, 2 * Half + 1, 2 * Half + 5);
 #elif PARTICLEBENCH_LANES == 16
   return Half == 0 ? _mm512_maskz_unpacklo_ps(0xffff, a, b)
                    : _mm512_maskz_unpackhi_ps(0xffff, a, b);

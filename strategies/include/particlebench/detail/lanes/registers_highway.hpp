@@ -107,9 +107,19 @@ PARTICLEBENCH_REGISTER_OPERATOR_(>=, b <= a)
   std::memcpy(static_cast<void*>(to), from, sizeof(Floats))
 // NOLINTEND(bugprone-macro-parentheses)
 
+// 32-bit Arm's NEON can only estimate a quotient or a root.
+#if HWY_ARCH_ARM && !HWY_ARCH_ARM_A64
+inline Floats square_root(const Floats& x) {
+  return map_lanes<float>(x, x,
+                          [](float lane, float /*same*/) { return sqrt_without_errno(lane); });
+}
+#else
 PARTICLEBENCH_INLINE Floats operator/(const Floats& a, const Floats& b) {
   return {hn::Div(a.raw, b.raw)};
 }
+
+PARTICLEBENCH_INLINE Floats square_root(const Floats& x) { return {hn::Sqrt(x.raw)}; }
+#endif
 
 template <class T>
 PARTICLEBENCH_INLINE Register<T> operator<<(const Register<T>& a, short bits) {
@@ -153,8 +163,6 @@ PARTICLEBENCH_INLINE std::uint64_t bit_for_each_lane(const Conditions& condition
   hn::StoreMaskBits(Tag<std::int32_t>{}, hn::MaskFromVec(condition.raw), bytes);
   return bytes[0] | std::uint64_t{bytes[1]} << 8;
 }
-
-PARTICLEBENCH_INLINE Floats square_root(const Floats& x) { return {hn::Sqrt(x.raw)}; }
 
 // The sign is for -0, which some of Highway's targets lose.
 PARTICLEBENCH_INLINE Floats round_down(const Floats& x) {

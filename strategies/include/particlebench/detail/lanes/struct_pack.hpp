@@ -19,7 +19,9 @@ template <class S>
 struct StructPack;
 
 template <class T>
-struct Widened : std::type_identity<std::conditional_t<FitsLane<T>, PackOf<T>, StructPack<T>>> {};
+struct Widened
+    : std::type_identity<
+          std::conditional_t<FitsLane<LaneType<T>>, PackOf<LaneType<T>>, StructPack<T>>> {};
 template <class T, std::size_t N>
 struct Widened<T[N]> : std::type_identity<typename Widened<std::remove_cv_t<T>>::type[N]> {};
 template <class T, std::size_t N>
@@ -84,7 +86,7 @@ using Lane = std::conditional_t<!AnyPack<T>, AnyLane<T>,
 PARTICLEBENCH_INLINE auto make_pack(auto make) {
   using T = std::remove_cvref_t<decltype(make(0))>;
   if constexpr (std::is_arithmetic_v<T>) {
-    return PackOf<T>(make_lanes<T>(make));
+    return PackOf<LaneType<T>>(make_lanes<LaneType<T>>(make));
   } else {
     StructPack<T> pack;
     StructLeaves<T>::gather(make, &pack);
@@ -119,6 +121,7 @@ template <class S, class... Parts>
 concept Braceable = requires(Parts... parts) { S{parts...}; };
 
 // The 0 in {p.x, 0, p.z} is no longer a constant here, and braces would refuse to make it a float.
+// Whether other narrowing is allowed is settled where the kernel is compiled for a lone particle.
 template <class T>
 struct Literal {
   template <class To>
@@ -130,7 +133,7 @@ struct Literal {
 };
 
 template <class A>
-using AsLiteral = std::conditional_t<std::is_arithmetic_v<A>, Literal<A>, Lone<A>>;
+using AsLiteral = std::conditional_t<std::is_arithmetic_v<Lone<A>>, Literal<Lone<A>>, Lone<A>>;
 
 // Gives a new pack the values that a new struct would have.
 template <class S>

@@ -4,8 +4,9 @@
 // at run time, put each in a shared library of its own.
 #pragma once
 
-#if defined(__GNUC__) && (defined(__SSE2__) || defined(__aarch64__)) &&       \
-    !defined(HWY_COMPILE_ONLY_EMU128) && !defined(HWY_COMPILE_ONLY_SCALAR) && \
+#if defined(__GNUC__) &&                                                        \
+    (defined(__SSE2__) || defined(__aarch64__) || defined(__wasm_simd128__)) && \
+    !defined(HWY_COMPILE_ONLY_EMU128) && !defined(HWY_COMPILE_ONLY_SCALAR) &&   \
     !defined(PARTICLEBENCH_USE_HIGHWAY)
 #include "particlebench/detail/lanes/registers_builtin.hpp"
 #else

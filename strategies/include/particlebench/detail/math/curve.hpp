@@ -12,7 +12,8 @@
 
 namespace particlebench {
 
-// Straight lines through up to eight keys, and level before the first and after the last:
+// Straight lines through up to eight keys, and level before the first and after the last. Keys that
+// share a time make a step, which has the later value at that time:
 //   Curve size{{0.0F, 0.5F}, {0.2F, 1.0F}, {1.0F, 0.0F}};   // {time, value}, in order of time
 //   Curve fade{1.0F, 0.8F, 0.0F};                           // values, evenly spread over 0 to 1
 class Curve {
@@ -54,7 +55,7 @@ class Curve {
       PARTICLEBENCH_UNROLL
       for (std::size_t i = 1; i < max_keys; ++i) {
         if (i >= count_) break;
-        passed += t >= lines_.time[i] ? 1 : 0;
+        passed += time >= lines_.time[i] ? 1 : 0;
       }
       return (t - lines_.time[passed]) * lines_.slope[passed] + lines_.value[passed];
     }

@@ -24,7 +24,7 @@ PARTICLEBENCH_INLINE auto as_written(const auto& sum) {
 // sin(x + quarter_turns * pi / 2), for 0 or 1 of those.
 PARTICLEBENCH_INLINE auto turned_sine(const auto& x, std::uint32_t quarter_turns) {
   PARTICLEBENCH_NO_REGROUPING
-  constexpr float most_quarters = 0x1p22F;
+  constexpr float most_quarters = 0x1p30F;
   const auto turns = x * 0.636619772F;
   const auto in_range =
       particlebench::select(particlebench::abs(turns) < most_quarters, turns, 0.0F);
@@ -35,7 +35,8 @@ PARTICLEBENCH_INLINE auto turned_sine(const auto& x, std::uint32_t quarter_turns
   // pi / 2 in three parts, the first two short enough for their products to be exact.
   const auto rest = as_written(as_written(x - whole * 0x1.92p0F) - whole * 0x1.fb4p-12F) -
                     whole * 0x1.4442d2p-24F;
-  const auto r = particlebench::clamp(rest, -1.0F, 1.0F);
+  // Only a huge x, whose turns were rounded, comes near these limits.
+  const auto r = particlebench::clamp(rest, -1.5F, 1.5F);
   const auto s = r * r;
   // Taylor series, which are exact to a float within an eighth of a turn.
   const auto sine =
@@ -137,7 +138,8 @@ PARTICLEBENCH_INLINE auto angle_to(const auto& y, const auto& x) {
 
 }  // namespace detail
 
-// In float, and within 2e-7 up to 6,000 radians. Beyond, they lose accuracy but stay in -1 to 1.
+// In float, and within 2e-7 up to 6,000 radians. Beyond, they are within the gap between
+// x and the next float, and stay in -1 to 1.
 template <detail::Numeric X>
 PARTICLEBENCH_INLINE auto sin(X radians) {
   return detail::turned_sine(particlebench::to_float(radians), 0);

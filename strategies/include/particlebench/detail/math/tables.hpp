@@ -27,6 +27,20 @@ PARTICLEBENCH_INLINE auto element_at(const T* table, const I& index) {
     return table[index];
 }
 
+// The same for an array in the particle, where each lane has a table of its own.
+template <AnyPack T, Numeric I>
+PARTICLEBENCH_INLINE T own_element_at(const T* table, std::int32_t last, const I& index) {
+  if constexpr (AnyPack<I>) {
+    T element = table[0];
+    PARTICLEBENCH_UNROLL
+    for (std::int32_t i = 1; i <= last; ++i)
+      element = particlebench::select(index == i, table[i], element);
+    return element;
+  } else {
+    return table[index];
+  }
+}
+
 // Each listed float by itself, whatever operators the struct has.
 template <class T, Numeric Share>
 PARTICLEBENCH_INLINE T lerp_floats(T from, const T& to, const Share& share) {
@@ -81,8 +95,13 @@ PARTICLEBENCH_INLINE constexpr auto as_index(const I& index) {
 // and clamped to the table, and NaN gives the first. An empty table stops the program.
 template <class Table, detail::Numeric I>
 PARTICLEBENCH_INLINE auto lookup(const Table& table, I index) {
-  return detail::element_at(
-      std::data(table), particlebench::min(detail::as_index(index), detail::last_index_of(table)));
+  const std::int32_t last = detail::last_index_of(table);
+  const auto within = particlebench::min(detail::as_index(index), last);
+  if constexpr (detail::AnyPack<std::remove_cvref_t<decltype(*std::data(table))>>) {
+    return detail::own_element_at(std::data(table), last, within);
+  } else {
+    return detail::element_at(std::data(table), within);
+  }
 }
 
 // Any curve or gradient, sampled evenly from 0 to 1 and joined by straight lines:

@@ -43,12 +43,12 @@ struct RunBlock {
 
   void copy_from(const RunBlock& other) {
     std::memcpy(words, other.words, lines * sizeof(CacheLine));
-    sound = other.sound, dead = 0;
+    slots_with_valid_data = other.slots_with_valid_data, dead = 0;
   }
 
   Bits* words = nullptr;
-  std::uint32_t bound_for = vacant;  // only while the runs are laid out
-  std::uint16_t sound = 0;           // as in PageState
+  std::uint32_t bound_for = vacant;         // only while the runs are laid out
+  std::uint16_t slots_with_valid_data = 0;  // as in PageState
   std::uint16_t dead = 0;
 };
 
@@ -91,7 +91,7 @@ class EmitterRuns {
   // The run must have room.
   PARTICLEBENCH_INLINE void append(EmitterRun& run, const P& particle) {
     Block& block = of(run)[run.slots / block_slots];
-    if (run.slots % block_slots == 0) block.sound = block.dead = 0;
+    if (run.slots % block_slots == 0) block.slots_with_valid_data = block.dead = 0;
     block.page().slot(0, run.slots++ % block_slots).store(particle);
   }
 
@@ -188,7 +188,7 @@ class EmitterRuns {
     if (place.bound_for == Block::vacant) return place.copy_from(block);
     auto* const lines = reinterpret_cast<CacheLine*>(block.words);
     std::swap_ranges(lines, lines + Block::lines, reinterpret_cast<CacheLine*>(place.words));
-    std::swap(block.sound, place.sound);
+    std::swap(block.slots_with_valid_data, place.slots_with_valid_data);
     block.bound_for = std::exchange(place.bound_for, Block::vacant);
   }
 

@@ -95,9 +95,9 @@ struct SoaSlot {
 struct PageState {
   std::uint64_t dead = 0;  // a bit for each used slot whose particle has died
   // The slots that held a survivor's values when the last SIMD pass ended. An empty slot among them
-  // is a twin of a live particle: each pass does the same to both, until both die together. So it
+  // is a copy of a live particle: each pass does the same to both, until both die together. So it
   // need not be filled again. Whatever removes a particle by other means must clear these.
-  std::uint64_t sound = 0;
+  std::uint64_t slots_with_valid_data = 0;
   std::uint32_t link = 0;  // the page before this one that has dead slots
 };
 

@@ -1,6 +1,7 @@
-// Storage for the structure-of-arrays containers. Pages come from slabs, and growth copies nothing
-// but the first page, which starts small. The first 12,288 particles lie in blocks, and the rest in
-// columns.
+// Storage for the structure-of-arrays containers. Pages come from large allocations, the slabs, and
+// growth copies nothing but the first page, which starts with room for 16. The first 12,288
+// particles (in a pool, 16,384) lie in blocks of 16, which are fastest inside the caches, and the
+// rest in columns of 4,096, which come from main memory faster.
 #pragma once
 
 #include <algorithm>
@@ -92,9 +93,9 @@ class SoaPages {
   }
 
   // For a slot whose particle has been copied elsewhere, or has died. No pass visits an empty page,
-  // so its twins would fall behind.
+  // so the copies in it would fall behind.
   void drop_last() {
-    if (--used_ % page_slots == 0) state(used_ / page_slots).sound = 0;
+    if (--used_ % page_slots == 0) state(used_ / page_slots).slots_with_valid_data = 0;
   }
 
   void reserve(std::size_t slots) {

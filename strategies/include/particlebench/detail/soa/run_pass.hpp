@@ -26,10 +26,10 @@ struct RunPass {
     DrawNothing nothing;
     std::size_t died = 0;
     each_block([&](Block& block, std::size_t count) PARTICLEBENCH_INLINE_LAMBDA {
-      PageState state{.sound = block.sound};
+      PageState state{.slots_with_valid_data = block.slots_with_valid_data};
       block.dead = static_cast<std::uint16_t>(
           SimdPass::run(with_read_ahead(block), count, state, kernel, nothing));
-      block.sound = static_cast<std::uint16_t>(state.sound);
+      block.slots_with_valid_data = static_cast<std::uint16_t>(state.slots_with_valid_data);
       died += static_cast<std::size_t>(std::popcount(block.dead));
     });
     return died;
@@ -38,7 +38,8 @@ struct RunPass {
   PARTICLEBENCH_INLINE void draw(auto& write, bool is_cached) const {
     each_block([&](const Block& block, std::size_t count) PARTICLEBENCH_INLINE_LAMBDA {
       SimdPass::draw(is_cached ? block.page() : with_read_ahead(block),
-                     low_bits(count) & ~std::uint64_t{block.dead}, write, block.sound);
+                     low_bits(count) & ~std::uint64_t{block.dead}, write,
+                     block.slots_with_valid_data);
     });
   }
 
@@ -61,10 +62,10 @@ struct RunPass {
   PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE void close_holes_in_order() const {
     std::size_t whole = 0;
     while (blocks[whole].dead == 0) ++whole;
-    const Holed holed{blocks + whole, run.slots - whole * block_slots};
-    const std::size_t kept = compact_pages<P, block_slots>(holed);
+    const BlocksWithHoles with_holes{blocks + whole, run.slots - whole * block_slots};
+    const std::size_t kept = compact_pages<P, block_slots>(with_holes);
     for (std::size_t nth = whole; nth < run.blocks(); ++nth)
-      blocks[nth].dead = blocks[nth].sound = 0;
+      blocks[nth].dead = blocks[nth].slots_with_valid_data = 0;
     run.slots = static_cast<std::uint32_t>(whole * block_slots + kept);
   }
 
@@ -74,7 +75,7 @@ struct RunPass {
 
  private:
   // As compact_pages wants them.
-  struct Holed {
+  struct BlocksWithHoles {
     std::size_t used() const { return slots; }
     std::uint64_t live(std::size_t nth) const {
       return low_bits(std::min(block_slots, slots - nth * block_slots)) &

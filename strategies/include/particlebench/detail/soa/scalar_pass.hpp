@@ -42,7 +42,7 @@ struct ScalarPass {
   PARTICLEBENCH_INLINE static std::uint64_t run(const SoaPage<P, Layout> page, std::size_t count,
                                                 PageState& state, auto& kernel, auto& write) {
     const std::uint64_t holes = state.dead;
-    state.sound = 0;
+    state.slots_with_valid_data = 0;
     std::uint64_t died = 0;
     for (std::size_t first = 0; first < count; first += block_slots) {
       const std::size_t lanes = std::min(block_slots, count - first);
@@ -60,7 +60,8 @@ struct ScalarPass {
 };
 
 // Names the pass of a container that never uses SIMD.
-struct OneByOne {};
-ScalarPass pass_for(OneByOne);
+struct OneByOne {
+  using Pass = ScalarPass;
+};
 
 }  // namespace particlebench::detail

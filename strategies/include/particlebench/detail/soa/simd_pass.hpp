@@ -1,4 +1,9 @@
-// Takes the SIMD pass over a page of a structure of arrays.
+// Takes the SIMD pass over a page of a structure of arrays. Left out on purpose:
+// - prefetching the hole that the next birth takes, which gains nothing at 100,000 live;
+// - writing a part-dead pack's vertices with no branches, which is slower than drawing it at once;
+// - streaming stores for the vertices, which are slower with cold caches too;
+// - queueing newborns until the pass reaches their slots, which helps only beyond the last cache;
+// - reversing the pass each frame, which helps only if nothing else runs between frames.
 #pragma once
 
 #include <bit>
@@ -9,8 +14,6 @@
 #include "particlebench/detail/soa/scalar_pass.hpp"
 
 namespace particlebench::detail {
-
-struct InSimd {};
 
 inline namespace PARTICLEBENCH_TARGET {
 
@@ -44,7 +47,7 @@ struct ColumnSource : SoaSlot<P, StridedWords<Stride>> {
       slot(static_cast<std::size_t>(std::countr_zero(lanes))).visit(function);
   }
 
-  // Makes these lanes twins of the donor.
+  // Makes these lanes copies of the donor.
   PARTICLEBENCH_INLINE void fill(std::uint64_t lanes, const Slot& donor) const {
     const Conditions kept = lanes_of_bits(~lanes);
     PARTICLEBENCH_UNROLL_BY(16)
@@ -97,7 +100,8 @@ struct SimdPass : GatedPass {
                                                 PageState& state, Kernel& kernel, Writer& write) {
     if constexpr (KernelTakesPacks<P, Kernel>) {
       const std::uint64_t live = low_bits(count) & ~state.dead;
-      const std::uint64_t stale = computed<P, Kernel, Writer>(count) & ~(live | state.sound);
+      const std::uint64_t stale =
+          computed<P, Kernel, Writer>(count) & ~(live | state.slots_with_valid_data);
       if constexpr (worth_reading_whole<P> && !unrolls<P, Kernel, Writer>) {
         // All at once, so that a small container waits for memory only once.
         for (std::size_t block = 0; page.is_first && block * block_slots < count; ++block)
@@ -128,7 +132,7 @@ struct SimdPass : GatedPass {
                        << first;
         }
       }
-      state.sound = survivors;
+      state.slots_with_valid_data = survivors;
       return live & ~survivors;
     } else {
       if (worth_reading_whole<P> && page.slots_after != 0)
@@ -140,13 +144,13 @@ struct SimdPass : GatedPass {
 
   template <class P, class Layout>
   PARTICLEBENCH_INLINE static void draw(const SoaPage<P, Layout> page, std::uint64_t live,
-                                        auto& write, std::uint64_t twins = 0) {
+                                        auto& write, std::uint64_t valid_slots = 0) {
     for (std::size_t first = 0; live != 0; first += pack_lanes, live >>= pack_lanes) {
       if (worth_reading_whole<P> && first < page.slots_after)
         read_share<P, Layout>(page.next_words, first);
       write.template read_ahead<pack_lanes>();
       draw_pack<P>(source(page, first / block_slots, first % block_slots), live & all_lanes, write,
-                   twins >> first & all_lanes);
+                   valid_slots >> first & all_lanes);
     }
   }
 
@@ -157,7 +161,7 @@ struct SimdPass : GatedPass {
     return {page.slot(block, lane)};
   }
 
-  // The last of the living is usually the youngest, so its twins last longest. Every kernel shares
+  // The last of the living is usually the youngest, so its copies last longest. Every kernel shares
   // this code, which is no faster inline.
   template <class P, class Layout>
   PARTICLEBENCH_NOINLINE static void fill(Bits* words, std::byte* rows, std::uint64_t stale,
@@ -174,7 +178,10 @@ struct SimdPass : GatedPass {
   }
 };
 
-SimdPass pass_for(InSimd);
-
 }  // namespace PARTICLEBENCH_TARGET
+
+struct InSimd {
+  using Pass = SimdPass;
+};
+
 }  // namespace particlebench::detail

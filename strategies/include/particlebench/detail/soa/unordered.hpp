@@ -40,8 +40,9 @@ class DensePages : public SoaPages<P, HasOwners> {
   }
 
   // Calls use(page number, its dead) from the last such page back.
-  PARTICLEBENCH_INLINE void each_holed_page(auto use) {
-    for (std::size_t left = holes_, page = last_holed_; left != 0; page = this->state(page).link) {
+  PARTICLEBENCH_INLINE void each_page_with_holes(auto use) {
+    for (std::size_t left = holes_, page = last_page_with_holes_; left != 0;
+         page = this->state(page).link) {
       use(page, this->dead(page));
       left -= static_cast<std::size_t>(std::popcount(this->dead(page)));
     }
@@ -59,7 +60,7 @@ class DensePages : public SoaPages<P, HasOwners> {
 
   PARTICLEBENCH_INLINE void set_holes(Holes holes) {
     holes_ = holes.count;
-    last_holed_ = holes.last_page;
+    last_page_with_holes_ = holes.last_page;
   }
 
   // Holes close from the top down, so the last slot is either live or the hole itself.
@@ -72,17 +73,17 @@ class DensePages : public SoaPages<P, HasOwners> {
 
  private:
   std::size_t take_last_hole() {
-    const std::size_t index = last_holed_;
+    const std::size_t index = last_page_with_holes_;
     PageState& page = this->state(index);
     const auto slot = static_cast<std::size_t>(63 - std::countl_zero(page.dead));
     page.dead ^= std::uint64_t{1} << slot;
-    last_holed_ = pick(page.dead != 0, last_holed_, page.link);
+    last_page_with_holes_ = pick(page.dead != 0, last_page_with_holes_, page.link);
     --holes_;
     return index * page_slots + slot;
   }
 
   Count holes_;
-  std::uint32_t last_holed_ = 0;
+  std::uint32_t last_page_with_holes_ = 0;
 };
 
 }  // namespace particlebench::detail
