@@ -26,7 +26,7 @@ struct ChosenKernel {
     if constexpr (std::is_same_v<P, FixedParticle>) {
       return fixed(p);
     } else {
-      if (choice == Kernel::collide) return collide(p);
+      if (choice == Kernel::collide) return static_cast<decltype(euler(p))>(collide(p));
       return euler(p);
     }
   }
