@@ -37,9 +37,9 @@ def pair_sources(old: pandas.DataFrame, new: pandas.DataFrame) -> list[tuple[str
         left = [row for row in olds if row["source"] not in pairs]
         right = [row for row in news if row["source"] not in pairs.values()]
         for row in left:
-            twins, matches = ([other for other in side if all(other[k] == row[k] for k in keys)]
-                              for side in (left, right))
-            if len(twins) == len(matches) == 1 and any(row[key] for key in keys):
+            own_side, matches = ([other for other in side if all(other[k] == row[k] for k in keys)]
+                                 for side in (left, right))
+            if len(own_side) == len(matches) == 1 and any(row[key] for key in keys):
                 pairs[row["source"]] = matches[0]["source"]
     if pairs:
         return list(pairs.items())

@@ -73,7 +73,7 @@ TEST(Standings, ExtraRoundsGoToTheContenders) {
       Command::run,
       {.settings = {{"live", "25"}, {"strategy", "swap-vector,soa-simd,soa-ordered,bin-list"}}});
   const PlannedCell planned = make_plan(sweep).cells.front();
-  // Then comes the baseline's twin.
+  // Then comes the baseline's control.
   const std::vector<SimulatedCase> cases{{1}, {0.3}, {0.306}, {3}, {1}};
   SimulatedHost host{.process_noise = 0.004, .slice_noise = 0.005, .spike_chance = 0};
   std::vector<CaseOutcome> outcomes = host.play(cases, 1);

@@ -1,6 +1,6 @@
-// A peer: the sparse-set storage of Michele Caini's EnTT. As its docs advise for speed, it uses the
-// storage with no registry, and erases the current element while it iterates. Needs EnTT's headers.
-// Keeps: neither order nor addresses.
+// A rival: the sparse-set storage of Michele Caini's EnTT. As its docs advise for speed, it uses
+// the storage with no registry, and erases the current element while it iterates. Needs EnTT's
+// headers. Keeps: neither order nor addresses.
 #pragma once
 #include "particlebench/detail/base/hide_macros.hpp"
 

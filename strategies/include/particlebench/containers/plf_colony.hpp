@@ -1,4 +1,4 @@
-// A peer: Matt Bentley's plf::colony, the container behind C++26 std::hive. Needs plf_colony.h.
+// A rival: Matt Bentley's plf::colony, the container behind C++26 std::hive. Needs plf_colony.h.
 // Keeps: addresses.
 #pragma once
 #include "particlebench/detail/base/hide_macros.hpp"

@@ -41,15 +41,15 @@ class EmitterTable {
     std::uint32_t place = 0;       // in order_
     bool paused = false;
     bool hidden = false;
-    std::optional<Emitter>* home = nullptr;
+    std::optional<Emitter>* stored = nullptr;
 
     PARTICLEBENCH_INLINE std::size_t particles() const { return run.slots - dying + unreported; }
-    PARTICLEBENCH_INLINE Emitter& emitter() const { return **home; }
+    PARTICLEBENCH_INLINE Emitter& emitter() const { return **stored; }
   };
 
   EmitterTable() = default;
   explicit EmitterTable(std::pmr::memory_resource* memory)
-      : records_(memory), order_(memory), homes_(memory) {}
+      : records_(memory), order_(memory), storage_(memory) {}
 
   EmitterTable(const EmitterTable& other, std::pmr::memory_resource* memory)
       : EmitterTable(memory) {
@@ -57,9 +57,9 @@ class EmitterTable {
     order_ = other.order_;
     for (std::size_t slot = 0; slot < records_.size(); ++slot) {
       const Record& original = other.records_[slot];
-      std::optional<Emitter>* const home = std::exchange(records_[slot], original).home;
-      records_[slot].home = home;
-      if (*original.home) home->emplace(original.emitter());
+      std::optional<Emitter>* const stored = std::exchange(records_[slot], original).stored;
+      records_[slot].stored = stored;
+      if (*original.stored) stored->emplace(original.emitter());
     }
     live_ = other.live_;
   }
@@ -72,16 +72,16 @@ class EmitterTable {
     const std::size_t more = std::max(emitters - records_.size(), records_.size() / 2);
     records_.reserve(records_.size() + more);
     order_.reserve(records_.size() + more);
-    for (std::optional<Emitter>& home : homes_.emplace_back(more, homes_.get_allocator())) {
+    for (std::optional<Emitter>& stored : storage_.emplace_back(more, storage_.get_allocator())) {
       order_.push_back(static_cast<std::uint32_t>(records_.size()));
-      records_.emplace_back().home = &home;
+      records_.emplace_back().stored = &stored;
     }
   }
 
   Instance create(Emitter&& emitter) {
     reserve(live_ + 1);
     Record& record = records_[order_[live_]];
-    record.home->emplace(std::move(emitter));
+    record.stored->emplace(std::move(emitter));
     record.first_vertex = record.vertices = 0;
     record.paused = record.hidden = false;
     record.place = static_cast<std::uint32_t>(live_++);
@@ -96,7 +96,7 @@ class EmitterTable {
     ++record.generation;
     record.run = {};
     record.dying = record.unreported = 0;
-    record.home->reset();
+    record.stored->reset();
   }
 
   // Null for a stale handle.
@@ -117,9 +117,9 @@ class EmitterTable {
   }
 
  private:
-  Vector<Record> records_;                        // by slot
-  Vector<std::uint32_t> order_;                   // the slots that are in use, and then the others
-  Vector<Vector<std::optional<Emitter>>> homes_;  // which never move, so that a reference lasts
+  Vector<Record> records_;       // by slot
+  Vector<std::uint32_t> order_;  // the slots that are in use, and then the others
+  Vector<Vector<std::optional<Emitter>>> storage_;  // which never move, so that a reference lasts
   Count live_;
 };
 
