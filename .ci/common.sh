@@ -68,7 +68,7 @@ tidy() {
   rm -rf "$units" && mkdir -p "$units"
   while read -r source; do
     unit=$(dirname "$source")
-    [[ $source =~ (main|heap_meter_library|_strategies|_subjects|_models?|failing_heap)\.cpp$ || $source =~ ^examples/ ]] &&
+    [[ $source =~ (main|heap_meter_library|_strategies|_subjects|_models?|failing_heap)\.cpp$ || $source =~ ^(examples|tests/portable)/ ]] &&
       unit=${source%.cpp}
     [[ $unit =~ ^harness/os(/[a-z_]+)?$ ]] && unit=harness/os
     echo "#include \"$PWD/$source\"  // NOLINT(bugprone-suspicious-include)" >>"$units/${unit//\//-}.cpp"

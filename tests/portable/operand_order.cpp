@@ -20,11 +20,12 @@ bool is_right_without_packs(auto kernel, int seen) {
 }  // namespace
 
 int main() {
-  return is_right_without_packs([](auto& p) { return ++p.count > 1 && (p.seen = p.count) > 0; },
-                                2) &&
-                 is_right_without_packs([](auto& p) { return ++p.count > 1 || ++p.seen > 0; }, 0) &&
-                 is_right_without_packs([](auto& p) { return (p.seen = ++p.count << p.count) > 0; },
-                                        8)
-             ? 0
-             : 1;
+  // NOLINTBEGIN(bugprone-inc-dec-in-conditions): the order is what is tested
+  const auto both = [](auto& p) { return ++p.count > 1 && (p.seen = p.count) > 0; };
+  const auto either = [](auto& p) { return ++p.count > 1 || ++p.seen > 0; };
+  const auto shifted = [](auto& p) { return (p.seen = ++p.count << p.count) > 0; };
+  // NOLINTEND(bugprone-inc-dec-in-conditions)
+  const bool right = is_right_without_packs(both, 2) && is_right_without_packs(either, 0) &&
+                     is_right_without_packs(shifted, 8);
+  return right ? 0 : 1;
 }

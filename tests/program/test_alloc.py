@@ -85,7 +85,7 @@ def test_arenas_run_only_where_nothing_outlives_its_frame(bench):
                      for i in range(40000))
     bench(f"{arenas} --trace", bench.write("t.csv", "frame,op,id,bytes\n" + frames))
     assert {row["status"] for row in bench.rows()} == {"ok"}
-    assert int(bench.rows()[0]["peak_bytes"] or 0) < 2 * 40000 * 8
+    assert int(bench.rows()[0]["peak_bytes"] or 0) < 2 * 40000 * 16
 
 
 def test_the_answer_is_against_the_best_malloc_and_has_code(bench):

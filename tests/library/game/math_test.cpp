@@ -29,7 +29,8 @@ TEST(Math, SineAndCosineAreAccurateAndBounded) {
 }
 
 TEST(Math, FarOutSineAndCosineAreWithinTheGapBetweenFloats) {
-  for (float x = 6000; x < 2e7F; x = std::nextafter(x * 1.00003F, infinity)) {
+  for (int step = 0; step < 270'000; ++step) {
+    const auto x = static_cast<float>(6000 * std::pow(1.00003, step));  // up to 2e7
     const float gap = std::nextafter(x, infinity) - x;
     ASSERT_NEAR(particlebench::sin(-x), std::sin(double{-x}), gap) << x;
     ASSERT_NEAR(particlebench::cos(x), std::cos(double{x}), gap) << x;
