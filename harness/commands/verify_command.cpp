@@ -18,7 +18,7 @@ using Axes = std::map<std::string, std::string>;
 
 std::vector<Axes> checks_for(Command command, const SweepFlags& given) {
   if (command == Command::alloc) {
-    return {{{"pattern", "bulk,churn,mixed"}, {"count", "3000"}, {"loops", "50"}},
+    return {{{"pattern", "bulk,churn,mixed,frame"}, {"count", "3000"}, {"loops", "50"}},
             {{"pattern", "engine"}, {"count", "200"}, {"loops", "2"}, {"alignment", "16"}},
             {{"threads", "2"}, {"loops", "50"}}};
   }
@@ -72,7 +72,8 @@ struct Score {
     failed = is_failure(outcome.status);
     status = status_names[static_cast<std::size_t>(outcome.status)];
     detail = outcome.status == Status::ok
-                 ? "agrees with the reference in " + std::to_string(agreed) + " cells"
+                 ? "agrees with the reference in " + std::to_string(agreed) +
+                       (agreed == 1 ? " cell" : " cells")
                  : printable(outcome.note) + (notable ? " (" + cell + ")" : "");
   }
 };

@@ -68,7 +68,7 @@ def test_a_range_of_frames_starts_with_its_live_blocks_and_times_only_its_own(be
 
 
 def test_every_allocator_gives_the_alignment_that_is_asked_for(bench):
-    rows = "".join(f"0,{op},{i},40\n" for op in ("alloc", "free") for i in range(50))
+    rows = "".join(f"0,{op},{i},24\n" for op in ("alloc", "free") for i in range(50))
     bench("alloc --rounds 1 --trace", bench.write("t.csv", "frame,op,id,bytes\n" + rows))
     assert [row["status"] for row in bench.rows()].count("ok") >= 15
 

@@ -43,6 +43,24 @@ class Monotonic {
   std::pmr::monotonic_buffer_resource resource_;
 };
 
+// GCC 12's misaligns a block whose size is not a multiple of its alignment.
+class StandardPool {
+ public:
+  void* allocate(std::size_t bytes, std::size_t alignment) {
+    return resource_.allocate(rounded(bytes, alignment), alignment);
+  }
+  void deallocate(void* block, std::size_t bytes, std::size_t alignment) {
+    resource_.deallocate(block, rounded(bytes, alignment), alignment);
+  }
+
+ private:
+  static std::size_t rounded(std::size_t bytes, std::size_t alignment) {
+    return (bytes + alignment - 1) & ~(alignment - 1);
+  }
+
+  std::pmr::unsynchronized_pool_resource resource_;
+};
+
 // The pool under fast_pool_allocator, with no lock and no singleton. Its frees are unordered: O(1).
 class BoostPool {
  public:
