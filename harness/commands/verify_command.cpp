@@ -72,8 +72,7 @@ struct Score {
     failed = is_failure(outcome.status);
     status = status_names[static_cast<std::size_t>(outcome.status)];
     detail = outcome.status == Status::ok
-                 ? "agrees with the reference in " + std::to_string(agreed) +
-                       (agreed == 1 ? " cell" : " cells")
+                 ? "agrees with the reference in " + counted(agreed, "cell")
                  : printable(outcome.note) + (notable ? " (" + cell + ")" : "");
   }
 };
