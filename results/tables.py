@@ -7,51 +7,49 @@ import csv
 import re
 import sys
 from collections.abc import Callable, Sequence
-from itertools import product
 from pathlib import Path
 from statistics import median
 
 RESULTS = Path(__file__).parent
-PUBLISHED = RESULTS / "epyc-zen5-gcc12"
-SCENE = {25: "400 x 25", 2500: "4 x 2,500", 250: "60 bursts of 250"}
-SHAPES = {2500: "1 x 2,500, warm", 250: "150 x 250, cold", 25: "1,000 x 25, cold"}
+PUBLISHED = RESULTS / "epyc-zen3"
+SCENE = {25: "400 emitters of 25", 2500: "4 of 2,500", 250: "60 bursts of 250"}
+Row = dict[str, str]
 Table = list[list[str]]
 
 
 def figure(value: float) -> str:
-    if value >= 20:
-        return f"{value:.0f}"
-    return f"{value:.{1 if value >= 10 else 2 if value >= 0.1 else 3}f}"
+    return f"{value:.{1 if value >= 10 else 2}f}"
 
 
-class Runs:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-
-    def rows(self, run: str, **wanted: object) -> list[dict[str, str]]:
-        with open(self.folder / f"{run}.csv", newline="", encoding="utf-8") as file:
-            rows = [{**row, "maker": row.get("compiler", "").split(" ")[0]}
-                    for row in csv.DictReader(file)]
-        return [row for row in rows
-                if all(row[name] == str(value) for name, value in wanted.items())]
-
-    def ratio(self, run: str, strategy: str, **wanted: object) -> str:
-        (row,) = self.rows(run, strategy=strategy, **wanted)
-        if not row.get("ratio_low"):
-            return figure(float(row["ratio"]))
-        ratio, low, high = (figure(float(row[f"ratio{end}"])) for end in ("", "_low", "_high"))
-        return f"{ratio} ({'~' * (row.get('settled') == '0')}{low}–{high})"
-
-    def gain(self, run: str, strategy: str, **wanted: object) -> str:
-        """Times as fast as the baseline, with the interval."""
-        (row,) = self.rows(run, strategy=strategy, **wanted)
-        if not row["ratio"]:
-            return row["status"]
-        gain, low, high = (figure(1 / float(row[f"ratio{end}"])) for end in ("", "_high", "_low"))
-        return f"{gain} ({'~' * (row['settled'] == '0')}{low}–{high})"
+def rows(run: str, folder: Path = PUBLISHED, **wanted: object) -> list[Row]:
+    with open(folder / f"{run}.csv", newline="", encoding="utf-8") as file:
+        found = [{**row, "maker": row.get("compiler", "").split(" ")[0]}
+                 for row in csv.DictReader(file)]
+    return [row for row in found if all(row[name] == str(value) for name, value in wanted.items())]
 
 
-def eight(runs: Runs) -> Table:
+def settled(run: str, strategy: str, **wanted: object) -> Row:
+    (row,) = rows(run, PUBLISHED, strategy=strategy, **wanted)
+    if row["settled"] != "1":
+        sys.exit(f"{strategy} did not settle in '{row['title']}': regenerate the run {run}")
+    return row
+
+
+def with_margin(value: float, row: Row) -> str:
+    return f"{figure(value)} ±{max(float(row['ratio_high']) / float(row['ratio']) - 1, 0.01):.0%}"
+
+
+def ratio(run: str, strategy: str, **wanted: object) -> str:
+    row = settled(run, strategy, **wanted)
+    return with_margin(float(row["ratio"]), row)
+
+
+def gain(run: str, strategy: str, **wanted: object) -> str:
+    row = settled(run, strategy, **wanted)
+    return with_margin(1 / float(row["ratio"]), row)
+
+
+def eight() -> Table:
     kinds = {"swap-vector": "`std::vector`; the last particle fills a hole",
              "flat-array": "The same in a fixed array",
              "static-array": "Fixed slots, all visited",
@@ -60,198 +58,139 @@ def eight(runs: Runs) -> Table:
              "dual-list": "A live list and a dead list",
              "list-of-pointers": "`std::list` of separately allocated particles"}
     dts = (0.1, 0.02, 0.004)
-    runs = Runs(RESULTS / "epyc-zen3-gcc12")
     return [["Container", "What it is", *(f"dt {dt}" for dt in dts)]] + [
-        [f"`{name}`", kind, *(figure(float(row["ratio"])) for dt in dts
-                              for row in runs.rows("eight", strategy=name, dt=dt, loops=20000))]
+        [f"`{name}`", kind,
+         *(figure(float(settled("eight", name, dt=dt, loops=20000)["ratio"])) for dt in dts)]
         for name, kind in kinds.items()]
 
 
-def headline(runs: Runs) -> Table:
-    needs = {"vector-simd": "To keep your vector", "soa-simd": "A container for each emitter",
-             "soa-emitters": "One pool for all emitters", "soa-ordered": "Spawn order",
-             "slot-map-simd": "Handles", "bitmap-pool-simd": "Stable addresses",
+def headline() -> Table:
+    needs = {"vector-simd": "To keep your vector", "soa-emitters": "One pool for all emitters",
+             "vector-simd-ordered": "Spawn order", "slot-map-simd": "Handles",
+             "bitmap-pool-simd": "Stable addresses",
              "soa-by-hand": "The best rival: loops written by hand"}
 
     def both(name: str, live: int) -> str:
-        rows = (runs.rows(run, strategy=name, live=live) for run in ("scene-avx2", "scene-plain"))
-        return " / ".join(f"{1 / float(row['ratio']):.1f}" for (row,) in rows)
+        found = (settled(run, name, live=live, maker="GCC")
+                 for run in ("scene-avx2", "scene-plain"))
+        return " / ".join(f"{1 / float(row['ratio']):.1f}" for row in found)
 
-    return [["You want", "Use", "400 emitters of 25", "4 of 2,500", "60 bursts of 250"]] + [
+    return [["You want", "Use", *SCENE.values()]] + [
         [need, f"`{name}`", *(both(name, live) for live in SCENE)] for name, need in needs.items()]
 
 
-def scenes(runs: Runs) -> Table:
-    names = ["vector-simd", "soa-simd", "soa-emitters"]
-    titles = {"scene-avx2": "`scene`", "scene-sorted": "`scene`, sorted", "game-avx2": "`game`"}
-    return [["Preset", "Strategy", *SCENE.values()]] + [
-        [title, f"`{name}`", *(runs.gain(run, name, live=live) for live in SCENE)]
-        for run, title in titles.items() for name in names + ["soa-pool"] * (run == "game-avx2")]
-
-
-def widths(runs: Runs) -> Table:
-    builds = {"Plain `-O2`": (runs, "scene-plain"), "AVX-512": (runs, "scene-native"),
-              "AVX2 on a Zen 3": (Runs(RESULTS / "epyc-zen3-gcc12"), "scene-avx2")}
+def scene() -> Table:
+    names = ["vector-read-ahead", "soa-by-hand", "vector-simd", "vector-simd-ordered", "soa-simd",
+             "soa-emitters", "soa-emitters-ordered", "bytes-only"]
+    builds = {"GCC, AVX2": ("scene-avx2", "GCC", names),
+              "Clang, AVX2": ("scene-avx2", "Clang", ["vector-simd", "soa-emitters"]),
+              "GCC, plain": ("scene-plain", "GCC", ["vector-simd", "soa-emitters"]),
+              "Clang, plain": ("scene-plain", "Clang", ["vector-simd", "soa-emitters"])}
     return [["Build", "Strategy", *SCENE.values()]] + [
-        [title, f"`{name}`", *(machine.gain(run, name, live=live) for live in SCENE)]
-        for title, (machine, run) in builds.items() for name in ["vector-simd", "soa-emitters"]]
+        [title, f"`{name}`", *(gain(run, name, live=live, maker=maker) for live in SCENE)]
+        for title, (run, maker, shown) in builds.items() for name in shown]
 
 
-def _rivals(runs: Runs, model: str, names: Sequence[str]) -> Table:
-    return [["Compiler", "Strategy", *SHAPES.values()]] + [
-        [build, f"`{name}`",
-         *(runs.gain("rivals", name, model=model, maker=build, live=live) for live in SHAPES)]
-        for build in ("GCC", "Clang") for name in names]
+def prediction() -> Table:
+    table = [["Game", "Flags", "Predicted saving", "Measured saving", "Error"]]
+    for model, title in {"embers": "Linked lists, two passes", "snow": "An array a field"}.items():
+        for run, flags in {"prediction-plain": "`-O2`", "prediction-avx2": "`-O2 -mavx2`"}.items():
+            before, after = (1e6 * float(row["seconds"]) / float(row["loops"]) for row in (
+                settled(run, name, model=model) for name in ("current", "soa-emitters")))
+            (game,) = rows(f"{run}-games", model=model)
+            saved = float(game["before_us"]) - float(game["after_us"])
+            table.append([title, flags, f"{before - after:.0f} µs", f"{saved:.0f} µs",
+                          f"{(before - after) / saved - 1:+.0%}"])
+    return table
 
 
-def layout(runs: Runs) -> Table:
-    return _rivals(runs, "sprite", ["vector-simd", "slot-map-simd", "bitmap-pool-simd",
-                                    "soa-plain", "soa-by-hand", "soa-simd", "soa-pool"])
-
-
-def emitters(runs: Runs) -> Table:
-    return _rivals(runs, "authored", ["vector-simd", "soa-by-hand", "soa-simd", "soa-emitters"])
-
-
-def threads(runs: Runs) -> Table:
-    cases = {"`soa-parallel`, 100,000 sprites, two threads": ("soa-parallel", 100000, 2),
-             "`soa-parallel`, a million, two threads": ("soa-parallel", 1000000, 2),
-             "`soa-emitters`, 150 x 250, cold, one thread": ("soa-emitters", 250, 1),
-             "The same on two threads": ("soa-emitters", 250, 2)}
-    return [["Case", "GCC", "Clang"]] + [
-        [title, *(runs.gain("threads", name, live=live, threads=count, maker=build)
-                  for build in ("GCC", "Clang"))] for title, (name, live, count) in cases.items()]
-
-
-def parts(runs: Runs) -> Table:
+def parts() -> Table:
     return [["Times as fast", "GCC", "Clang"]] + [
         [gcc["what"].replace(";", ","), gcc["times_as_fast"], clang["times_as_fast"]]
-        for gcc, clang in zip(runs.rows("parts-g"), runs.rows("parts-clang"), strict=True)]
+        for gcc, clang in zip(rows("parts-gcc"), rows("parts-clang"), strict=True)]
 
 
-def classic(runs: Runs) -> Table:
-    article = Runs(RESULTS / "2004")
-    cell = {"dt": 0.001, "loops": 100000}
+def classic() -> Table:
+    def published(name: str, compiler: str) -> str:
+        (row,) = rows("results", RESULTS / "2004", strategy=name, compiler=compiler, dt=0.001,
+                      loops=100000)
+        return figure(float(row["ratio"]))
+
     return [["Strategy", "2004, MSVC 7.1", "2004, GCC", "Today"]] + [
-        [f"`{name}`",
-         *(article.ratio("results", name, compiler=old, **cell) for old in ("MSVC 7.1", "GCC")),
-         runs.ratio("classic", name, **cell)]
+        [f"`{name}`", published(name, "MSVC 7.1"), published(name, "GCC"), ratio("classic", name)]
         for name in ["flat-array:50000", "bin-list", "list-of-objects", "dual-list",
                      "list-of-pointers"]]
 
 
-def sizes(runs: Runs) -> Table:
-    cells = [("steady", "euler"), ("sparks", "euler"), ("sparks", "full")]
-    return [["Bytes", "`steady`", "`sparks`", "`sparks`, `full` kernel"]] + [
-        [f"{size:,}", *(runs.ratio("sizes", "bin-list", particle_bytes=size, workload=workload,
-                                   kernel=kernel) for workload, kernel in cells)]
-        for size in (36, 128, 1024)]
+def sizes() -> Table:
+    names = ["bin-list", "bitmap-pool", "soa-simd"]
+    return [["Workload", "Bytes", *(f"`{name}`" for name in names)]] + [
+        [f"`{workload}`", f"{size:,}",
+         *(ratio("sizes", name, particle_bytes=size, workload=workload) for name in names)]
+        for workload in ("steady", "sparks") for size in (36, 1024)]
 
 
-def pools(runs: Runs) -> Table:
+def pools() -> Table:
     return [["Strategy", "`steady`", "`sparks`"]] + [
-        [f"`{name}`", *(runs.ratio("pools", name, workload=w) for w in ("steady", "sparks"))]
+        [f"`{name}`", *(ratio("pools", name, workload=one) for one in ("steady", "sparks"))]
         for name in ["free-list", "free-list-doubly", "bin-list:10", "bin-list-uncached",
                      "list-of-objects", "list-of-objects@mimalloc"]]
 
 
-def settings(runs: Runs) -> Table:
-    names = ["soa-simd", "bin-list", "list-of-objects"]
-    cells: dict[str, tuple[str, dict[str, object]]] = {
-        "Fresh heap, warm caches": ("disturbed", {"heap": "fresh", "cache": "warm"}),
-        "Aged heap": ("disturbed", {"heap": "aged", "cache": "warm"}),
-        "Cold caches": ("disturbed", {"heap": "fresh", "cache": "cold"}),
-        "Both": ("disturbed", {"heap": "aged", "cache": "cold"}),
-        "`explosions`": ("bursts", {"workload": "explosions"}),
-        "`sparks`, 1,000 live": ("bursts", {"workload": "sparks"}),
-        "1,000 instances of 25": ("instances", {}),
-        "With `--render`": ("render", {}),
-    }
-    return [["Setting", *(f"`{name}`" for name in names)]] + [
-        [title, *(runs.ratio(run, name, **cell) for name in names)]
-        for title, (run, cell) in cells.items()]
+def disturbed() -> Table:
+    names = ["bin-list", "list-of-objects", "soa-simd"]
+    return [["Heap", "Caches", *(f"`{name}`" for name in names)]] + [
+        [heap, cache, *(ratio("disturbed", name, heap=heap, cache=cache) for name in names)]
+        for cache in ("warm", "cold") for heap in ("fresh", "aged")]
 
 
-def containers(runs: Runs) -> Table:
-    cells = {25: "targets", 250: "targets", 2500: "targets", 100000: "targets", 1000000: "million"}
-    return [["Strategy", *(f"{live:,} live" for live in cells)]] + [
-        [f"`{name}`", *(runs.ratio(run, name, live=live) for live, run in cells.items())]
-        for name in ["update-only", "soa-simd", "soa-ordered", "soa-plain", "vector-simd",
-                     "stable-vector", "slot-map", "bitmap-pool", "plf-colony", "entt"]]
+def scale() -> Table:
+    counts = (25, 2500, 100000)
+    return [["Strategy", *(f"{live:,} live" for live in counts)]] + [
+        [f"`{name}`", *(ratio("scale", name, live=live) for live in counts)]
+        for name in ["soa-simd", "soa-plain", "vector-simd", "plf-colony", "entt"]]
 
 
-def avx512(runs: Runs) -> Table:
-    return [["Strategy", *SHAPES.values()]] + [
-        [f"`{name}`", *(runs.gain("rivals-native", name, live=live) for live in SHAPES)]
-        for name in ["vector-simd", "soa-by-hand", "soa-simd", "soa-pool"]]
-
-
-def game(runs: Runs) -> Table:
-    text = (runs.folder / "game.txt").read_text(encoding="utf-8")
-    gains: dict[str, list[str]] = {}
-    for flags, *both in re.findall(r"(?m)^\S+ (.*?): plain.* (\S+)x as fast.* (\S+)x$", text):
-        gains.setdefault(flags, []).extend(both)
-    return [["Flags", "In place, GCC", "One pool, GCC", "In place, Clang", "One pool, Clang"]] + [
-        [f"`{name}`", *row] for name, row in gains.items()]
-
-
-def allocators(runs: Runs) -> Table:
-    cells = [("`churn`", "alloc", "churn", "free-list-pool"),
-             ("`mixed`", "alloc", "mixed", "size-class"),
-             ("`mixed`, 2 threads", "alloc-threads", "mixed", "size-class-concurrent"),
-             ("`producer-consumer`", "alloc-threads", "producer-consumer", "size-class-concurrent"),
-             ("`levels`", "alloc", "levels", "size-class"),
-             ("`bulk`", "alloc", "bulk", "size-class"),
-             ("`frame`", "alloc", "frame", "frame-arena"),
-             ("`frame`", "alloc", "frame", "pmr-monotonic"),
-             ("A trace of CPython", "trace", "trace", "size-class")]
-    table = [["Pattern", "The best malloc", "", "Against", ""]]
-    for title, run, pattern, ours in cells:
-        best = min(runs.rows(run, pattern=pattern, family="malloc"),
+def allocators() -> Table:
+    cases = [("alloc", "engine", "size-class"), ("alloc", "mixed", "size-class"),
+             ("alloc", "bulk", "size-class"), ("alloc", "levels", "size-class"),
+             ("trace", "trace", "size-class"), ("alloc", "churn", "free-list-pool"),
+             ("alloc", "churn", "boost-pool"), ("alloc", "frame", "frame-arena"),
+             ("alloc", "frame", "pmr-monotonic"),
+             ("alloc-threads", "mixed", "size-class-concurrent"),
+             ("alloc-threads", "producer-consumer", "size-class-concurrent")]
+    table = [["Pattern", "The best malloc", "Its gain", "Against", "Its gain"]]
+    for run, pattern, ours in cases:
+        best = min(rows(run, pattern=pattern, family="malloc"),
                    key=lambda row: float(row["ratio"]))["strategy"]
-        table.append([title, best.removeprefix("malloc@"), runs.ratio(run, best, pattern=pattern),
-                      f"`{ours}`", runs.ratio(run, ours, pattern=pattern)])
+        title = {"trace": "A trace of CPython", "alloc-threads": f"`{pattern}`, 2 threads"}
+        table.append([title.get(run, f"`{pattern}`"), best.removeprefix("malloc@"),
+                      gain(run, best, pattern=pattern), f"`{ours}`",
+                      gain(run, ours, pattern=pattern)])
     return table
 
 
-def repeatability(runs: Runs) -> Table:
-    table = [["Twenty runs of", "Other CPU", "Settled", "Their ratios", "Spread",
-              "Median half-width", "Intervals that hold their median"]]
-    for name, (load, run) in product(["list-of-objects", "soa-simd"],
-                                     [("Idle", "repeat"), ("Busy", "repeat-busy")]):
-        rows = runs.rows(run, strategy=name, settled=1)
-        ratios = [float(row["ratio"]) for row in rows]
-        middle = median(ratios)
-        held = sum(float(row["ratio_low"]) <= middle <= float(row["ratio_high"]) for row in rows)
-        half_width = median(float(row["ratio_high"]) / float(row["ratio"]) - 1 for row in rows)
-        table.append([f"`{name}`", load, str(len(rows)), f"{min(ratios):.3f} to {max(ratios):.3f}",
-                      f"{(max(ratios) - min(ratios)) / middle:.1%}", f"{half_width:.1%}",
+def repeatability() -> Table:
+    table = [["Strategy", "Settled", "Their ratios", "Intervals that hold their median"]]
+    for name in ["list-of-objects", "soa-simd"]:
+        runs = rows("repeat", strategy=name, settled=1)
+        ratios = [float(row["ratio"]) for row in runs]
+        held = sum(float(row["ratio_low"]) <= median(ratios) <= float(row["ratio_high"])
+                   for row in runs)
+        table.append([f"`{name}`", str(len(runs)), f"{min(ratios):.3f} to {max(ratios):.3f}",
                       str(held)])
     return table
 
 
-def crowding(runs: Runs) -> Table:
-    names = ["swap-vector", "list-of-objects", "soa-simd"]
-
-    def slowdown(name: str, band: str) -> str:
-        (busy,), (quiet,) = (runs.rows("crowding", strategy=name, crowding=one)
-                             for one in (band, "up to 1.05"))
-        return figure(float(busy["slice_ns"]) / float(quiet["slice_ns"]))
-
-    return [["Crowding over its floor", *(f"`{name}`" for name in names)]] + [
-        [band, *(slowdown(name, band) for name in names)] for band in ("1.2 to 1.6", "over 1.8")]
-
-
-TABLES: Sequence[Callable[[Runs], Table]] = [
-    eight, headline, scenes, widths, layout, emitters, threads, parts, avx512, classic, sizes,
-    pools, settings, containers, game, allocators, repeatability, crowding]
+TABLES: Sequence[Callable[[], Table]] = [eight, headline, scene, prediction, parts, classic, sizes,
+                                         pools, disturbed, scale, allocators, repeatability]
 
 
 def rewritten(page: str) -> str:
     """Each table follows a line such as `<!-- results/tables.py: pools -->`."""
     def markdown(match: re.Match[str]) -> str:
-        head, *rows = {make.__name__: make for make in TABLES}[match[2]](Runs(PUBLISHED))
-        lines = [f"| {' | '.join(row)} |\n" for row in (head, *rows)]
+        head, *body = {make.__name__: make for make in TABLES}[match[2]]()
+        lines = [f"| {' | '.join(row)} |\n" for row in (head, *body)]
         return match[1] + lines[0] + "|---" * len(head) + "|\n" + "".join(lines[1:])
 
     return re.sub(r"(<!-- results/tables\.py: (\w+) -->\n)(?:\|.*\n)*", markdown, page)
