@@ -13,8 +13,8 @@ namespace particlebench::bench {
 
 std::string setup_words(const Record& record) {
   std::string words =
-      "The " + with_commas(record.particle_bytes.value_or(0)) + "-byte " + record.model +
-      " particle, " +
+      "The " + with_commas(record.particle_bytes.value_or(0)) + "-byte particle of the model '" +
+      record.model + "', " +
       (record.kernel.empty() ? "updated" : "moved by the " + record.kernel + " kernel") +
       (record.sort == 1U     ? ", drawn and sorted"
        : record.render == 1U ? " and drawn"
