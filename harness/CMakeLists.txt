@@ -129,6 +129,8 @@ export(TARGETS particlebench_strategies NAMESPACE particlebench:: FILE "${packag
 export(TARGETS particlebench_harness NAMESPACE particlebench:: FILE "${package}/particlebench-harness.cmake")
 set(standard_library ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER standard_library INCLUDE REGEX "^(std)?c\\+\\+$")
+# Clang would read a plain -lstdc++ as whichever library the flags choose.
+list(TRANSFORM standard_library PREPEND -Wl,-l)
 configure_file(../cmake/worker-project.cmake.in "${package}/CMakeLists.txt" @ONLY)
 
 particlebench_matching_cases(cases "${PARTICLEBENCH_CASES}")

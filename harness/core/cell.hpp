@@ -11,6 +11,8 @@
 
 namespace particlebench::bench {
 
+inline constexpr std::string_view basic_model = "basic";
+
 enum class Command : std::uint8_t { run, alloc };
 enum class Pattern : std::uint8_t {
   bulk,

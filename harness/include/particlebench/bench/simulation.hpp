@@ -4,13 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string_view>
 
 #include "particlebench/bench/particle.hpp"
 
 namespace particlebench::bench {
-
-inline constexpr std::string_view basic_model = "basic";
 
 enum class KernelKind : std::uint8_t { euler, collide, full, fixed };
 
