@@ -222,12 +222,10 @@ function(particlebench_add_facts target flags our_flags package_folder cache_fol
   target_sources(${target} PRIVATE "${file}")
 endfunction()
 
-# A library of those cases, with particlebench_measured_flags. Each source has a target of its own,
-# so that two such libraries share its object, and Ninja remembers those that neither has today.
+# Gives the target those cases, with particlebench_measured_flags. Each source has a target of its
+# own, so that two targets share its object, and Ninja remembers those that neither has today.
 function(particlebench_add_cases name)
   particlebench_write_cases(sources ${ARGN})
-  add_library(${name} STATIC EXCLUDE_FROM_ALL)
-  target_link_libraries(${name} INTERFACE particlebench::harness)
   foreach(source ${sources} ${sources_known})
     cmake_path(GET source STEM stem)
     if(NOT TARGET particlebench_${stem})
@@ -239,7 +237,6 @@ function(particlebench_add_cases name)
     cmake_path(GET source STEM stem)
     target_sources(${name} PRIVATE $<TARGET_OBJECTS:particlebench_${stem}>)
   endforeach()
-  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
 endfunction()
 
 function(particlebench_measure target)

@@ -33,7 +33,6 @@ struct Demand {
   std::uint64_t largest_bytes = 0;
   std::vector<std::uint16_t> tuned_classes;
   std::uint64_t peak_bytes = 0;
-  bool may_lose_packs = false;  // a proof pass did, so a timed pass must look as closely
 };
 
 struct Job {
@@ -42,6 +41,7 @@ struct Job {
   StrategyName strategy;
   Demand demand;
   std::vector<int> cpus;
+  bool packs_differ = false;  // in this build's proof, so a timed pass must compare as closely
 };
 
 struct Report {
@@ -58,6 +58,7 @@ struct Report {
   std::uint64_t evicted = 0;
   std::string fault;          // what the proof caught it doing
   std::string without_packs;  // why a SIMD container ran some of it one particle at a time
+  bool packs_differ = false;
   Demand demand;
   std::string malloc_library;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -16,6 +17,7 @@ struct CellWorkers {
   const PlannedCell* planned;
   std::vector<CaseOutcome> outcomes = std::vector<CaseOutcome>(planned->cases.size());
   Demand demand;
+  std::set<std::size_t> builds_whose_packs_differ;
 
   const Case& case_at(std::size_t i) const { return planned->cases[i]; }
 
@@ -49,7 +51,8 @@ struct CellWorkers {
   // Returns at once. With no CPUs chosen, the worker is not pinned.
   Worker launch(std::size_t i, Pass pass, std::span<const int> chosen) const {
     const std::span<const int> cpus = cpus_of(i, chosen);
-    const Job job{pass, planned->cell, case_at(i).strategy, demand, {cpus.begin(), cpus.end()}};
+    Job job{pass, planned->cell, case_at(i).strategy, demand, {cpus.begin(), cpus.end()}};
+    job.packs_differ = builds_whose_packs_differ.contains(case_at(i).build);
     return std::make_unique<WorkerHandle>(context->builds[case_at(i).build], job,
                                           planned->sweep->timeout_seconds);
   }

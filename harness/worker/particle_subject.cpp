@@ -69,7 +69,7 @@ class ParticleSubject final : public Subject {
             std::max(static_cast<double>(job.cell.warmup),
                      job.cell.workload.settling_seconds() / job.cell.dt))) {
     const bool proving = job.pass == Pass::reference || job.pass == Pass::proof;
-    detail::compares_closely_at_first = proving || job.demand.may_lose_packs;
+    detail::compares_closely_at_first = proving || job.packs_differ;
     if (cell_->aged_heap && !proving) heap_.emplace(cell_->seed, job.demand.peak_held);
     if (cell_->displaced_bytes != 0 && !proving) displacer_.emplace(cell_->displaced_bytes);
 
@@ -169,6 +169,7 @@ class ParticleSubject final : public Subject {
     Report report = report_;
     report.final_state = simulation_->state();
     if (uses_packs_) report.without_packs = why_without_packs(*cell_);
+    report.packs_differ = detail::latest_obstacle == detail::Obstacle::differs;
     report.dropped = simulation_->losses().dropped;
     report.evicted = simulation_->losses().evicted;
     for (const Tally& tally : tallies_) {

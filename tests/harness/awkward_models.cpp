@@ -2,8 +2,10 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <list>
 #include <random>
+#include <utility>
 
 #include "particlebench/bench/model.hpp"
 #include "particlebench/containers/soa_emitters.hpp"
@@ -64,6 +66,12 @@ enum class Way : std::uint8_t {
   has_side_effects
 };
 
+void mark_a_worker_that_compares_closely() {
+  static const char* path = std::getenv("CLOSE_WORKERS");
+  if (path != nullptr && particlebench::detail::compares_closely_at_first)
+    std::ofstream(std::exchange(path, nullptr), std::ios::app) << 'x';
+}
+
 // Whatever it was offered, it gets 100 updates.
 template <Way How>
 struct Model {
@@ -73,6 +81,7 @@ struct Model {
   static constexpr bool pure = How == Way::has_children || How == Way::differs_in_packs;
 
   static Counted spawn(Birth& /*birth*/) {
+    mark_a_worker_that_compares_closely();
     return {100, How == Way::seeds_itself ? static_cast<float>(std::random_device()()) : 0};
   }
 

@@ -59,6 +59,19 @@ def test_the_answer_opens_with_why_a_model_had_no_packs(awkward, model, cause):
     assert {row["status"] for row in awkward.rows()} == {"ok"}
 
 
+@pytest.mark.parametrize("model, needed", [("differs-in-packs", True), ("has-side-effects", False)])
+def test_timed_passes_compare_packs_closely_only_if_the_proof_found_a_difference(
+        awkward, monkeypatch, model, needed):
+    def close_workers(rounds):
+        marks = awkward.folder / f"marks-{rounds}"
+        monkeypatch.setenv("CLOSE_WORKERS", str(marks))
+        awkward(f"run --model {model} --live 9 --loops 9 --render --force --rounds {rounds} "
+                "--strategy swap-vector,soa-simd")
+        return len(marks.read_text())
+
+    assert (close_workers(2) > close_workers(1)) == needed
+
+
 @pytest.mark.parametrize("model, updates, peak",
                          [("outlives", 1000, 10), ("has-children", 1300, 30)])
 def test_a_one_shot_container_lives_until_it_is_empty(awkward, model, updates, peak):
