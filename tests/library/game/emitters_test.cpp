@@ -31,6 +31,9 @@ constexpr auto shine = pure([](const auto& p, const Torch& torch, auto& vertex) 
   vertex.updates = p.updates;
 });
 
+constexpr auto shine_alone =
+    pure([](const Numbered& p, const Torch& torch, Numbered& vertex) { shine(p, torch, vertex); });
+
 struct Plain {
   Instance handle;
   int by;
@@ -114,11 +117,14 @@ std::uint64_t play_at_random(const Jobs& jobs) {
     std::vector<Numbered> vertices(random.below(4) == 0 ? random.below(pool.size() + 1)
                                                         : pool.size());
     const std::size_t room = vertices.size();
-    if (way == 0) vertices.resize(pool.draw(shine, vertices));
+    const auto draw_with = [&](auto draw) {
+      if (way == 0) vertices.resize(pool.draw(draw, vertices));
+      if (way == 3) vertices.resize(pool.update_and_draw(burn, draw, vertices, note));
+      if (way > 3) vertices.resize(pool.update_and_draw(burn, draw, vertices));
+    };
+    frame % 2 == 0 ? draw_with(shine) : draw_with(shine_alone);
     if (way == 1) pool.update(burn);
     if (way == 2) pool.update([](Numbered& p, Torch& torch) { return burn(p, torch); }, note);
-    if (way == 3) vertices.resize(pool.update_and_draw(burn, shine, vertices, note));
-    if (way > 3) vertices.resize(pool.update_and_draw(burn, shine, vertices));
     EXPECT_EQ(in_order(dead), way == 2 || way == 3 ? in_order(dying) : Pairs{});
     if (way != 1 && way != 2) expect_vertices(pool, model, vertices, room);
     for (const Numbered& vertex : vertices) hash = mix(hash + static_cast<unsigned>(vertex.id));

@@ -35,10 +35,14 @@ struct RunPass {
     return died;
   }
 
-  PARTICLEBENCH_INLINE void draw(auto& write, bool is_cached) const {
+  template <class Writer>
+  PARTICLEBENCH_INLINE void draw(Writer& write, bool is_cached) const {
     each_block([&](const Block& block, std::size_t count) PARTICLEBENCH_INLINE_LAMBDA {
-      SimdPass::draw(is_cached ? block.page() : with_read_ahead(block),
-                     low_bits(count) & ~std::uint64_t{block.dead}, write,
+      const auto page = is_cached ? block.page() : with_read_ahead(block);
+      if constexpr (!WriterTakesPacks<P, Writer>) {
+        if (block.dead == 0 && write.room() >= count) return draw_in_a_row(page, count, write);
+      }
+      SimdPass::draw(page, low_bits(count) & ~std::uint64_t{block.dead}, write,
                      block.slots_with_valid_data);
     });
   }
@@ -101,6 +105,23 @@ struct RunPass {
     if (end - &block > blocks_ahead)
       page.next_words = (&block)[blocks_ahead].words, page.slots_after = block_slots;
     return page;
+  }
+
+  // One particle at a time, in a loop so plain that the optimiser may vectorise it.
+  template <class Writer>
+  PARTICLEBENCH_INLINE static void draw_in_a_row(const SoaPage<P, BlockLayout> page,
+                                                 std::size_t count, Writer& write) {
+    if (worth_reading_whole<P> && page.slots_after != 0)
+      read_block<P, BlockLayout>(page.next_words, 0);
+    write.template read_ahead<block_slots>();
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      page.slot(0, lane).visit([&](const P& particle) PARTICLEBENCH_INLINE_LAMBDA {
+        typename Writer::Vertex vertex{};
+        write.draw(particle, vertex);
+        write.next[lane] = vertex;
+      });
+    }
+    write.next += count;
   }
 
   PARTICLEBENCH_INLINE void each_block(auto step) const {
