@@ -87,7 +87,6 @@ void prove(CellWorkers& cell) {
     if (one.entry->fits_classes) cell.outcomes[i].tuned_classes = reference.demand.tuned_classes;
     const Report& proof =
         cell.outcomes[i].proof.emplace(cell.play_alone(*cell.launch(i, Pass::proof, {})));
-    if (proof.packs_differ) cell.builds_whose_packs_differ.insert(one.build);
     cell.end(i, judge(one, proof, reference, context.builds[one.build].info.fast_math));
     context.on_progress(proof_share * static_cast<double>(i) /
                         static_cast<double>(cell.outcomes.size()));

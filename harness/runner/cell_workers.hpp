@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <set>
 #include <span>
 #include <vector>
 
@@ -17,7 +16,6 @@ struct CellWorkers {
   const PlannedCell* planned;
   std::vector<CaseOutcome> outcomes = std::vector<CaseOutcome>(planned->cases.size());
   Demand demand;
-  std::set<std::size_t> builds_whose_packs_differ;
 
   const Case& case_at(std::size_t i) const { return planned->cases[i]; }
 
@@ -48,11 +46,19 @@ struct CellWorkers {
     for (std::size_t i = 0; i < outcomes.size(); ++i) attempt(i, step);
   }
 
+  bool packs_differ_in(std::size_t build) const {
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      const auto& proof = outcomes[i].proof;
+      if (case_at(i).build == build && proof && proof->packs_differ) return true;
+    }
+    return false;
+  }
+
   // Returns at once. With no CPUs chosen, the worker is not pinned.
   Worker launch(std::size_t i, Pass pass, std::span<const int> chosen) const {
     const std::span<const int> cpus = cpus_of(i, chosen);
     Job job{pass, planned->cell, case_at(i).strategy, demand, {cpus.begin(), cpus.end()}};
-    job.packs_differ = builds_whose_packs_differ.contains(case_at(i).build);
+    job.packs_differ = packs_differ_in(case_at(i).build);
     return std::make_unique<WorkerHandle>(context->builds[case_at(i).build], job,
                                           planned->sweep->timeout_seconds);
   }

@@ -107,7 +107,8 @@ struct RunPass {
     return page;
   }
 
-  // One particle at a time, in a loop so plain that the optimiser may vectorise it.
+  // One particle at a time, in a loop so plain that the optimiser may vectorise it. Calling
+  // `write` itself, which checks for room each time, loses much of the gain under Clang.
   template <class Writer>
   PARTICLEBENCH_INLINE static void draw_in_a_row(const SoaPage<P, BlockLayout> page,
                                                  std::size_t count, Writer& write) {
