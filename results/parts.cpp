@@ -1,17 +1,19 @@
 // Times what no sweep covers: math.hpp against the C library, Baked against Curves, Sorter against
-// std::sort, helpers in a kernel, and ways of running jobs. Each figure is the median of paired
-// ratios.
+// std::sort, helpers and for_each_if in a kernel, and ways of running jobs. Each figure is the
+// median of paired ratios.
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cmath>
 #include <cstdio>
 #include <functional>
+#include <string>
 #include <thread>
 #include <vector>
 
 #include "particlebench/containers/soa_emitters.hpp"
 #include "particlebench/containers/soa_parallel.hpp"
+#include "particlebench/in_place.hpp"
 #include "particlebench/math.hpp"
 #include "particlebench/sort.hpp"
 
@@ -26,6 +28,17 @@ struct Item {
 };
 PARTICLEBENCH_FIELDS(Rgba, r, g, b, a);
 PARTICLEBENCH_FIELDS(Item, x, y, out);
+
+struct Vec3 {
+  float x, y, z;
+};
+struct Debris {
+  Vec3 pos, vel;
+  float age, size;
+  std::uint32_t seed;
+};
+PARTICLEBENCH_FIELDS(Vec3, x, y, z);
+PARTICLEBENCH_FIELDS(Debris, pos, vel, age, size, seed);
 
 namespace {
 
@@ -60,7 +73,12 @@ PARTICLEBENCH_INLINE void swirl(auto& p, float turn) { SWIRL(p, turn); }
 void compare_kernels() {
   auto packed = filled(pb::SoaSimd<Item>(), 2500);
   const auto in_packs = [&](auto change) {
-    return [&packed, change] { packed.update([&](auto& p) { return change(p), true; }); };
+    return [&packed, change] {
+      packed.update(pb::simd([&](auto& p) {
+        change(p);
+        return true;
+      }));
+    };
   };
   std::vector<Item> lone;
   packed.for_each([&](const Item& item) { lone.push_back(item); });
@@ -90,6 +108,45 @@ void compare_kernels() {
           in_packs([&](auto& p) { p.out = ramp(p.x); }), in_packs([&](auto& p) {
             p.out = {curves[0](p.x), curves[1](p.x), curves[2](p.x), curves[3](p.x)};
           }));
+}
+
+// Stands for an engine's collision code.
+[[gnu::noinline]] void bounce(Vec3& pos, Vec3& vel) {
+  const float ground = 0.1F * std::abs(pos.x - pos.z);
+  if (pos.y >= ground) return;
+  pos.y = ground;
+  vel.y = 0.6F * std::abs(vel.y);
+}
+
+// A new tenth of the particles collide in each frame. The plain loop does the same work.
+template <bool Collides>
+void compare_collisions(const std::string& what) {
+  static constexpr pb::Curve size{0.2F, 1.0F, 1.4F, 0.1F};
+  const auto kernel = [](auto& p) {
+    constexpr float dt = 1.0F / 60;
+    const auto pull = dt / pb::sqrt(p.pos.x * p.pos.x + p.pos.y * p.pos.y + p.pos.z * p.pos.z + 1);
+    p.vel -= p.pos * pull;
+    p.pos += p.vel * dt;
+    p.age += dt;
+    p.size = size(p.age - pb::floor(p.age));
+    p.seed = pb::hash(p.seed);
+    if constexpr (Collides) pb::for_each_if(p.seed < UINT32_MAX / 10, bounce, p.pos, p.vel);
+    return p.age < 1e9F;
+  };
+  std::vector<Debris> plain;
+  pb::SoaSimd<Debris> soa;
+  for (std::uint32_t i = 0; i < 2500; ++i) {
+    plain.push_back({{pb::random(i), 1, pb::random(~i)}, {1, 2, -1}, pb::random(i * 7), 0, i});
+    soa.spawn(plain.back());
+  }
+  std::vector<Debris> array = plain;
+  const auto loop = [&] {
+    for (Debris& p : plain) kernel(p);
+  };
+  compare((what + " in SoaSimd against a plain loop").c_str(),
+          [&] { soa.update(pb::simd(kernel)); }, loop);
+  compare((what + " in place against a plain loop").c_str(),
+          [&] { array.resize(pb::update_in_place(array, pb::simd(kernel))); }, loop);
 }
 
 // With new keys each time, so that no branch predictor learns them.
@@ -124,10 +181,10 @@ void compare_threads() {
   constexpr std::uint32_t count = 100'000;
   const auto frame_of = [](auto& items) {
     return [&items] {
-      items.update([](auto& p) {
+      items.update(pb::simd([](auto& p) {
         p.out = {pb::pow(p.x, p.y), pb::sin(p.y), pb::atan2(p.x, p.y), pb::exp(p.x)};
         return true;
-      });
+      }));
     };
   };
   const auto pause = [] {
@@ -172,9 +229,12 @@ void compare_threads() {
   };
   std::vector<Rgba> vertices(150 * 250);
   const auto draw_frame = [&](pb::SoaEmitters<Item>& pool, std::size_t first) {
-    pool.update_and_draw(
-        [](auto& p) { return p.out = {pb::pow(p.x, p.y), pb::sin(p.y), p.x, p.y}, true; },
-        [](const auto& p, auto& vertex) { vertex = p.out; }, std::span(vertices).subspan(first));
+    pool.update_and_draw(pb::simd([](auto& p) {
+                           p.out = {pb::pow(p.x, p.y), pb::sin(p.y), p.x, p.y};
+                           return true;
+                         }),
+                         pb::simd([](const auto& p, auto& vertex) { vertex = p.out; }),
+                         std::span(vertices).subspan(first));
   };
   auto shared = pool_of(150);
   shared.set_jobs(awake);
@@ -190,6 +250,8 @@ void compare_threads() {
 int main() {
   std::puts("what,times_as_fast");
   compare_kernels();
+  compare_collisions<false>("a kernel with no for_each_if");
+  compare_collisions<true>("for_each_if for a tenth");
   compare_sorts(2500, "sort against std::sort; 2500 vertices",
                 "sort_coarse against std::sort; 2500 vertices");
   compare_sorts(25, "sort against std::sort; 25 vertices",

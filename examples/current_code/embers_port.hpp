@@ -13,6 +13,7 @@ struct EmbersPort {
   using Particle = Ember;
   using Vertex = EmberVertex;
   using Emitter = Torch;
+  static constexpr bool simd = true;
 
   PARTICLEBENCH_INLINE static auto update(auto& p, const Torch& torch, float dt) {
     p.age += dt;

@@ -87,7 +87,7 @@ struct Torch {
   pb::Bounds bounds;  // for culling
 };
 
-// `p` is one spark or a SIMD pack of them, so a choice is a select: an `if` would lose the packs.
+// `p` is one spark or a SIMD pack of them, so a choice is a select, and not an `if`.
 auto move_spark(auto& p, Torch& torch, float dt) {
   p.seed = pb::hash(p.seed);
   p.vel.x += (pb::random(p.seed) - 0.5F) * 8 * dt;

@@ -45,10 +45,10 @@ struct PlainLoop {
 // The same vectors, with SIMD.
 struct InPlace : PlainLoop {
   static auto kernel(Torch& torch) {
-    return [&torch](auto& p) { return move_spark(p, torch, dt); };
+    return pb::simd([&torch](auto& p) { return move_spark(p, torch, dt); });
   }
   static auto draw(const Torch& torch) {
-    return [&torch](const auto& p, auto& quad) { draw_spark(p, torch, quad); };
+    return pb::simd([&torch](const auto& p, auto& quad) { draw_spark(p, torch, quad); });
   }
 
   std::size_t frame(std::span<Quad> quads) {
@@ -63,10 +63,10 @@ struct InPlace : PlainLoop {
 };
 
 struct OnePool {
-  static constexpr auto kernel = [](auto& p, Torch& own) { return move_spark(p, own, dt); };
-  static constexpr auto draw = [](const auto& p, const Torch& own, auto& quad) {
-    draw_spark(p, own, quad);
-  };
+  static constexpr auto kernel =
+      pb::simd([](auto& p, Torch& own) { return move_spark(p, own, dt); });
+  static constexpr auto draw =
+      pb::simd([](const auto& p, const Torch& own, auto& quad) { draw_spark(p, own, quad); });
 
   OnePool() {
     for (pb::Instance& handle : handles) handle = pool.create();
@@ -178,12 +178,5 @@ int main(int count, char** arguments) {
   std::printf("plain loop: %.1f us a frame. On %s, in place: %.2fx as fast; one pool: %.2fx\n",
               median(times) / frames * 1e6, pb::simd_target_name(), median(in_place_gains),
               median(pool_gains));
-
-  Torch any{};
-  const std::span<Quad> quads;
-  const bool in_packs = pb::runs_in_packs<Spark>(InPlace::kernel(any), InPlace::draw(any), quads) &&
-                        pb::runs_in_packs<Spark, Torch>(OnePool::kernel, OnePool::draw, quads);
-  std::puts(in_packs ? "Both ran in SIMD packs."
-                     : "Not all ran in SIMD packs: that takes -O2, or pb::pure under MSVC.");
   return same ? 0 : 1;
 }

@@ -21,7 +21,7 @@ struct SparkVertex {
   std::uint32_t colour;
 };
 
-// With these lists, the SIMD containers run update and draw on packs of sparks.
+// The fields that update and draw use in SIMD.
 PARTICLEBENCH_FIELDS(Vec3, x, y, z);
 PARTICLEBENCH_FIELDS(Spark, pos, vel, age, life, colour);
 PARTICLEBENCH_FIELDS(SparkVertex, pos, colour);
@@ -29,6 +29,7 @@ PARTICLEBENCH_FIELDS(SparkVertex, pos, colour);
 struct SparkModel {
   using Particle = Spark;
   using Vertex = SparkVertex;
+  static constexpr bool simd = true;  // leave it out to write update and draw as plain C++
 
   // Not timed. Take random numbers from `birth`, so that every container gets the same sparks.
   static Spark spawn(pb::bench::Birth& birth) {
@@ -39,8 +40,7 @@ struct SparkModel {
             .children = static_cast<std::uint8_t>(birth.uniform() < 0.1F ? 3 : 0)};
   }
 
-  // Returns whether it lives. `bool update(Spark& p, float dt)`, with `if`, works too, without
-  // SIMD.
+  // Returns whether it lives.
   static auto update(auto& p, float dt) {
     p.vel.y = pb::select(p.pos.y < 0.0F, 0.6F * pb::abs(p.vel.y), p.vel.y - 9.8F * dt);
     p.pos += p.vel * dt;

@@ -116,10 +116,10 @@ void register_user_allocator(const UserStrategy& allocator) {
 }
 
 void register_user_model(const UserModel& model) {
-  users().models.push_back(
-      {model.name, model.summary, model.particle_bytes, model.has_emitters, model.draws,
-       model.sorts, model.particle_alignment > alignof(std::max_align_t), model.has_current,
-       model.has_children, model.is_promised_pure, model.type, model.simd_advice});
+  users().models.push_back({model.name, model.summary, model.particle_bytes, model.has_emitters,
+                            model.draws, model.sorts,
+                            model.particle_alignment > alignof(std::max_align_t), model.has_current,
+                            model.has_children, model.pure, model.simd, model.type});
 }
 
 const std::vector<CatalogEntry>& catalog_for(Command command) {

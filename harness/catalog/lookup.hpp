@@ -68,9 +68,9 @@ struct ModelEntry {
   bool overaligned = false;
   bool has_current = false;
   bool has_children = false;
-  bool is_promised_pure = false;
+  bool pure = false;
+  bool simd = true;
   std::string users_type;  // empty for a built-in one
-  std::string simd_advice;
 };
 
 const std::vector<CatalogEntry>& catalog_for(Command command);

@@ -41,7 +41,6 @@ struct Job {
   StrategyName strategy;
   Demand demand;
   std::vector<int> cpus;
-  bool packs_differ = false;  // in this build's proof, so a timed pass must compare as closely
 };
 
 struct Report {
@@ -56,9 +55,7 @@ struct Report {
   std::uint64_t peak_live = 0;
   std::uint64_t dropped = 0;
   std::uint64_t evicted = 0;
-  std::string fault;          // what the proof caught it doing
-  std::string without_packs;  // why a SIMD container ran some of it one particle at a time
-  bool packs_differ = false;
+  std::string fault;  // what the proof caught it doing
   Demand demand;
   std::string malloc_library;
 

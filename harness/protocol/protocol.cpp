@@ -42,14 +42,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cell, command, workload, seed, warmup, loops,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StrategyName, label, name, parameter, malloc)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Demand, capacity, mean_live, peak_held, one_size, largest_bytes,
                                    tuned_classes, peak_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, pass, cell, strategy, demand, cpus, packs_differ)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, pass, cell, strategy, demand, cpus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, work, checksum, drawn, drawn_by_emitter, making_ns,
                                    sizes, final_state, objects_at_end, peak_live, dropped, evicted,
-                                   fault, without_packs, packs_differ, demand, malloc_library,
-                                   peak_bytes, end_bytes, container_bytes, allocations,
-                                   steady_allocations, requests, peak_live_bytes,
-                                   peak_resident_bytes, rounding_waste_bytes, page_waste_bytes,
-                                   upstream_share, held_after_unload, trimmed_bytes, counters)
+                                   fault, demand, malloc_library, peak_bytes, end_bytes,
+                                   container_bytes, allocations, steady_allocations, requests,
+                                   peak_live_bytes, peak_resident_bytes, rounding_waste_bytes,
+                                   page_waste_bytes, upstream_share, held_after_unload,
+                                   trimmed_bytes, counters)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseEnded, status, note)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildInfo, version, compiler, flags, simd, optimised, sanitised,
                                    fast_math)

@@ -61,6 +61,16 @@ std::string spread_of(CellView cell, const Record& winner) {
          significant(slowest.speed() / winner.speed(), 3) + "x as long.";
 }
 
+// Empty if the SIMD containers give this row's kernel packs.
+std::string why_without_simd(const Record& row) {
+  if (row.kernel == "full")
+    return "The kernel 'full' has no SIMD: it uses bytes that are not listed.";
+  const ModelEntry* const model = find_model(row.model);
+  if (model == nullptr || model->simd) return "";
+  return "The model " + in_quotes(row.model) +
+         " is plain C++. To try SIMD, add `static constexpr bool simd = true;`.";
+}
+
 // What else a game should know before it takes the winner.
 std::string asides_on(const CellView& cell, const Record& winner) {
   Lines asides;
@@ -73,9 +83,7 @@ std::string asides_on(const CellView& cell, const Record& winner) {
   };
   const std::string in_place = std::string(simd_vector) +
                                (winner.needs.find("order") != std::string::npos ? "-ordered" : "");
-  const bool has_packs = std::ranges::none_of(cell, [](const Record* row) {
-    return row->note.find(without_packs_note) != std::string::npos;
-  });
+  const bool has_packs = why_without_simd(winner).empty();
   if (has_packs && gain_of(in_place) > 1)
     asides.push_back("To keep your vector, use " + in_place + ": " +
                      significant(gain_of(in_place), 3) + "x.");
@@ -201,16 +209,11 @@ void add_cells(const std::vector<CellView>& cells, Lines& lines) {
 }
 
 // These come first, since the rest of the answer may change once they are mended.
-Lines lost_packs_in(const std::vector<CellView>& cells) {
+Lines advice_on_simd(const std::vector<CellView>& cells) {
   Lines lines;
   for (const CellView& cell : cells) {
-    for (const Record* row : cell) {
-      const std::size_t at = row->note.find(without_packs_note);
-      if (at == std::string::npos) continue;
-      const std::string line = "The model " + in_quotes(row->model) + " ran without SIMD packs: " +
-                               row->note.substr(at + without_packs_note.size()) + ".";
-      if (std::ranges::count(lines, line) == 0) lines.push_back(line);
-    }
+    const std::string line = why_without_simd(*cell.front());
+    if (!line.empty() && std::ranges::count(lines, line) == 0) lines.push_back(line);
   }
   return lines;
 }
@@ -259,7 +262,7 @@ std::vector<std::string> answer_for(const std::vector<Record>& records) {
   for (const CellView& cell : cells) {
     if (const Record* const winner = winner_of(cell)) winners.push_back(winner);
   }
-  Lines lines = lost_packs_in(cells);
+  Lines lines = advice_on_simd(cells);
   add_cells(cells, lines);
   add_conditions(records.front(), winners, lines);
   // No code is offered where the game's own is faster.

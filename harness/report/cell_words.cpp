@@ -54,9 +54,7 @@ std::string speed_words(double ratio) {
 }
 
 std::string remark_on(const Record& record) {
-  // The answer gives the cause.
-  const std::size_t cause = record.note.find(without_packs_note);
-  const std::string note = printable(record.note.substr(0, record.note.find(':', cause)));
+  const std::string note = printable(record.note);
   return record.status == "ok" ? note : record.status + (note.empty() ? "" : ": " + note);
 }
 

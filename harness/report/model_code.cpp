@@ -13,8 +13,11 @@ std::string lambda(const char* name, std::string signature, std::string call,
                     pool_has_emitter ? ", const Model::Emitter& emitter" : "");
   call.replace(call.find('@'), 1, model.has_emitters ? ", emitter" : "");
   const std::string text = "[&](" + signature + ") { return Model::" + call + "; }";
-  return std::string("  const auto ") + name + " = " +
-         (model.is_promised_pure ? "particlebench::pure(" + text + ");" : text + ";");
+  const std::string wrapper = model.simd   ? "particlebench::simd("
+                              : model.pure ? "particlebench::pure("
+                                           : "";
+  return std::string("  const auto ") + name + " = " + wrapper + text +
+         (wrapper.empty() ? ";" : ");");
 }
 
 }  // namespace
@@ -36,7 +39,7 @@ std::vector<std::string> code_for_model(const CatalogEntry& container,
       std::string(model.draws ? "std::size_t" : "void") + " frame(" +
       (model.has_emitters && !pool_has_emitter ? "const Model::Emitter& emitter, " : "") +
       "float dt" + (model.draws ? ", std::span<Model::Vertex> vertices" : "") + ") {");
-  const bool generic = model.simd_advice.empty();
+  const bool generic = model.simd;
   lines.push_back(lambda("kernel", generic ? "auto& p@" : "Particle& p@", "update(p@, dt)", model,
                          pool_has_emitter));
   if (model.draws)

@@ -12,9 +12,6 @@ namespace particlebench::bench {
 
 inline constexpr std::uint64_t results_schema = 1;
 
-// The last remark in a note. The cause follows it.
-inline constexpr std::string_view without_packs_note = "not all in SIMD: ";
-
 // clang-format off
 #define PARTICLEBENCH_COLUMNS(X)                                                                   \
   X(Text, strategy) X(Text, workload) X(Text, model) X(Real, dt) X(Count, loops) X(Count, live)    \

@@ -248,8 +248,6 @@ std::vector<Record> summarise(const RunContext& context, const PlannedCell& plan
     add_ratios(standing, one, record);
     add_conditions(outcome, standing, floor.value(), record);
     withhold_unknowable(context.system, record);
-    if (const std::string& why = outcome.proof->without_packs; !why.empty())
-      remark(record, std::string(without_packs_note) + why);
     if (outcome.status != Status::ok || outcome.proof->work == 0) continue;
     record.rank = standing.place.rank;
     record.best_rank = standing.place.best_rank;

@@ -62,11 +62,14 @@ std::vector<std::string> starter_code(const CatalogEntry& info, const std::strin
   const std::string add = info.name.starts_with(simd_vector) ? "push_back(p)"
                           : info.pooled                      ? "spawn(torch, p)"
                                                              : "spawn(p)";
-  lines.insert(lines.end(),
-               {"void emit(const Particle& p) { particles." + add + "; }", "void frame(float dt) {",
-                "  const auto kernel = [=](auto& p) {  // one particle, or a SIMD pack of them",
-                "    p.y += p.speed * dt;", "    return (p.age += dt) < p.lifespan;", "  };",
-                "  " + update_call(info.name), "}"});
+  lines.insert(
+      lines.end(),
+      {"void emit(const Particle& p) { particles." + add + "; }", "void frame(float dt) {",
+       info.uses_packs
+           ? "  const auto kernel = particlebench::simd([=](auto& p) {  // a pack of particles"
+           : "  const auto kernel = [=](Particle& p) {",
+       "    p.y += p.speed * dt;", "    return (p.age += dt) < p.lifespan;",
+       info.uses_packs ? "  });" : "  };", "  " + update_call(info.name), "}"});
   return lines;
 }
 

@@ -46,19 +46,10 @@ struct CellWorkers {
     for (std::size_t i = 0; i < outcomes.size(); ++i) attempt(i, step);
   }
 
-  bool packs_differ_in(std::size_t build) const {
-    for (std::size_t i = 0; i < outcomes.size(); ++i) {
-      const auto& proof = outcomes[i].proof;
-      if (case_at(i).build == build && proof && proof->packs_differ) return true;
-    }
-    return false;
-  }
-
   // Returns at once. With no CPUs chosen, the worker is not pinned.
   Worker launch(std::size_t i, Pass pass, std::span<const int> chosen) const {
     const std::span<const int> cpus = cpus_of(i, chosen);
-    Job job{pass, planned->cell, case_at(i).strategy, demand, {cpus.begin(), cpus.end()}};
-    job.packs_differ = packs_differ_in(case_at(i).build);
+    const Job job{pass, planned->cell, case_at(i).strategy, demand, {cpus.begin(), cpus.end()}};
     return std::make_unique<WorkerHandle>(context->builds[case_at(i).build], job,
                                           planned->sweep->timeout_seconds);
   }

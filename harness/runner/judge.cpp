@@ -74,7 +74,9 @@ CaseEnded judge(const Case& one, const Report& proof, const Report& reference, b
                                                               : "";
   if (unlike.empty()) return {Status::ok, ""};
   if (fast_math) return {Status::ok, "fast-math: counts agree within 1%, checksums need not"};
-  return {Status::mismatch, unlike + " from the reference model's"};
+  const char* const hint =
+      one.entry->uses_packs ? ". If it has `simd = true`, --flags=-O0 names the field" : "";
+  return {Status::mismatch, unlike + " from the reference model's" + hint};
 }
 
 }  // namespace particlebench::bench

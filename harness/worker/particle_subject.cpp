@@ -3,10 +3,8 @@
 #include <cmath>
 #include <optional>
 
-#include "catalog/build_info.hpp"
 #include "catalog/lookup.hpp"
 #include "particlebench/bench/checksum.hpp"
-#include "particlebench/detail/base/obstacle.hpp"
 #include "worker/job_threads.hpp"
 #include "worker/memory_account.hpp"
 #include "worker/subject.hpp"
@@ -37,26 +35,6 @@ std::size_t threads_lent_to(const Job& job) {
   return lent ? job.cell.threads : 1;
 }
 
-// After the cell has played in a container that has packs.
-std::string why_without_packs(const Cell& cell) {
-  if (cell.kernel == KernelKind::full && cell.particle_bytes > core_particle_bytes)
-    return "the full kernel uses the payload, which is in no field list";
-  switch (detail::latest_obstacle.load()) {
-    case detail::Obstacle::inexpressible:
-      return detail::inexpressible_advice;
-    case detail::Obstacle::differs:
-      return "a pack gave other results than its particles alone; look for memcpy, a type trait or "
-             "an overload for one type";
-    case detail::Obstacle::side_effects:
-      return !this_build().optimised ? "the build is not optimised"
-                                     : "its update or draw may have side effects, such as an "
-                                       "assert, std::sin or another file's function; if it has "
-                                       "none, add `static constexpr bool pure = true;`";
-    default:
-      return find_model(cell.model)->simd_advice;
-  }
-}
-
 class ParticleSubject final : public Subject {
  public:
   explicit ParticleSubject(const Job& job)
@@ -69,7 +47,6 @@ class ParticleSubject final : public Subject {
             std::max(static_cast<double>(job.cell.warmup),
                      job.cell.workload.settling_seconds() / job.cell.dt))) {
     const bool proving = job.pass == Pass::reference || job.pass == Pass::proof;
-    detail::compares_closely_at_first = proving || job.packs_differ;
     if (cell_->aged_heap && !proving) heap_.emplace(cell_->seed, job.demand.peak_held);
     if (cell_->displaced_bytes != 0 && !proving) displacer_.emplace(cell_->displaced_bytes);
 
@@ -87,7 +64,6 @@ class ParticleSubject final : public Subject {
       throw CaseEnded{Status::skipped, "not built for this particle size and kernel"};
     simulation_.reset(make(setup));
     splits_ = job.pass == Pass::split || job.pass == Pass::split_undrawn;
-    uses_packs_ = entry != nullptr && entry->uses_packs;
     takes_spawns_ = entry == nullptr || !entry->is_reference();
   }
 
@@ -168,8 +144,6 @@ class ParticleSubject final : public Subject {
   Report report() override {
     Report report = report_;
     report.final_state = simulation_->state();
-    if (uses_packs_) report.without_packs = why_without_packs(*cell_);
-    report.packs_differ = detail::latest_obstacle == detail::Obstacle::differs;
     report.dropped = simulation_->losses().dropped;
     report.evicted = simulation_->losses().evicted;
     for (const Tally& tally : tallies_) {
@@ -227,7 +201,6 @@ class ParticleSubject final : public Subject {
   std::optional<CacheDisplacer> displacer_;
   std::unique_ptr<Simulation> simulation_;
   bool takes_spawns_ = true;
-  bool uses_packs_ = false;
   bool splits_ = false;
   std::vector<Step> without_births_;
 

@@ -80,8 +80,11 @@ void play(const char* name) {
       after.set_hidden(effect.handle, effect.hidden);
     }
     return after.update_and_draw(
-        [](auto& p, const Emitter& emitter) { return Port::update(p, emitter, dt); },
-        [](const auto& p, const Emitter& emitter, auto& vertex) { Port::draw(p, emitter, vertex); },
+        particlebench::simd(
+            [](auto& p, const Emitter& emitter) { return Port::update(p, emitter, dt); }),
+        particlebench::simd([](const auto& p, const Emitter& emitter, auto& vertex) {
+          Port::draw(p, emitter, vertex);
+        }),
         vertices);
   };
 

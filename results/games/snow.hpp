@@ -64,6 +64,7 @@ struct SnowPort {
   using Particle = Flake;
   using Vertex = FlakeVertex;
   using Emitter = Cloud;
+  static constexpr bool simd = true;
 
   PARTICLEBENCH_INLINE static auto update(auto& p, const Cloud& cloud, float dt) {
     p.phase += 2 * dt;

@@ -2,7 +2,6 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <list>
 #include <random>
 #include <utility>
@@ -66,22 +65,14 @@ enum class Way : std::uint8_t {
   has_side_effects
 };
 
-void mark_a_worker_that_compares_closely() {
-  static const char* path = std::getenv("CLOSE_WORKERS");
-  if (path != nullptr && particlebench::detail::compares_closely_at_first)
-    std::ofstream(std::exchange(path, nullptr), std::ios::app) << 'x';
-}
-
 // Whatever it was offered, it gets 100 updates.
 template <Way How>
 struct Model {
   using Particle = Counted;
   using Vertex = Counted;
-  // Any optimiser would prove these, but a sanitised build has none.
-  static constexpr bool pure = How == Way::has_children || How == Way::differs_in_packs;
+  static constexpr bool simd = How == Way::has_children || How == Way::differs_in_packs;
 
   static Counted spawn(Birth& /*birth*/) {
-    mark_a_worker_that_compares_closely();
     return {100, How == Way::seeds_itself ? static_cast<float>(std::random_device()()) : 0};
   }
 
@@ -109,7 +100,7 @@ struct Model {
 struct Walks {
   using Particle = Counted;
   using Vertex = Counted;
-  static constexpr bool pure = true;
+  static constexpr bool simd = true;
   struct Emitter {
     std::int32_t moves;
     float y;

@@ -9,10 +9,9 @@ pytestmark = only_linux
 
 
 def update(kernel):
-    return f"void f(pb::SoaSimd<Mine>& c) {{ c.update([](auto& p) {{ {kernel} }}); }}"
+    return f"void f(pb::SoaSimd<Mine>& c) {{ c.update(pb::simd([](auto& p) {{ {kernel} }})); }}"
 
 
-LISTED = "struct Mine { float y; double mass; }; PARTICLEBENCH_FIELDS(Mine, y);"
 MISTAKES = {
     "unsupported field": (
         "struct Mine { float y; long long id; }; PARTICLEBENCH_FIELDS(Mine, y, id);"
@@ -32,17 +31,6 @@ MISTAKES = {
     "two names for one field": (
         "struct Mine { union { float x, r; }; }; PARTICLEBENCH_FIELDS(Mine, x, r);",
         "list only one member of a union",
-    ),
-    "bool": (LISTED + update("bool lives = p.y < 0; return lives;"), "need_auto_in_place_of_bool"),
-    "unlisted field": (LISTED + update("return p.mass > 0;"), "OnlyListedFieldsOf"),
-    "no field list": (
-        "struct Mine { float y; };" + update("return p.y > 0;"),
-        "needs PARTICLEBENCH_FIELDS(YourParticle",
-    ),
-    "no vertex field list": (
-        LISTED + "struct V { float y; }; V out[4]; void f(pb::SoaSimd<Mine>& c) {"
-        "c.update_and_draw([](auto&) { return true; }, [](auto& p, auto& v) { v.y = p.y; }, out);}",
-        "needs PARTICLEBENCH_FIELDS(YourVertex",
     ),
     "no way to evict": (
         "#include <particlebench/containers/static_array.hpp>\n"
@@ -69,7 +57,7 @@ def test_before_cpp20_there_is_one_error(tmp_path):
 def test_structs_as_engines_declare_them(tmp_path):
     report = output_of(tmp_path, "-O2", "-Wall", "-Wextra", "-Wpedantic", "-Werror",
                        ROOT / "tests/portable/engine_structs.cpp")
-    assert "right, in packs" in report
+    assert ": right" in report
 
 
 def test_braces_fill_bytes_from_packs_as_they_do_from_numbers(tmp_path):
@@ -82,11 +70,10 @@ def test_braces_fill_bytes_from_packs_as_they_do_from_numbers(tmp_path):
     int main() {
       pb::SoaSimd<Mine> all;
       all.spawn({200, {}});
-      const auto kernel = pb::pure([](auto& p) {
+      const auto kernel = pb::simd([](auto& p) {
         return p.tint = {pb::to_int(p.age), pb::to_int(p.age * 2)}, true; });
       all.update(kernel);
       all.for_each([](Mine p) { std::printf("%d %d", p.tint.lo, p.tint.hi); });
-      return pb::detail::latest_obstacle != pb::detail::Obstacle::none;
     }""")
     assert output_of(tmp_path, "-Wno-narrowing", text) == "144 200"
 
@@ -109,8 +96,8 @@ def test_files_built_for_different_cpus_share_containers(tmp_path, level):
     void NAME(pb::SoaSimd<pb::Particle>& a, pb::SoaOrdered<pb::Particle>& b) {
       for (float life = 0.5F; life < 100; ++life)
         a.spawn({.lifespan = life}), b.spawn({.lifespan = life});
-      a.update(pb::pure(pb::EulerKernel(1)));
-      b.update(pb::pure(pb::EulerKernel(1)));
+      a.update(pb::EulerKernel(1));
+      b.update(pb::EulerKernel(1));
     }"""
     main = """
     void wide(pb::SoaSimd<pb::Particle>&, pb::SoaOrdered<pb::Particle>&);

@@ -1,4 +1,4 @@
-"""The manual's code, the models and the examples compile, and keep their packs unpromised.
+"""The manual's code, the models and the examples compile, and pass the check of packs.
 .ci/compilers runs this under each compiler."""
 
 import json
@@ -13,13 +13,14 @@ PLAY = """
 #include <cassert>
 #include <cstdio>
 #include <particlebench/in_place.hpp>
-// Prints whether both ran in packs, once they have played.
+// Prints whether both are in pb::simd.
 template <class P, class V>
 void play(std::vector<P> all, auto kernel, auto draw) {
   std::vector<V> vertices(all.size());
   for (int frame = 0; frame < 20; ++frame)
     all.resize(particlebench::update_and_draw_in_place(all, kernel, draw, vertices));
-  std::printf("%d", particlebench::runs_in_packs<P>(kernel, draw, vertices));
+  std::printf("%d", particlebench::detail::policy_of<decltype(kernel)> ==
+                    particlebench::detail::Policy::simd);
 }
 """
 PLAY_MODEL = """
@@ -70,15 +71,18 @@ MAINS = {
     update_all(emitters, [](auto& one) { one.clear(); });
     pb::Sorter sorter;
     vertices[5].pos.z = 99, upload(sorter, vertices, sorted);
-    assert(emitters[2].empty() && sorted[0].pos.z == 99);
-    std::printf("%d", pb::detail::latest_obstacle == pb::detail::Obstacle::none);""",
+    assert(emitters[2].empty() && sorted[0].pos.z == 99);""",
     "kernels": """
     const Rain rain;
-    const std::vector<Drop> drops(9, {{1, 2}, {3, 4}, 0, 5, 2, 7, {}, false, 0});
-    const auto draw = [](const auto& p, auto& v) { v = p.pos; };
-    play<Drop, Vec2>(drops, [&](auto& p) { return blow(p, rain), bounce(p); }, draw);
-    play<Drop, Vec2>(drops, fall, draw);
-    check_packs();""",
+    const std::vector<Drop> drops(9, {{1, 2}, {3, 4}, 0, 5, 2, 7, {}, false, {}, 0});
+    const auto draw = pb::simd([](const auto& p, auto& v) { v = p.pos; });
+    std::vector<Drop> few = drops;
+    three_forms(few);
+    play<Drop, Vec2>(drops, pb::simd([&](auto& p) {
+      blow(p, rain);
+      collide(p, Level{});
+      return bounce(p);
+    }), draw);""",
 }
 
 
@@ -90,12 +94,12 @@ def blocks_of(page):
 
 def printed_by(folder, code, *flags):
     (folder / "page.cpp").write_text(code)
-    return output_of(folder, "-O2", "-pthread", *flags, folder / "page.cpp")
+    return output_of(folder, "-O2", "-DPARTICLEBENCH_CHECK", "-pthread", *flags, folder / "page.cpp")
 
 
 @pytest.mark.parametrize("page", MAINS)
 def test_a_pages_code(tmp_path, page):
-    assert printed_by(tmp_path, f"{blocks_of(page)}{PLAY}int main() {{{MAINS[page]}}}") == "11"
+    assert printed_by(tmp_path, f"{blocks_of(page)}{PLAY}int main() {{{MAINS[page]}}}") == "1"
 
 
 def test_the_models(tmp_path):
@@ -114,11 +118,11 @@ def test_the_models(tmp_path):
     basic(pb::Particle{.y = 9, .lifespan = 9}, pb::EulerKernel(0.1F));
     basic(pb::BasicParticle<1024>{.y = 9, .lifespan = 9}, pb::CollideKernel(0.1F));
     basic(pb::FixedParticle{.lifespan = 900'000}, pb::FixedKernel(0.1F));"""
-    # The manual's first model names its types, and so has no packs.
+    # The manual's first model is plain C++.
     flags = ["-DPARTICLEBENCH_NO_TBB", "-ffunction-sections", "-Wl,--gc-sections"]
     assert printed_by(tmp_path, f"{code}int main() {{{plays}{basic}}}", *flags) == "0" + "1" * 7
 
 
 def test_the_example_game(tmp_path):
     report = output_of(tmp_path, "-O2", "-ffp-contract=off", ROOT / "examples/game/game_loop.cpp")
-    assert "the same vertices" in report and "Both ran in SIMD packs" in report
+    assert "the same vertices" in report

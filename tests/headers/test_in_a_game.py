@@ -67,8 +67,9 @@ def test_no_particle_depends_on_jobs_or_on_being_drawn_with_fused_multiply_adds(
       }
       std::vector<Leaf> drawn(trees.size());
       for (int frame = 0; frame < 50; ++frame)
-        trees.update_and_draw([](auto& p) { return (p.height -= p.fall * step) < 1e9F; },
-                              [](const auto& p, auto& v) { v.fall = p.fall * step; }, drawn);
+        trees.update_and_draw(
+            pb::simd([](auto& p) { return (p.height -= p.fall * step) < 1e9F; }),
+            pb::simd([](const auto& p, auto& v) { v.fall = p.fall * step; }), drawn);
       std::vector<float> all;
       trees.for_each([&](const Leaf& p) { all.push_back(p.height); });
       return all;
@@ -112,10 +113,10 @@ def test_sin_and_exp_keep_their_errors_under_fast_math(tmp_path):
     int main() {
       std::vector<pb::Particle> all;
       for (int i = 0; i < 60000; ++i) all.push_back({.x = i * 0.1F, .vx = i * 0.001F});
-      all.resize(pb::update_in_place(all, [](auto& p) {
+      all.resize(pb::update_in_place(all, pb::simd([](auto& p) {
         p.y = pb::sin(p.x), p.vy = pb::exp(p.vx);
         return true;
-      }));
+      })));
       double sine = 0, power = 0;
       for (const pb::Particle& p : all) {
         for (const float got : {p.y, pb::sin(p.x)})
@@ -138,7 +139,7 @@ def test_one_line_finds_the_operators_that_a_namespace_hides(tmp_path):
     namespace game {
     using ::operator*;
     void step(pb::SwapVector<Mine>& a, pb::SoaSimd<Mine>& b) {
-      const auto kernel = [](auto& p) { p.at = p.at * 2.0F; return true; };
+      const auto kernel = pb::simd([](auto& p) { p.at = p.at * 2.0F; return true; });
       a.update(kernel), b.update(kernel);
     }
     }"""))

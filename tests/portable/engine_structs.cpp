@@ -37,10 +37,13 @@ PARTICLEBENCH_FIELDS(Sprayer::Mote, size, shade, share, root, shades, keys, step
 
 int Sprayer::play() {
   static constexpr Dword palette[]{0xff000000, 0x80};
+  static constexpr Mote fresh{4, 3, 2, 1, {5, 6, 7}, {{{8, 9}, {1, 2}}}, 1, 7};
   const auto kernel = [](auto& p) {
     p.shade = pb::lookup(p.shades, p.step) + pb::lookup(p.keys, p.step - 1).size +
               pb::lookup(p.shades, 9);
     p.share = p.size / p.size + 3 / p.size;
+    p = pb::select(p.step == 3, fresh, p);
+    p.keys = {{{p.keys[1].time, p.size}, {2, p.shade}}};
     p.root = pb::sqrt(p.size);
     p.colour = (p.colour >> 4 & Dword{0xfffffff}) | pb::lookup(palette, p.step);
     return (p.step < 4) | (p.colour == Dword{0});
@@ -61,11 +64,9 @@ int Sprayer::play() {
   for (Mote mote : motes) {
     if (kernel(mote)) expected.push_back(mote);
   }
-  motes.resize(pb::update_in_place(pb::keep_order, motes, pb::pure(kernel)));
-  const bool in_packs = pb::runs_in_packs<Mote>(pb::pure(kernel));
-  std::printf("%s: %s, %s\n", pb::simd_target_name(), motes == expected ? "right" : "WRONG",
-              in_packs ? "in packs" : "NO PACKS");
-  return motes == expected && in_packs ? 0 : 1;
+  motes.resize(pb::update_in_place(pb::keep_order, motes, pb::simd(kernel)));
+  std::printf("%s: %s\n", pb::simd_target_name(), motes == expected ? "right" : "WRONG");
+  return motes == expected ? 0 : 1;
 }
 
 int main() { return Sprayer::play(); }

@@ -54,8 +54,7 @@ namespace {
 
 using namespace particlebench;
 
-// Promised, so that a build with no optimiser runs it in packs.
-constexpr auto grow_older = pure([](auto& p) { return (p.age += 0.5F) < p.lifespan; });
+constexpr auto grow_older = simd([](auto& p) { return (p.age += 0.5F) < p.lifespan; });
 
 template <class C>
 bool works(const auto&... arguments) {
@@ -85,11 +84,11 @@ bool emitters_work() {
   Particle drawn[3]{};
   Particle sorted[3]{};
   emitters.update_and_draw(
-      pure([](auto& p, Bounds& bounds) {
+      simd([](auto& p, Bounds& bounds) {
         bounds.add(p.x, 0, 0);
         return p.age < p.lifespan;
       }),
-      pure([](const auto& p, auto& vertex) { vertex.x = particlebench::exp(p.x); }), drawn);
+      simd([](const auto& p, auto& vertex) { vertex.x = particlebench::exp(p.x); }), drawn);
   Sorter{}.sort(drawn, [](const Particle& vertex) { return vertex.x; }, sorted);
   return emitters.emitter(only).high[0] == 3 && sorted[0].x < 3 &&
          update_in_place(keep_order, sorted, grow_older) == 0;

@@ -22,7 +22,6 @@ def test_the_model_is_an_axis_and_basic_keeps_its_own(bench):
     rows = [row for row in bench.rows() if row["strategy"] == "soa-simd"]
     assert [(row["model"], row["particle_bytes"], row["kernel"]) for row in rows] == [
         ("basic", "36", "collide"), ("basic", "64", "collide"), ("sprite", "64", "")]
-    assert not any("SIMD" in row["note"] for row in rows)
     assert rows[2]["title"] == "steady, 50 live, sprite model, 60 Hz, 20 loops"
     assert cases.prepare(read_results([bench.out]))["cell_id"].nunique() == 3
     assert "only to the model basic" in bench.refuses("run --model sprite --size 64")
@@ -44,32 +43,19 @@ def test_with_no_flags_a_users_model_gets_a_game_like_frame(awkward):
 
 def test_a_plain_kernel_with_padding_and_a_pointer_runs_and_gets_advice(awkward):
     report = awkward(f"run --model plain-if --live 100 --loops 50 {BOTH}").stdout
-    assert [(row["status"], row["particle_bytes"], "not all in SIMD" in row["note"])
-            for row in awkward.rows()] == [("ok", "24", False), ("ok", "24", True)]
-    assert "add PARTICLEBENCH_FIELDS" in report.split("\nAnswer\n")[1].splitlines()[0]
+    assert [(row["status"], row["particle_bytes"]) for row in awkward.rows()] == [("ok", "24")] * 2
+    assert "add `static constexpr bool simd = true;`" in report.split("\nAnswer\n")[1].splitlines()[0]
 
 
-@pytest.mark.parametrize("model, cause", [
-    ("differs-in-packs", "other results than its particles"),
-    ("has-side-effects", "side effects|not optimised")])
-def test_the_answer_opens_with_why_a_model_had_no_packs(awkward, model, cause):
-    report = awkward(f"run --model {model} --live 100 --loops 20 --render {BOTH}").stdout
-    first = report.split("\nAnswer\n")[1].splitlines()[0]
-    assert re.search(f"'{model}' ran without SIMD packs: .*({cause})", first)
+def test_a_model_with_side_effects_is_measured_in_every_container(awkward):
+    awkward(f"run --model has-side-effects --live 100 --loops 20 --render {BOTH}")
     assert {row["status"] for row in awkward.rows()} == {"ok"}
 
 
-@pytest.mark.parametrize("model, needed", [("differs-in-packs", True), ("has-side-effects", False)])
-def test_timed_passes_compare_packs_closely_only_if_the_proof_found_a_difference(
-        awkward, monkeypatch, model, needed):
-    def close_workers(rounds):
-        marks = awkward.folder / f"marks-{rounds}"
-        monkeypatch.setenv("CLOSE_WORKERS", str(marks))
-        awkward(f"run --model {model} --live 9 --loops 9 --render --force --rounds {rounds} "
-                "--strategy swap-vector,soa-simd")
-        return len(marks.read_text())
-
-    assert (close_workers(2) > close_workers(1)) == needed
+def test_the_proof_catches_a_broken_simd_promise(awkward):
+    awkward(f"run --model differs-in-packs --live 100 --loops 20 --render {BOTH}", status=1)
+    rows = awkward.by_strategy()
+    assert rows["swap-vector"]["status"] == "ok" and rows["soa-simd"]["status"] != "ok"
 
 
 @pytest.mark.parametrize("model, updates, peak",

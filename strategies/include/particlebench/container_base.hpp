@@ -56,6 +56,7 @@ std::size_t update_and_draw(C& container, auto kernel, auto draw, auto&& vertice
       particlebench::update(container, kernel, on_death);
     }
     auto write = detail::writer_for(draw, vertices);
+    detail::require_no_result<typename C::value_type, decltype(write)>();
     container.for_each([&write](const auto& particle) { write(particle); });
     return write.written();
   }
@@ -75,12 +76,14 @@ class ContainerBase {
   // how many it wrote, which is size() if there was room.
   template <class OnDeath = detail::IgnoreDeaths>
   std::size_t update_and_draw(auto kernel, auto draw, auto&& vertices, OnDeath on_death = {}) {
+    detail::require_no_result<P, decltype(detail::writer_for(draw, vertices))>();
     return pass(kernel, detail::writer_for(draw, vertices), on_death).written();
   }
 
   // The same with no update, as for an effect that is paused.
   std::size_t draw(auto draw_one, auto&& vertices) const {
     auto write = detail::writer_for(draw_one, vertices);
+    detail::require_no_result<P, decltype(write)>();
     static_cast<const Derived&>(*this).for_each([&write](const P& particle) { write(particle); });
     return write.written();
   }
@@ -152,7 +155,7 @@ class FilterBase : public ContainerBase<Derived, P> {
   void update(Kernel kernel) {
     const auto updating = this->guard().begin_update();
     FirstException failure;
-    static_cast<Derived&>(*this).filter(LoneKernel<P, Kernel>{std::move(kernel), failure});
+    static_cast<Derived&>(*this).filter(PlainKernel<P, Kernel>{std::move(kernel), failure});
     failure.rethrow();
   }
 };

@@ -1,10 +1,10 @@
-// Names the fields of a struct that SIMD kernels may use. At global scope, beside the struct:
+// Names the fields of a struct that pb::simd kernels may use. At global scope, beside the struct:
 //
 //   PARTICLEBENCH_FIELDS(Vec3, x, y, z);
 //   PARTICLEBENCH_FIELDS(Spark, pos, vel, age, life, colour);
 //
-// A listed field is a float, a bool, an integer of up to 32 bits, a listed struct, or an array of
-// those. The other fields are stored and returned whole, and only a kernel that names its type sees
+// A listed field is a float, a bool, an integer or enum of up to 32 bits, a listed struct, or an
+// array of those. The other fields are stored and returned whole, and only a plain kernel sees
 // them. Every file that uses a container must see the same list.
 //
 // A struct's own operators are fast only where the compiler vectorises loops: from -O2 in GCC 12
@@ -15,6 +15,7 @@
 #include <cstddef>
 
 #include "particlebench/detail/base/compiler.hpp"
+#include "particlebench/detail/base/policy.hpp"
 #include "particlebench/detail/fields/each_name.hpp"
 #include "particlebench/detail/fields/plain_vector.hpp"
 #include "particlebench/detail/fields/words.hpp"

@@ -1,12 +1,13 @@
-// SIMD on the array that your game already has: a std::vector, a std::span(pointer, count), or
+// Updates the array that your game already has: a std::vector, a std::span(pointer, count), or
 // anything contiguous with data() and size(), or with begin() and end().
 //
-//   sparks.resize(pb::update_and_draw_in_place(sparks, kernel, draw, vertices));
+//   sparks.resize(pb::update_and_draw_in_place(sparks, pb::simd(kernel), pb::simd(draw), out));
 //
 // An update moves the survivors to the front, and returns how many there are. The rest have been
 // moved from, and are yours to destroy. Nothing outside the array is read or written.
-// Costs: transposing the listed fields, four words at a time, and one move for each death. With
-// keep_order, every particle behind the first death moves.
+// Without pb::simd, a kernel gets the array's own elements, one at a time.
+// Costs: one move for each death, and for packs, transposing the listed fields. With keep_order,
+// every particle behind the first death moves.
 #pragma once
 #include "particlebench/detail/base/hide_macros.hpp"
 
@@ -53,11 +54,14 @@ template <detail::Contiguous Array, class Kernel, class Draw, class Vertices,
 // Updates nothing, and returns how many vertices it wrote. They are in the array's order.
 template <detail::Contiguous Array, class Draw, class Vertices, class Pass = detail::ArrayPass>
 std::size_t draw_in_place(const Array& particles, Draw draw, Vertices&& vertices) {
-  auto write = detail::writer_for(draw, vertices);
+  auto given = detail::writer_for(draw, vertices);
   const auto all = detail::span_of(particles);
-  Pass::template gate_draw<typename decltype(all)::value_type>(
-      all.size(), write, detail::sample_of(all),
-      [all](auto& chosen) { Pass::draw_array(all.data(), all.size(), chosen); });
+  using P = typename decltype(all)::value_type;
+  Pass::template require<P, void, decltype(given)>();
+  detail::FirstException failure;
+  auto write = detail::writer_in<Pass, P>(given, failure);
+  Pass::draw_array(all.data(), all.size(), write);
+  failure.rethrow();
   return write.written();
 }
 

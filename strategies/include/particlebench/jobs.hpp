@@ -4,8 +4,9 @@
 //
 // The function calls job(0) to job(count - 1), on any threads and in any order, and returns when
 // they have all returned. A container's results do not depend on how many jobs there are. If it
-// throws, the calling thread does the work that is left. Only a pure kernel and draw run in jobs,
-// and they get the calling thread's floating-point mode. No job ever waits for another.
+// throws, the calling thread does the work that is left. Only a kernel and draw in pb::pure or
+// pb::simd run in jobs, and they get the calling thread's floating-point mode. No job ever waits
+// for another.
 #pragma once
 #include "particlebench/detail/base/hide_macros.hpp"
 
@@ -101,7 +102,7 @@ class Jobs {
   // Calls work() in each job, and then here: a job system may fail to start its jobs.
   void share(std::size_t tasks, const auto& work) const {
     const auto guarded = [&]() noexcept {
-      const detail::AddingMode mode(detail::Adding::among_threads);
+      const detail::AddingMode atomically;
       work();
     };
     if (const std::size_t jobs = std::min(count(), tasks); jobs > 1) start(jobs, Job(&guarded));

@@ -43,7 +43,7 @@ auto with_kernel(Kernel choice, auto use) {
   if constexpr (P::payload_words > 0) {
     if (choice == Kernel::full) return use(FullKernel<P>(frame_seconds));
   }
-  return use(pure(ChosenKernel<P>{choice}));
+  return use(simd(ChosenKernel<P>{choice}));
 }
 
 struct Workload {

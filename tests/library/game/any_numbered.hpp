@@ -20,10 +20,9 @@ PARTICLEBENCH_FIELDS(Numbered, id, updates);
 
 namespace particlebench::test {
 
-// Kills the multiples of `divisor`, and counts its calls in the others. The promise gives it packs
-// in a build with no optimiser.
+// Kills the multiples of `divisor`, and counts its calls in the others.
 struct KillEvery {
-  static constexpr bool is_promised_pure = true;
+  static constexpr detail::Policy policy = detail::Policy::simd;
   auto operator()(auto& p) const {
     ++p.updates;
     return p.id % divisor != 0;
@@ -34,7 +33,7 @@ struct KillEvery {
 inline constexpr KillEvery kill_none{1'000'000};
 
 struct CopyAll {
-  static constexpr bool is_promised_pure = true;
+  static constexpr detail::Policy policy = detail::Policy::simd;
   void operator()(const auto& p, auto& vertex) const {
     vertex.id = p.id;
     vertex.updates = p.updates;

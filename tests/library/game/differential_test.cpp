@@ -101,18 +101,17 @@ void expect_the_vectors_bits(auto wrap, auto draw, int most_births = 130) {
 
 template <class Kernel>
 struct DrawOf {
-  static constexpr bool is_promised_pure = true;
+  static constexpr detail::Policy policy = detail::Policy::simd;
   void operator()(const auto& p, auto& vertex) const { Kernel::draw(p, vertex); }
 };
 
-// So that it runs in packs with no optimiser too.
-struct Promise {
-  auto operator()(auto kernel) const { return pure(kernel); }
+struct InSimd {
+  auto operator()(auto kernel) const { return simd(kernel); }
 };
 
 template <class Maker, class Kernel>
 void expect_the_vectors_bits() {
-  expect_the_vectors_bits<Maker, Kernel>(Promise{}, DrawOf<Kernel>{});
+  expect_the_vectors_bits<Maker, Kernel>(InSimd{}, DrawOf<Kernel>{});
 }
 
 // Optimised, every kernel runs on each way of loading a pack. Under the sanitisers, where SIMD code
@@ -162,12 +161,12 @@ TYPED_TEST(SoaDifferential, AKernelThatNamesItsType) {
 }
 
 TYPED_TEST(SoaDifferential, ADrawThatNamesItsTypes) {
-  expect_the_vectors_bits<TypeParam, SparkKernel>(Promise{}, &SparkKernel::draw<Spark, Corner>);
+  expect_the_vectors_bits<TypeParam, SparkKernel>(InSimd{}, &SparkKernel::draw<Spark, Corner>);
 }
 
 // With enough particles to reach the pages in columns, which come later in a pool.
 TYPED_TEST(Differential, InColumns) {
-  expect_the_vectors_bits<TypeParam, SparkKernel>(Promise{}, DrawOf<SparkKernel>{}, 17'000);
+  expect_the_vectors_bits<TypeParam, SparkKernel>(InSimd{}, DrawOf<SparkKernel>{}, 17'000);
 }
 
 TEST(Bounds, AreTheSameFromPacksAsFromLoneParticles) {
@@ -175,8 +174,9 @@ TEST(Bounds, AreTheSameFromPacksAsFromLoneParticles) {
     Random random(3);
     for (int i = 0; i < 37; ++i) container.spawn(random_particle<Spark>(random));
     Bounds bounds;
-    container.update(pure([&bounds](auto& p) {
-      return p.age > 0 && (bounds.add(p.pos.x, pb::sqrt(p.pos.y), p.vel.z * 0), true);
+    container.update(simd([&bounds](auto& p) {
+      bounds.add(p.pos.x, pb::sqrt(p.pos.y), p.vel.z * 0);
+      return p.age > 0;
     }));
     EXPECT_FALSE(bounds.empty());
     return std::bit_cast<std::array<std::uint32_t, 6>>(bounds);
@@ -185,12 +185,20 @@ TEST(Bounds, AreTheSameFromPacksAsFromLoneParticles) {
   EXPECT_TRUE(Bounds().empty());
 }
 
-TEST(SoaSimd, GivesPacksToAPureKernelAndEachParticleToAMutableOne) {
+TEST(SoaSimd, GivesPacksOnlyToASimdKernel) {
   SoaSimd<Spark> sparks;
   for (int i = 0; i < 5; ++i) sparks.spawn({});
   bool last_had_packs = false;
-  sparks.update(
-      pure([&](auto& p) { return last_had_packs = detail::AnyPack<decltype(p.age)>, true; }));
+  const auto tell = [&](auto& p) {
+    last_had_packs = detail::AnyPack<decltype(p.age)>;
+    return true;
+  };
+  sparks.update(simd(tell));
+  EXPECT_TRUE(last_had_packs);
+  sparks.update(pure(tell));
+  EXPECT_FALSE(last_had_packs);
+  Corner vertices[5];
+  sparks.update_and_draw(tell, simd([&](const auto& p, auto& /*vertex*/) { tell(p); }), vertices);
   EXPECT_TRUE(last_had_packs);
   sparks.update([next = 0U](auto& p) mutable {
     p.colour = next++;

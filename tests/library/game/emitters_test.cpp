@@ -25,8 +25,8 @@ struct Torch {
 using Torches = SoaEmitters<Numbered, Torch>;
 using Pairs = std::vector<std::pair<int, int>>;
 
-constexpr auto burn = pure([](auto& p, Torch& torch) { return (p.updates -= *torch.by) > 0; });
-constexpr auto shine = pure([](const auto& p, const Torch& torch, auto& vertex) {
+constexpr auto burn = simd([](auto& p, Torch& torch) { return (p.updates -= *torch.by) > 0; });
+constexpr auto shine = simd([](const auto& p, const Torch& torch, auto& vertex) {
   vertex.id = p.id + *torch.by;
   vertex.updates = p.updates;
 });
@@ -166,8 +166,8 @@ namespace particlebench::test {
 namespace {
 
 TEST(Emitters, KeepOrderAndTakeTurnsAsVectorsDo) {
-  const auto kernel = pure([](auto& p) { return --p.left > 0; });
-  const auto draw = pure([](const auto& p, auto& vertex) { vertex.id = p.id; });
+  const auto kernel = simd([](auto& p) { return --p.left > 0; });
+  const auto draw = simd([](const auto& p, auto& vertex) { vertex.id = p.id; });
   SoaEmitters<Named> pool;
   pool.set_jobs(own_threads(2));
   std::vector<Instance> handles(12);

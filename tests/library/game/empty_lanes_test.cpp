@@ -46,11 +46,11 @@ template <class Maker>
 class EmptyLanes : public testing::Test {
  protected:
   static void play(std::uint64_t seed, std::size_t most_births, int frames) {
-    constexpr auto kernel = pure([](auto& p) {
+    constexpr auto kernel = simd([](auto& p) {
       p.witness = p.witness - 1;
       return p.witness.frames_left > 0;
     });
-    constexpr auto draw = pure([](const auto& p, auto& vertex) { vertex.witness = -p.witness; });
+    constexpr auto draw = simd([](const auto& p, auto& vertex) { vertex.witness = -p.witness; });
     auto container = Maker::template make<Watched>();
     std::vector<std::int32_t>& model = witness::frames_left = {0};
     std::vector<Watched> vertices(40'000);
@@ -100,13 +100,13 @@ TEST(PoolLanes, ForgetAKilledInstance) {
   witness::frames_left = {9, 9};
   pool.spawn(kept, {{0, 9}});
   pool.spawn(killed, {{1, 9}});
-  const auto look = pure([](auto& p) { return (p.witness - 0).id >= 0; });
+  const auto look = simd([](auto& p) { return (p.witness - 0).id >= 0; });
   pool.update(look);
   pool.kill(killed);
   witness::frames_left[1] = witness::passed = 0;
   Watched vertices[2];
   EXPECT_EQ(
-      pool.draw(pure([](const auto& p, auto& vertex) { vertex.witness = -p.witness; }), vertices),
+      pool.draw(simd([](const auto& p, auto& vertex) { vertex.witness = -p.witness; }), vertices),
       1U);
   pool.update(look);
   EXPECT_EQ(witness::strangers.exchange(0), 0U);

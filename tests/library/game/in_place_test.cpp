@@ -84,7 +84,7 @@ TEST(InPlace, ADrawKeepsItsStateFromFirstToLast) {
 TEST(InPlace, ADrawSeesNoParticleThatThereIsNoRoomFor) {
   Numbered vertices[10];
   Bounds drawn;
-  draw_in_place(numbered_to(100), pure([&](const auto& p, auto& /*v*/) { drawn.add(p.id, 0, 0); }),
+  draw_in_place(numbered_to(100), simd([&](const auto& p, auto& /*v*/) { drawn.add(p.id, 0, 0); }),
                 vertices);
   EXPECT_EQ(drawn.high[0], 10);
 }

@@ -2,6 +2,7 @@
 // time, so that each container is compiled once for a struct.
 #pragma once
 
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -24,8 +25,6 @@ inline void swap_through_references(auto& a, auto& b) {
   b = old;
 }
 
-inline auto bump(auto& number) { return (number += 1) > 2; }
-
 enum Flag { bounced = 4 };  // NOLINT(performance-enum-size): as old game code has it
 
 // The one that the optimiser sees whole, as it does in a game.
@@ -42,7 +41,7 @@ struct SparkKernel {
     p.age += dt;
     const auto alpha = pb::to_uint(pb::clamp(1.0F - p.age / p.life, 0.0F, 1.0F) * 255.0F);
     p.colour = (p.colour & 0xffffffU) | (alpha << 24);
-    return p.age < p.life + 3 && p.pos.y >= -4.0F;
+    return (p.age < p.life + 3) & (p.pos.y >= -4.0F);
   }
 
   static void draw(const auto& p, auto& vertex) {
@@ -64,7 +63,7 @@ struct DebrisKernel {
     if (choice == 3) compounds(p);
     if (choice == 4) comparisons(p);
     if (choice == 5) conversions(p);
-    if (choice == 6) short_circuits(p);
+    if (choice == 6) ordinary_code(p);
     if (choice == 7) functions(p);
     if (choice == 8) extremes(p);
     if (choice == 9) structs(p);
@@ -158,13 +157,16 @@ struct DebrisKernel {
     p.weights[2] = pb::sqrt(pb::abs(p.a * 1.1)) + pb::floor(p.b * 1.5) + pb::to_int(p.b * 2.5);
   }
 
-  void short_circuits(auto& p) const {
-    p.flags = (p.a > 0 && bump(p.b)) + 2 * (p.a > 1 || bump(p.weights[0]));
-    p.flags += 4 * (p.hits > 0 && (p.charge > 0 || bump(p.hits)) && bump(p.weights[1]));
-    p.flags += 8 * (p.hits % 2 && bump(p.weights[2])) + 16 * (p.tilt % 2 || bump(p.a));
-    const auto divisor = p.charge % 3;
-    p.flags += 32 * (divisor != 0 && p.hits / divisor > 5) + 64 * (p.a > 0 && choice > 0);
-    p.flags += 128 * (p.b < 0 && (p.trail[0] += p.trail[1]).x > 0);
+  static void ordinary_code(auto& p) {
+    const auto fold = [](Vec3& at, int& hits, float by, auto& weights, engine::Colour& tint) {
+      while (at.x > 0.5F) at.x = std::fmod(at.x, 2.0F) - 1;
+      if (hits != 0) hits = 1000 / hits;
+      std::swap(weights[0], weights[2]);
+      weights[1] += by;
+      ++tint.g;
+    };
+    pb::for_each_if(p.a > 0, fold, p.trail[1], p.hits, p.b * 2, p.weights, p.tint);
+    pb::for_each_if(p.hits % 2, [](bool& lit, auto& tilt) { lit = --tilt > 0; }, p.lit, p.tilt);
   }
 
   static void functions(auto& p) {
@@ -223,7 +225,7 @@ struct DebrisKernel {
     p.tint.b = pb::clamp(p.a, 0, 1) * 255;
     p.hits = (p.tint.a << 8 | p.tint.r) + ~p.tint.g + (p.tilt >> 1) + (p.sway < p.tint.b) + p.lit;
     p.sway *= p.tilt--;
-    p.tilt = pb::select(p.lit && ++p.tint.a > 9, p.tilt, p.sway);
+    p.tilt = pb::select(p.lit & (++p.tint.a > 9), p.tilt, p.sway);
     p.b = pb::min(p.tint.r, p.tint.g) + pb::abs(p.tilt) * 0.5F;
     p.lit = p.lit != (p.a > 0);
     p.tint = pb::select(p.lit, p.tint, engine::Colour{1, 2, 3, 250});

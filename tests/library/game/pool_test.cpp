@@ -20,7 +20,7 @@ Particle mote(std::size_t instance, float frames) {
   return {.lifespan = frames, .colour = static_cast<std::uint32_t>(instance)};
 }
 
-constexpr auto one_frame = pure([](auto& p) { return (p.age += 1.0F) < p.lifespan; });
+constexpr auto one_frame = simd([](auto& p) { return (p.age += 1.0F) < p.lifespan; });
 
 template <class Pool>
 class Pools : public testing::Test {};

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 WORDS = ["float", "float", "float", "std::int32_t", "std::uint32_t"]
-NARROW = ["bool", "std::int8_t", "std::uint8_t", "std::int16_t", "std::uint16_t"]
-OTHER_WORDS = ["Long", "UnsignedLong", "char32_t"]
+NARROW = ["bool", "std::int8_t", "std::uint8_t", "std::int16_t", "std::uint16_t",
+          "Flag"]
+OTHER_WORDS = ["Long", "UnsignedLong", "char32_t", "Step"]
 UNLISTED = ["char", "std::uint16_t", "float", "double", "std::uint64_t"]
 MOST_NUMBERS = 36
 
@@ -101,6 +102,8 @@ class Case:
         if kind == "float":
             return f"pb::clamp(pb::to_float(p{path}), -999.0F, 999.0F) * 0.5F + {salt}"
         bits = f"(pb::to_uint(p{path}) * 3U + {salt}U)"
+        if kind in ("Flag", "Step"):
+            return f"pb::select(({bits} & 2U) != 0U, {kind}{{-{salt + 1}}}, {kind}{{{salt}}})"
         return f"({bits} & 2U) != 0U" if kind == "bool" else bits
 
     def kernel(self):

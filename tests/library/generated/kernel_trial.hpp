@@ -1,4 +1,4 @@
-// Plays a generated kernel and draw in a SIMD container and in a plain loop, with no promise made.
+// Plays a generated kernel and draw in a SIMD container and in a plain loop.
 #pragma once
 
 #ifndef PARTICLEBENCH_NO_TBB
@@ -6,12 +6,13 @@
 #endif
 
 #include <algorithm>
+#include <atomic>
+#include <bit>
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
 #include <functional>
 #include <span>
-#include <tuple>
 #include <vector>
 
 #include "game/own_threads.hpp"
@@ -40,6 +41,14 @@ T halfway(T value) {
 }
 inline Angle halfway(Angle angle) { return {angle.degrees / 2 + 1000}; }
 
+enum class Shape : std::int8_t { ring = -2, disc, streak = 7 };
+inline constexpr Shape shapes[]{Shape::disc, Shape::ring, Shape::streak};
+
+struct Tail {
+  float width;
+  Vec2 ends[2];
+};
+
 struct Drop {
   Vec2 pos, vel;
   float size;
@@ -50,6 +59,8 @@ struct Drop {
   bool wet;
   float mass;
   long* hits;
+  Shape shape;
+  Tail tail;
 };
 struct Dot {
   int id;
@@ -58,7 +69,8 @@ struct Dot {
 };
 PARTICLEBENCH_FIELDS(Vec2, x, y);
 PARTICLEBENCH_FIELDS(Angle, degrees);
-PARTICLEBENCH_FIELDS(Drop, pos, vel, size, id, level, seed, heading, frame, wet);
+PARTICLEBENCH_FIELDS(Tail, ends, width);
+PARTICLEBENCH_FIELDS(Drop, pos, vel, size, id, level, seed, heading, frame, wet, shape, tail);
 PARTICLEBENCH_FIELDS(Dot, id, pos, size);
 
 struct World {
@@ -68,8 +80,18 @@ struct World {
   const float* ground = nullptr;
   std::vector<float> gusts{1, 2, 4};
   pb::Bounds box;
+  Tail tail{3, {{1, 2}, {4, 5}}};
 };
 inline World world;
+
+inline thread_local float this_threads_step = 0;
+
+// Counts for_each_if's calls, unless the check repeats them.
+inline std::atomic<long> ordinary_calls = 0;
+inline int note_call() {
+  if (!pb::detail::checks_packs) ++ordinary_calls;
+  return 1;
+}
 
 inline bool splash() { return ++world.calls < 0; }
 
@@ -86,9 +108,6 @@ struct Array {
 };
 using InPlace = Array<>;
 using InOrder = Array<pb::KeepOrder>;
-
-template <template <class> class C>
-using Soa = C<Drop>;
 
 struct Parallel : pb::SoaParallel<Drop> {
   Parallel() : SoaParallel(pb::test::own_threads(3), 100) {}
@@ -130,6 +149,8 @@ struct AnyWay {
 inline Numbers play(const AnyWay& way) {
   static constexpr float floor = -3;
   world = {};
+  ordinary_calls = 0;
+  this_threads_step = 1;
   Numbers numbers;
   std::vector<Dot> dots(4000);
   int id = 0;
@@ -150,7 +171,9 @@ inline Numbers play(const AnyWay& way) {
                  static_cast<std::uint8_t>(id),
                  false,
                  1,
-                 &world.calls});
+                 &world.calls,
+                 shapes[id % 3],
+                 {}});
     }
     world.rains = world.frame % 3 != 2;
     world.ground = world.frame == 3 ? &floor : nullptr;
@@ -160,10 +183,12 @@ inline Numbers play(const AnyWay& way) {
       note(v.id, v.pos.x, v.pos.y, v.size);
     way.for_each([&](const Drop& p) {
       note(p.id, p.pos.x, p.pos.y, p.vel.x, p.vel.y, p.size, p.level, p.seed, p.heading.degrees,
-           p.frame, p.wet, p.mass);
+           p.frame, p.wet, p.mass, p.shape, p.tail.width, p.tail.ends[0].x, p.tail.ends[0].y,
+           p.tail.ends[1].x, p.tail.ends[1].y);
     });
     std::sort(numbers.begin() + first, numbers.end());
-    note(world.calls, world.box.low[0], world.box.low[1], world.box.high[0], world.box.high[2]);
+    note(world.calls, ordinary_calls.load(), world.box.high[1], world.box.low[0], world.box.low[1],
+         world.box.high[0], world.box.high[2]);
     ++world.frame;
   }
   return numbers;
@@ -180,14 +205,10 @@ Numbers play(auto kernel, auto draw) {
 
 // Returns 1 if it went wrong.
 template <class Way>
-int try_kernel(int seed, bool is_sound, auto kernel, auto draw) {
-  pb::detail::latest_obstacle = pb::detail::Obstacle::none;
-  const bool same =
-      play<Way>(kernel, draw) == play<PlainLoop>(std::function<bool(Drop&)>(kernel),
-                                                 std::function<void(const Drop&, Dot&)>(draw));
-  const bool kept_packs = pb::detail::latest_obstacle == pb::detail::Obstacle::none;
-  if (same && kept_packs == is_sound) return 0;
-  std::printf("seed %d: the results are %s, and it %s its packs\n", seed, same ? "right" : "WRONG",
-              kept_packs ? "kept" : "lost");
+int try_kernel(int seed, auto kernel, auto draw) {
+  if (play<Way>(kernel, draw) == play<PlainLoop>(std::function<bool(Drop&)>(kernel),
+                                                 std::function<void(const Drop&, Dot&)>(draw)))
+    return 0;
+  std::printf("seed %d is wrong\n", seed);
   return 1;
 }

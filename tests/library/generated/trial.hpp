@@ -20,6 +20,9 @@ namespace pb = particlebench;
 using Long = std::conditional_t<sizeof(long) == 4, long, wchar_t>;
 using UnsignedLong = std::conditional_t<sizeof(long) == 4, unsigned long, char32_t>;
 
+enum class Flag : std::int8_t {};
+enum Step : std::int32_t {};
+
 // Hashes each number that it is shown. With a seed, it also replaces it.
 struct Change {
   template <class T>
@@ -62,7 +65,7 @@ int try_case(const char* name) {
   static P plain[room];
   static P in_place[room];
   static Vertex vertices[room];
-  const auto promised = pb::pure(Case{});  // so that it has packs with no optimiser too
+  const auto in_packs = pb::simd(Case{});
   std::size_t live = 0;
   pb::SoaSimd<P> soa;
   const auto sum_of = [](const auto* objects, std::size_t count) {
@@ -78,9 +81,9 @@ int try_case(const char* name) {
       soa.spawn(in_place[live] = plain[live]);
     }
     const std::size_t kept =
-        pb::update_and_draw_in_place(std::span(in_place, live), promised, promised, vertices);
+        pb::update_and_draw_in_place(std::span(in_place, live), in_packs, in_packs, vertices);
     const Sums of_array{sum_of(in_place, kept), sum_of(vertices, kept)};
-    Sums of_soa{0, sum_of(vertices, soa.update_and_draw(promised, promised, vertices))};
+    Sums of_soa{0, sum_of(vertices, soa.update_and_draw(in_packs, in_packs, vertices))};
     soa.for_each([&](const P& p) { of_soa.live += hash_of<Case>(p); });
 
     std::size_t survivors = 0;
@@ -101,6 +104,5 @@ int try_case(const char* name) {
     }
     return 1;
   }
-  if (pb::detail::latest_obstacle == pb::detail::Obstacle::none) return 0;
-  return std::printf("%s lost its packs\n", name), 1;
+  return 0;
 }

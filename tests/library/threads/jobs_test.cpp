@@ -25,7 +25,7 @@ std::uint64_t play(auto container, auto spawn) {
   for (const int births : {9000, 0, 3000, 0, 100, 20}) {
     for (int i = 0; i < births; ++i) spawn(container, Numbered{++id, 0});
     Bounds bounds;
-    const auto kernel = pure([&bounds](auto& p) {
+    const auto kernel = simd([&bounds](auto& p) {
       bounds.add(p.id, ++p.updates, 0);
       return p.id % 7 != p.updates;
     });
@@ -139,7 +139,7 @@ TEST(OwnJobs, StateInAnEmitterOrAKernelGivesTheSameOnAnyNumber) {
       for (int id = 1; id <= 1024; ++id) pool.spawn(instance, {id, 0});
     }
     std::vector<Numbered> vertices(pool.size());
-    pool.update_and_draw(kernel, pure([](const auto& p, const Bounds& bounds, auto& vertex) {
+    pool.update_and_draw(kernel, simd([](const auto& p, const Bounds& bounds, auto& vertex) {
                            vertex = {bounds.empty() ? 0 : static_cast<int>(bounds.high[0]),
                                      p.updates};
                          }),
@@ -148,7 +148,7 @@ TEST(OwnJobs, StateInAnEmitterOrAKernelGivesTheSameOnAnyNumber) {
   };
   for (const std::size_t workers : {1, 2}) {
     EXPECT_EQ(
-        last_ids(workers, pure([](auto& p, auto& bounds) { return bounds.add(p.id, 0, 0), true; })),
+        last_ids(workers, simd([](auto& p, auto& bounds) { return bounds.add(p.id, 0, 0), true; })),
         std::pair(1024, 0));
     EXPECT_EQ(last_ids(workers, [n = 0](Numbered& p) mutable { return p.updates = ++n, true; }),
               std::pair(0, 3072));

@@ -1,16 +1,17 @@
 // The kernels of the model `basic`. Each advances a particle by a frame, and returns whether it
-// lives.
+// lives. A `policy` is what pb::simd or pb::pure would give it.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 
-#include "particlebench/bench/measuring.hpp"
+#include "particlebench/detail/base/compiler.hpp"
+#include "particlebench/detail/base/policy.hpp"
 
 namespace particlebench {
 
 struct EulerKernel {
-  static constexpr bool is_promised_pure = bench::promises_own_purity;
+  static constexpr detail::Policy policy = detail::Policy::simd;
 
   explicit EulerKernel(float seconds) : dt(seconds) {}
 
@@ -27,7 +28,7 @@ struct EulerKernel {
 
 // Gravity, drag, and early death on hitting the floor at y = 0.
 struct CollideKernel {
-  static constexpr bool is_promised_pure = bench::promises_own_purity;
+  static constexpr detail::Policy policy = detail::Policy::simd;
   static constexpr float gravity = 4.0F;
   static constexpr float drag_per_second = 0.1F;
   // Drag towards still air would end in denormal velocities, which are many times slower.
@@ -49,10 +50,12 @@ struct CollideKernel {
   float drag;
 };
 
-// Euler, and a read and a write of every payload word. The payload is not listed, so this names its
-// type, and has no SIMD.
+// Euler, and a read and a write of every payload word. The payload is not listed, so this has no
+// SIMD.
 template <class P>
 struct FullKernel {
+  static constexpr detail::Policy policy = detail::Policy::pure;
+
   explicit FullKernel(float seconds) : move(seconds) {}
 
   PARTICLEBENCH_INLINE bool operator()(P& p) const {
@@ -68,7 +71,7 @@ struct FullKernel {
 
 // Euler on a FixedParticle, with integers only.
 struct FixedKernel {
-  static constexpr bool is_promised_pure = bench::promises_own_purity;
+  static constexpr detail::Policy policy = detail::Policy::simd;
 
   explicit FixedKernel(float seconds)
       : dt_16_16(static_cast<std::int32_t>(seconds * 65536.0)),

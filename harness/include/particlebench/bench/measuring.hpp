@@ -24,22 +24,7 @@
 #define PARTICLEBENCH_TIME_STAMP __rdtsc
 #endif
 
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define PARTICLEBENCH_SANITISED_
-#endif
-#endif
-
 namespace particlebench::bench {
-
-// Our own kernels are promised to be pure only where no proof can be had: MSVC cannot be asked, and
-// a sanitiser's checks are side effects. Elsewhere they pass the same tests as a game's.
-#if !defined(PARTICLEBENCH_GNU_) || defined(PARTICLEBENCH_SANITISED_) || \
-    defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-inline constexpr bool promises_own_purity = true;
-#else
-inline constexpr bool promises_own_purity = false;
-#endif
 
 // `observe` makes a value, and all memory, count as read. `obscure` keeps a number in a register
 // and makes the optimiser forget what it holds.

@@ -43,8 +43,8 @@ struct UserModel {
   bool has_emitters;
   bool has_current;
   bool has_children;
-  bool is_promised_pure;
-  const char* simd_advice;  // empty if its kernel and draw take packs
+  bool pure;
+  bool simd;
 };
 
 // Users' files call these before main.

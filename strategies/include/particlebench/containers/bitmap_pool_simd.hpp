@@ -37,16 +37,6 @@ class BitmapPoolSimd
     });
   }
 
-  bool sample(std::size_t nth, auto& group) const {
-    constexpr std::size_t in_chunk = 64 / detail::group_slots;
-    if (nth / in_chunk >= this->chunks().size()) return false;
-    const auto& chunk = this->chunks()[nth / in_chunk];
-    const std::uint64_t slots = detail::low_bits(detail::group_slots)
-                                << nth % in_chunk * detail::group_slots;
-    detail::StructPlace<P>{chunk.slots}.visit(chunk.occupied & slots, group);
-    return true;
-  }
-
   template <class Pass>
   void draw_all(auto& write) const {
     for (const auto& chunk : this->chunks())

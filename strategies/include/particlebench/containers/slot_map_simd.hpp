@@ -28,10 +28,6 @@ class SlotMapSimd : public detail::PassMembers<SlotMapSimd<P>, P, detail::InPlac
                                                      report, moved));
   }
 
-  bool sample(std::size_t nth, auto& group) const {
-    return group.take(this->particles().data(), this->size(), nth);
-  }
-
   template <class Pass>
   void draw_all(auto& write) const {
     Pass::draw_array(this->particles().data(), this->size(), write);

@@ -52,8 +52,8 @@ class SoaEmitters {
     return *this = SoaEmitters(other, store_.runs.memory());
   }
 
-  // Updates and draws then run on these, with the same results. A kernel or draw that may have side
-  // effects keeps its whole pass on the calling thread, and on_death is always called there.
+  // Updates and draws then run on these, with the same results. A kernel or draw with no pb::pure
+  // or pb::simd keeps its whole pass on the calling thread, and on_death is always called there.
   void set_jobs(Jobs jobs) {
     store_.guard.refuse();
     store_.jobs = std::move(jobs);
@@ -146,28 +146,26 @@ class SoaEmitters {
     requires is_function<Kernel>
   std::size_t update_and_draw(Kernel kernel, Draw draw_one, Vertices&& vertices,
                               OnDeath on_death = {}) {
-    return frame<Pass>()
-        .template update<false>(kernel, detail::writer_for(draw_one, vertices), on_death)
-        .written();
+    return frame<Pass>().template update<false>(kernel, detail::writer_for(draw_one, vertices),
+                                                on_death);
   }
 
   template <class Kernel, class Draw, class Vertices, class OnDeath = detail::IgnoreDeaths,
             class Pass = detail::EmitterPass>
   std::size_t update_and_draw(KeepOrder /*tag*/, Kernel kernel, Draw draw_one, Vertices&& vertices,
                               OnDeath on_death = {}) {
-    return frame<Pass>()
-        .template update<true>(kernel, detail::writer_for(draw_one, vertices), on_death)
-        .written();
+    return frame<Pass>().template update<true>(kernel, detail::writer_for(draw_one, vertices),
+                                               on_death);
   }
 
   template <class Draw, class Vertices, class Pass = detail::EmitterPass>
   std::size_t draw(Draw draw_one, Vertices&& vertices) {
-    return frame<Pass>().draw(detail::writer_for(draw_one, vertices)).written();
+    return frame<Pass>().draw(detail::writer_for(draw_one, vertices));
   }
 
   template <class Draw, class Vertices, class Pass = detail::EmitterPass>
   std::size_t draw(Instance instance, Draw draw_one, Vertices&& vertices) {
-    return frame<Pass>(instance).draw(detail::writer_for(draw_one, vertices)).written();
+    return frame<Pass>(instance).draw(detail::writer_for(draw_one, vertices));
   }
 
   // After a draw. There are none for a hidden emitter or a stale handle, and fewer than its size if

@@ -65,8 +65,6 @@ class SoaOrdered : public detail::PassMembers<SoaOrdered<P>, P, detail::InSimd,
     }
   }
 
-  bool sample(std::size_t nth, auto& group) const { return pages_.sample(nth, group); }
-
   template <class Pass>
   void draw_all(auto& write) const {
     pages_.template draw<Pass>(write);

@@ -1,7 +1,7 @@
 // SoaSimd on several threads: oneTBB's, or your own job system's. Each takes runs of pages in turn,
 // and places their share of the newborns, which wait in a queue. A small population stays on the
 // calling thread. The results do not depend on the number of threads, and vertices are never read.
-// A kernel or draw that may have side effects keeps the whole update on the calling thread, and
+// A kernel or draw with no pb::pure or pb::simd keeps the whole update on the calling thread, and
 // on_death and the memory resource are only ever called from there.
 // Costs: waking the threads each frame, and drawing in a second pass over each run.
 // Keeps: neither order nor addresses.
@@ -24,6 +24,7 @@
 #include <utility>
 
 #include "particlebench/containers/soa_simd.hpp"
+#include "particlebench/detail/lanes/array_pass.hpp"
 #include "particlebench/jobs.hpp"
 
 namespace particlebench {
@@ -115,24 +116,17 @@ class SoaParallel : public detail::PassMembers<SoaParallel<P>, P, detail::InSimd
     std::uint32_t first_page_with_holes = 0;
   };
 
-  bool sample(std::size_t nth, auto& group) const {
-    const std::size_t in_pages = (pages_.used() + detail::block_slots - 1) / detail::block_slots;
-    return pages_.sample(nth, group) ||
-           group.take(newborns_.data(), newborns_.size(), nth - in_pages);
-  }
-
   template <class Pass>
   void draw_all(auto& write) const {
     pages_.template draw<Pass>(write);
-    for (const P& particle : newborns_) write(particle);
+    detail::ArrayPass::draw_array(newborns_.data(), newborns_.size(), write);
   }
 
   template <class Pass, class Kernel, class Writer, class Report>
   PARTICLEBENCH_INLINE void advance(Kernel& kernel, Writer& write, Report& report) {
     bool shared = false;
-    if constexpr (detail::Shareable<Kernel>::ever) {
-      shared = size() >= std::max<std::size_t>(parallel_from_, 1) &&
-               detail::Shareable<Kernel>::now() && detail::Shareable<Writer>::now();
+    if constexpr (detail::MayRunInJobs<Kernel, Writer>) {
+      shared = size() >= std::max<std::size_t>(parallel_from_, 1);
       if (shared) [[unlikely]] {
         advance_in_jobs<Pass>(kernel, write);
       }

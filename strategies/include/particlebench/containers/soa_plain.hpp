@@ -17,6 +17,7 @@
 
 #include "particlebench/container_base.hpp"
 #include "particlebench/detail/base/compiler.hpp"
+#include "particlebench/detail/base/pass_members.hpp"
 #include "particlebench/detail/base/storage.hpp"
 #include "particlebench/detail/soa/scalar_pass.hpp"
 #include "particlebench/fields.hpp"
@@ -24,7 +25,8 @@
 namespace particlebench {
 
 template <class P>
-class SoaPlain : public ContainerBase<SoaPlain<P>, P> {
+class SoaPlain : public detail::PassMembers<SoaPlain<P>, P, detail::AlwaysPlain,
+                                            ContainerBase<SoaPlain<P>, P>> {
   static_assert(std::is_trivially_copyable_v<P>, "SoaPlain splits a particle into bytes");
 
  public:
@@ -37,49 +39,6 @@ class SoaPlain : public ContainerBase<SoaPlain<P>, P> {
     }
     slot(size_++).store(particle);
     return true;
-  }
-
-  template <class Kernel, class OnDeath = detail::IgnoreDeaths>
-  PARTICLEBENCH_FLATTEN void update(Kernel kernel, OnDeath on_death = {}) {
-    const auto updating = this->guard().begin_update();
-    if (size_ == 0) return;
-    detail::FirstException failure;
-    [&]<std::size_t... Index>(std::index_sequence<Index...>) {
-      advance<Index...>(detail::LoneKernel<P, Kernel>{std::move(kernel), failure}, size_,
-                        lives_.data(), rows_.data(), columns_[Index].data()...);
-    }(std::make_index_sequence<words>{});
-
-    auto report = this->reporter(on_death);
-    for (std::size_t i = next_dead(0); i != size_; i = next_dead(i)) {
-      if constexpr (detail::Reports<OnDeath>) slot(i).visit(report);
-      lives_[i] = lives_[--size_];
-      slot(i).copy_from(slot(size_));
-    }
-    failure.rethrow();
-    report.finish();
-  }
-
-  template <class OnDeath = detail::IgnoreDeaths>
-  PARTICLEBENCH_FLATTEN std::size_t update_and_draw(auto kernel, auto draw, auto&& vertices,
-                                                    OnDeath on_death = {}) {
-    update(kernel, on_death);
-    const auto drawing = this->guard().begin_update();
-    auto* const out = std::data(vertices);
-    const std::size_t count = std::min<std::size_t>(size_, std::size(vertices));
-    using Vertex = std::remove_pointer_t<decltype(out)>;
-    const auto draw_one = [&](std::size_t i) {
-      Vertex vertex{};
-      slot(i).visit([&](const P& particle) { draw(particle, vertex); });
-      out[i] = vertex;
-    };
-    static const bool is_pure = detail::is_pure<P, decltype(draw), Vertex>();
-    if (is_pure) {
-      PARTICLEBENCH_INDEPENDENT_ITERATIONS
-      for (std::size_t i = 0; i < count; ++i) draw_one(i);
-    } else {
-      for (std::size_t i = 0; i < count; ++i) draw_one(i);
-    }
-    return count;
   }
 
   std::size_t size() const { return size_; }
@@ -103,7 +62,40 @@ class SoaPlain : public ContainerBase<SoaPlain<P>, P> {
   }
 
  private:
+  friend typename SoaPlain::PassMembers;
+
   static constexpr std::size_t words = detail::listed_words<P>;
+
+  template <class Pass, class Writer, class Report>
+  PARTICLEBENCH_FLATTEN void advance(auto& kernel, Writer& write, Report& report) {
+    if (size_ == 0) return;
+    [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+      run<Index...>(kernel, size_, lives_.data(), rows_.data(), columns_[Index].data()...);
+    }(std::make_index_sequence<words>{});
+    for (std::size_t i = next_dead(0); i != size_; i = next_dead(i)) {
+      if constexpr (detail::Reports<Report>) slot(i).visit(report);
+      lives_[i] = lives_[--size_];
+      slot(i).copy_from(slot(size_));
+    }
+    if constexpr (detail::Draws<Writer>) draw_all<Pass>(write);
+  }
+
+  template <class Pass, class Writer>
+  PARTICLEBENCH_FLATTEN void draw_all(Writer& write) const {
+    const std::size_t count = std::min<std::size_t>(size_, write.room());
+    auto* const out = std::exchange(write.next, write.next + count);
+    const auto draw_one = [&](std::size_t i) {
+      typename Writer::Vertex vertex{};
+      slot(i).visit([&](const P& particle) { write.draw(particle, vertex); });
+      out[i] = vertex;
+    };
+    if constexpr (detail::MayRunInJobs<Writer>) {
+      PARTICLEBENCH_INDEPENDENT_ITERATIONS
+      for (std::size_t i = 0; i < count; ++i) draw_one(i);
+    } else {
+      for (std::size_t i = 0; i < count; ++i) draw_one(i);
+    }
+  }
 
   struct Words {
     PARTICLEBENCH_INLINE detail::Bits* operator()(std::size_t i) const { return at[i]; }
@@ -112,7 +104,7 @@ class SoaPlain : public ContainerBase<SoaPlain<P>, P> {
 
   // Only a function's parameters can promise not to overlap, and only if it is not inlined.
   template <std::size_t... Index>
-  PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE static void advance(
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE static void run(
       auto kernel, std::size_t count, std::int32_t* PARTICLEBENCH_RESTRICT lives,
       std::byte* PARTICLEBENCH_RESTRICT rows,
       std::conditional_t<Index != words, detail::Bits, void>* PARTICLEBENCH_RESTRICT... columns) {

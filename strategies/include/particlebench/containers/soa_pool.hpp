@@ -110,12 +110,6 @@ class SoaPool
     return live & ~this->store().owned_by(page.owners(), live, is_orphan);
   }
 
-  bool sample(std::size_t nth, auto& group) const {
-    return this->store().sample(nth, group, [this](auto page, std::uint64_t live) {
-      return this->without_orphans(page, live);
-    });
-  }
-
   template <class Pass>
   PARTICLEBENCH_FLATTEN void draw_all(auto& write) const {
     this->store().each_live([&](auto page, std::uint64_t live) {

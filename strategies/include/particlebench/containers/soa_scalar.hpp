@@ -55,8 +55,6 @@ class UnorderedSoa
     if constexpr (Reports<Report>) pages_.for_each_dead(report);
   }
 
-  bool sample(std::size_t nth, auto& group) const { return pages_.sample(nth, group); }
-
   template <class Pass>
   void draw_all(auto& write) const {
     pages_.template draw<Pass>(write);
@@ -68,7 +66,7 @@ class UnorderedSoa
 }  // namespace detail
 
 template <class P>
-using SoaScalar = detail::UnorderedSoa<P, detail::OneByOne>;
+using SoaScalar = detail::UnorderedSoa<P, detail::ScalarPass>;
 
 }  // namespace particlebench
 #include "particlebench/detail/base/restore_macros.hpp"

@@ -1,7 +1,7 @@
 // A structure of arrays, updated by one fused SIMD pass. Newborns take the slots of the dead, and
 // the last particle fills the holes that are left. See fields.hpp for using your own struct.
-// Costs: a birth writes a cache line for each listed word, and for_each, on_death and a kernel that
-// names its type put each particle together again.
+// Costs: a birth writes a cache line for each listed word, and for_each, on_death and a kernel with
+// no pb::simd put each particle together again.
 // Keeps: neither order nor addresses.
 #pragma once
 #include "particlebench/detail/base/hide_macros.hpp"

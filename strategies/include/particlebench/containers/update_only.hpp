@@ -26,22 +26,21 @@ class UpdateOnly {
   template <class Pass = detail::SimdPass>
   PARTICLEBENCH_FLATTEN bool update(auto kernel) {
     detail::DrawNothing write;
-    return gated<Pass>(kernel, write);
+    return run<Pass>(kernel, write);
   }
 
   // Draws every particle, dead or not.
-  template <class Pass = detail::SimdPass>
-  PARTICLEBENCH_FLATTEN std::size_t update_and_draw(auto kernel, auto draw, auto&& vertices) {
+  template <class Pass = detail::SimdPass, class Kernel>
+  PARTICLEBENCH_FLATTEN std::size_t update_and_draw(Kernel kernel, auto draw, auto&& vertices) {
     auto write = detail::writer_for(draw, vertices);
-    gated<Pass>(sparing(kernel), write);
+    run<Pass>(Sparing<Kernel>{kernel}, write);
     return write.written();
   }
 
   template <class Pass = detail::SimdPass>
   std::size_t draw(auto draw_one, auto&& vertices) const {
     auto write = detail::writer_for(draw_one, vertices);
-    Pass::template gate_draw<P>(size(), write, sample(),
-                                [this](auto& chosen) { pages_.template draw<Pass>(chosen); });
+    pages_.template draw<Pass>(write);
     return write.written();
   }
 
@@ -50,19 +49,15 @@ class UpdateOnly {
   void for_each(auto visit) const { pages_.for_each_live(visit); }
 
  private:
-  auto sample() const {
-    return [this](std::size_t nth, auto& group) { return pages_.sample(nth, group); };
-  }
-
-  template <class Pass>
-  PARTICLEBENCH_INLINE bool gated(auto kernel, auto& write) {
-    bool found_dead = false;
-    Pass::template gate_update<P>(
-        size(), kernel, write, sample(),
-        [&](auto& chosen, auto& chosen_write)
-            PARTICLEBENCH_INLINE_LAMBDA { found_dead = run<Pass>(chosen, chosen_write); });
-    return found_dead;
-  }
+  template <class Kernel>
+  struct Sparing {
+    static constexpr detail::Policy policy = detail::policy_of<Kernel>;
+    PARTICLEBENCH_INLINE bool operator()(auto& p) const {
+      kernel(p);
+      return true;
+    }
+    Kernel kernel;
+  };
 
   template <class Pass, class Kernel, class Writer>
   PARTICLEBENCH_INLINE bool run(Kernel kernel, Writer& write) {
@@ -75,17 +70,6 @@ class UpdateOnly {
             state.slots_with_valid_data = Pass::template computed<P, Kernel, Writer>(count);
         });
     return dead != 0;
-  }
-
-  template <class Kernel>
-  static auto sparing(Kernel kernel) {
-    if constexpr (detail::NamesItsTypes<Kernel>) {
-      return [kernel](P& p) { return kernel(p), true; };
-    } else if constexpr (detail::PromisedPure<Kernel>) {
-      return pure([kernel](auto& p) { return kernel(p), true; });
-    } else {
-      return [kernel](auto& p) { return kernel(p), true; };
-    }
   }
 
   detail::SoaPages<P> pages_;

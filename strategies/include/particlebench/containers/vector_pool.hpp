@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "particlebench/container_base.hpp"
-#include "particlebench/detail/base/compiler.hpp"
+#include "particlebench/detail/base/pass_members.hpp"
 #include "particlebench/detail/soa/instances.hpp"
 
 namespace particlebench {
@@ -73,38 +73,25 @@ class OwnedVector {
 
 }  // namespace detail
 
+// on_death may also take (particle, instance).
 template <class P>
 class VectorPool
-    : public detail::InstancePool<P, detail::OwnedVector<P>, ContainerBase<VectorPool<P>, P>> {
+    : public detail::InstancePool<P, detail::OwnedVector<P>,
+                                  detail::PassMembers<VectorPool<P>, P, detail::AlwaysPlain,
+                                                      ContainerBase<VectorPool<P>, P>>> {
  public:
   using VectorPool::InstancePool::InstancePool;
 
-  // on_death(particle), or on_death(particle, instance).
-  template <class OnDeath = detail::IgnoreDeaths>
-  void update(auto kernel, OnDeath on_death = {}) {
-    advance(kernel, detail::DrawNothing{}, on_death);
-  }
-
-  template <class OnDeath = detail::IgnoreDeaths>
-  std::size_t update_and_draw(auto kernel, auto draw, auto&& vertices, OnDeath on_death = {}) {
-    return advance(kernel, detail::writer_for(draw, vertices), on_death).written();
-  }
-
  private:
-  PARTICLEBENCH_FLATTEN auto advance(auto kernel, auto write, auto& on_death) {
-    const auto updating = this->guard().begin_update();
-    auto report = this->reporter(on_death);
-    detail::update_one_at_a_time<P>(kernel, write,
-                                    [&](auto& lone, auto& lone_write) PARTICLEBENCH_INLINE_LAMBDA {
-                                      filter(lone, lone_write, report);
-                                    });
-    report.finish();
-    return write;
+  friend typename VectorPool::PassMembers;
+
+  template <class Pass>
+  void draw_all(auto& write) const {
+    this->for_each([&write](const P& particle) { write(particle); });
   }
 
-  template <class Writer>
-  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void filter(auto& kernel, Writer& write,
-                                                         auto& report) {
+  template <class Pass, class Writer>
+  PARTICLEBENCH_FLATTEN void advance(auto& kernel, Writer& write, auto& report) {
     this->store_without_orphans().filter([&](P& particle, const std::uint32_t& owner) {
       if constexpr (detail::Draws<Writer>) {
         detail::prefetch(&particle, 1024);

@@ -47,7 +47,7 @@ struct BasicRules {
   static constexpr bool may_outlive = false;  // the lifespan that it was offered
 
   struct Draw {
-    static constexpr bool is_promised_pure = promises_own_purity;
+    static constexpr detail::Policy policy = detail::Policy::simd;
     PARTICLEBENCH_INLINE void operator()(const auto& p, auto& vertex) const {
       vertex.x = to_float(p.x);
       vertex.y = to_float(p.y);

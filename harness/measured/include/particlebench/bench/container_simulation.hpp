@@ -18,6 +18,7 @@ std::size_t draw_any(const C& container, auto draw_one, auto&& vertices) {
     return container.draw(draw_one, vertices);
   } else {
     auto write = detail::writer_for(draw_one, vertices);
+    detail::require_no_result<typename C::value_type, decltype(write)>();
     container.for_each([&write](const auto& particle) { write(particle); });
     return write.written();
   }

@@ -12,7 +12,7 @@ namespace particlebench::bench::sprite {
 struct SpriteModel {
   using Particle = Sprite;
   using Vertex = Corner;
-  static constexpr bool pure = promises_own_purity;
+  static constexpr bool simd = true;
 
   static Sprite spawn(Birth& birth) { return spawn_at(birth, {}); }
   static auto update(auto& p, float dt) { return advance(p, {}, fire<Curve>, dt); }
@@ -54,7 +54,7 @@ inline std::vector<Effect> load_effects() {
 struct AuthoredModel {
   using Particle = Sprite;
   using Vertex = Corner;
-  static constexpr bool pure = promises_own_purity;
+  static constexpr bool simd = true;
 
   struct Emitter {
     Vec3 origin, velocity;

@@ -11,6 +11,7 @@
 #include "particlebench/bench/model_rules.hpp"
 #include "particlebench/bench/own_loop.hpp"
 #include "particlebench/bench/register.hpp"
+#include "particlebench/detail/lanes/pass.hpp"
 
 namespace particlebench::bench {
 
@@ -115,9 +116,13 @@ bool register_model(const char* name, const char* type, const char* summary) {
   if constexpr (check_model<M>()) {
     using P = typename M::Particle;
     using Rules = ModelRules<M>;
+    using Writer = detail::VertexWriter<typename Rules::Vertex, typename Rules::Draw>;
+    detail::InPacksOrPlain::require<
+        P, typename Rules::Kernel, std::conditional_t<Rules::draws, Writer, detail::DrawNothing>>();
     register_user_model({name, type, summary, sizeof(P), alignof(P), Rules::draws, ModelSorts<M>,
                          Rules::has_emitters, has_current<M>(), Rules::has_children,
-                         PromisesPurity<M>, Rules::simd_advice});
+                         policy_of_model<M> == detail::Policy::pure,
+                         policy_of_model<M> == detail::Policy::simd});
     add_asked_containers<Rules>(registered_name<M> = name);
     if constexpr (has_current<M>())
       register_case(name, "current",

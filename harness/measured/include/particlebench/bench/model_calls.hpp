@@ -6,7 +6,6 @@
 #include <type_traits>
 
 #include "particlebench/bench/basic_rules.hpp"
-#include "particlebench/detail/lanes/pass.hpp"
 
 namespace particlebench::bench {
 
@@ -44,15 +43,17 @@ struct ModelCalls {
   }
 
   template <class Model = M>
-  PARTICLEBENCH_INLINE static auto update(auto& p, Unused /*emitter*/, float dt)
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static auto update(auto& p, Unused /*emitter*/,
+                                                                float dt)
       -> decltype(Model::update(p, dt)) {
     return M::update(p, dt);
   }
 
   template <class Model = M>
-  PARTICLEBENCH_INLINE static auto draw(const auto& p, Unused /*emitter*/, auto& vertex)
-      -> decltype(void(Model::draw(p, vertex))) {
-    M::draw(p, vertex);
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static auto draw(const auto& p, Unused /*emitter*/,
+                                                              auto& vertex)
+      -> decltype(Model::draw(p, vertex)) {
+    return M::draw(p, vertex);
   }
 
   template <class Model = M>
@@ -74,15 +75,17 @@ struct ModelCalls<M> {
   }
 
   template <class Model = M>
-  PARTICLEBENCH_INLINE static auto update(auto& p, EmitterRef emitter, float dt)
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static auto update(auto& p, EmitterRef emitter,
+                                                                float dt)
       -> decltype(Model::update(p, *emitter, dt)) {
     return M::update(p, *emitter, dt);
   }
 
   template <class Model = M>
-  PARTICLEBENCH_INLINE static auto draw(const auto& p, EmitterRef emitter, auto& vertex)
-      -> decltype(void(Model::draw(p, *emitter, vertex))) {
-    M::draw(p, *emitter, vertex);
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static auto draw(const auto& p, EmitterRef emitter,
+                                                              auto& vertex)
+      -> decltype(Model::draw(p, *emitter, vertex)) {
+    return M::draw(p, *emitter, vertex);
   }
 
   template <class Model = M>
@@ -92,54 +95,13 @@ struct ModelCalls<M> {
   }
 };
 
-// The same calls with the model's function inlined, which Clang would leave as a call if it is
-// large. That would leave a dead copy in the way of the proof of purity, so a rehearsal goes
-// without.
+// `static constexpr bool simd = true;` is a model's pb::simd, for its update and its draw, and
+// likewise `pure`.
 template <class M>
-struct InlinedCalls {
-  template <class P>
-  PARTICLEBENCH_INLINE static auto update(P& p, auto emitter, float dt) {
-    if constexpr (requires { typename P::UnderstudyOf; }) {
-      return ModelCalls<M>::update(p, emitter, dt);
-    } else {
-      return flat_update(p, emitter, dt);
-    }
-  }
-
-  template <class P>
-  PARTICLEBENCH_INLINE static void draw(const P& p, auto emitter, auto& vertex) {
-    if constexpr (requires { typename P::UnderstudyOf; }) {
-      ModelCalls<M>::draw(p, emitter, vertex);
-    } else {
-      flat_draw(p, emitter, vertex);
-    }
-  }
-
- private:
-  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static auto flat_update(auto& p,
-                                                                     [[maybe_unused]] auto emitter,
-                                                                     float dt) {
-    if constexpr (NamesEmitter<M>) {
-      return M::update(p, *emitter, dt);
-    } else {
-      return M::update(p, dt);
-    }
-  }
-
-  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static void flat_draw(const auto& p,
-                                                                   [[maybe_unused]] auto emitter,
-                                                                   auto& vertex) {
-    if constexpr (NamesEmitter<M>) {
-      M::draw(p, *emitter, vertex);
-    } else {
-      M::draw(p, vertex);
-    }
-  }
-};
-
-// `static constexpr bool pure = true;` is a model's pb::pure, for its update and its draw.
-template <class M>
-concept PromisesPurity = requires { requires M::pure; };
+inline constexpr detail::Policy policy_of_model =
+    requires { requires M::simd; }   ? detail::Policy::simd
+    : requires { requires M::pure; } ? detail::Policy::pure
+                                     : detail::Policy::plain;
 
 template <class M>
 using EmitterRefOf = typename ModelCalls<M>::EmitterRef;
@@ -154,20 +116,5 @@ template <class M>
 concept ModelSorts = ModelDraws<M> && requires(const typename M::Vertex& vertex) {
   { M::depth(vertex) } -> std::convertible_to<float>;
 };
-
-// The checks are in this order so that a function is compiled for packs only if it is meant for
-// them.
-template <class M, class P = typename M::Particle>
-concept UpdatesPacks =
-    detail::Listed<P> && requires(detail::ParticlePack<P>& pack, EmitterRefOf<M> emitter) {
-      { ModelCalls<M>::update(pack, emitter, 1.0F) } -> detail::AnyPack;
-    };
-
-template <class M, class P = typename M::Particle>
-concept DrawsPacks = UpdatesPacks<M> && ModelDraws<M> && detail::Listed<typename M::Vertex> &&
-                     requires(const detail::ParticlePack<P>& pack, EmitterRefOf<M> emitter,
-                              detail::StructPack<typename M::Vertex>& vertices) {
-                       ModelCalls<M>::draw(pack, emitter, vertices);
-                     };
 
 }  // namespace particlebench::bench

@@ -37,48 +37,40 @@ class ModelRules {
   static constexpr bool has_emitters = NamesEmitter<M>;
   static constexpr bool may_outlive = true;
 
-  // Why the SIMD containers cannot use SIMD, and what to change.
-  static constexpr const char* simd_advice =
-      !detail::Listed<P> ? "its particle has no field list; add PARTICLEBENCH_FIELDS"
-      : !UpdatesPacks<M> ? "its update takes one particle, or returns a plain bool; make it take "
-                           "`auto& p` and return `auto`, with select in place of `if`"
-      : draws && !detail::HasFieldList<Vertex>
-          ? "its vertex has no field list, so the draw is scalar; add PARTICLEBENCH_FIELDS"
-      : draws && !DrawsPacks<M>
-          ? "its draw takes one particle; make it take `const auto& p` and `auto& vertex`"
-          : "";
+  struct Kernel {
+    static constexpr detail::Policy policy = policy_of_model<M>;
+    PARTICLEBENCH_INLINE auto operator()(auto& p) const
+        -> decltype(Calls::update(p, EmitterRef{}, 1.0F)) {
+      return Calls::update(p, emitter, dt);
+    }
+    float dt;
+    EmitterRef emitter{};
+  };
 
-  struct Promise {
-    static constexpr bool is_promised_pure = PromisesPurity<M>;
+  struct Draw {
+    static constexpr detail::Policy policy = policy_of_model<M>;
+    PARTICLEBENCH_INLINE auto operator()(const auto& p, auto& vertex) const
+        -> decltype(Calls::draw(p, EmitterRef{}, vertex)) {
+      return Calls::draw(p, emitter, vertex);
+    }
+    EmitterRef emitter{};
   };
-  struct PackKernel : Promise {
-    PARTICLEBENCH_INLINE auto operator()(auto& p) const {
-      return InlinedCalls<M>::update(p, emitter, dt);
+
+  // For a pool, which passes each emitter in.
+  struct PoolKernel {
+    static constexpr detail::Policy policy = policy_of_model<M>;
+    PARTICLEBENCH_INLINE auto operator()(auto& p, EmitterRef emitter) const {
+      return Calls::update(p, emitter, dt);
     }
     float dt;
-    EmitterRef emitter{};
   };
-  struct LoneKernel : Promise {
-    PARTICLEBENCH_INLINE bool operator()(P& p) const {
-      return InlinedCalls<M>::update(p, emitter, dt);
+
+  struct PoolDraw {
+    static constexpr detail::Policy policy = policy_of_model<M>;
+    PARTICLEBENCH_INLINE void operator()(const auto& p, EmitterRef emitter, auto& vertex) const {
+      Calls::draw(p, emitter, vertex);
     }
-    float dt;
-    EmitterRef emitter{};
   };
-  struct PackDraw : Promise {
-    PARTICLEBENCH_INLINE void operator()(const auto& p, auto& vertex) const {
-      InlinedCalls<M>::draw(p, emitter, vertex);
-    }
-    EmitterRef emitter{};
-  };
-  struct LoneDraw : Promise {
-    PARTICLEBENCH_INLINE void operator()(const P& p, Vertex& vertex) const {
-      InlinedCalls<M>::draw(p, emitter, vertex);
-    }
-    EmitterRef emitter{};
-  };
-  using Kernel = std::conditional_t<UpdatesPacks<M>, PackKernel, LoneKernel>;
-  using Draw = std::conditional_t<DrawsPacks<M>, PackDraw, LoneDraw>;
 
   explicit ModelRules([[maybe_unused]] const SimulationSetup& setup) {
     if constexpr (has_emitters) {
@@ -103,40 +95,20 @@ class ModelRules {
     return kind;
   }
 
-  static Kernel kernel(const SimulationSetup& setup) { return {{}, setup.dt}; }
+  static Kernel kernel(const SimulationSetup& setup) { return {setup.dt}; }
 
   PARTICLEBENCH_INLINE EmitterRef emitter_in(const Step& step) const {
     return emitter_among(in_steps_, step.index);
   }
   PARTICLEBENCH_INLINE Kernel kernel_for(const Step& step, Kernel kernel) const {
-    return {{}, kernel.dt, emitter_in(step)};
+    return {kernel.dt, emitter_in(step)};
   }
-  PARTICLEBENCH_INLINE Draw draw_for(const Step& step) const { return {{}, emitter_in(step)}; }
+  PARTICLEBENCH_INLINE Draw draw_for(const Step& step) const { return {emitter_in(step)}; }
 
-  // For a pool, which passes each emitter in.
   static auto kernel_for_any_emitter(Kernel kernel) {
-    [[maybe_unused]] const float dt = kernel.dt;
-    if constexpr (!has_emitters) {
-      return kernel;
-    } else if constexpr (UpdatesPacks<M>) {
-      return as_promised([dt](auto& p, EmitterRef emitter)
-                             PARTICLEBENCH_INLINE_LAMBDA { return Kernel{{}, dt, emitter}(p); });
-    } else {
-      return as_promised([dt](P& p, EmitterRef emitter) { return Kernel{{}, dt, emitter}(p); });
-    }
+    return std::conditional_t<has_emitters, PoolKernel, Kernel>{kernel.dt};
   }
-
-  static auto draw_for_any_emitter() {
-    if constexpr (!has_emitters) {
-      return Draw{};
-    } else if constexpr (DrawsPacks<M>) {
-      return as_promised([](const auto& p, EmitterRef emitter, auto& vertex)
-                             PARTICLEBENCH_INLINE_LAMBDA { Draw{{}, emitter}(p, vertex); });
-    } else {
-      return as_promised(
-          [](const P& p, EmitterRef emitter, Vertex& vertex) { Draw{{}, emitter}(p, vertex); });
-    }
-  }
+  static auto draw_for_any_emitter() { return std::conditional_t<has_emitters, PoolDraw, Draw>{}; }
 
   static void on_death(const P& dead, EmitterRef emitter, auto emit) {
     Calls::on_death(dead, emitter, emit);
@@ -192,14 +164,6 @@ class ModelRules {
   struct Depth {
     float operator()(const Vertex& vertex) const { return static_cast<float>(M::depth(vertex)); }
   };
-
-  static auto as_promised(auto function) {
-    if constexpr (PromisesPurity<M>) {
-      return particlebench::pure(function);
-    } else {
-      return function;
-    }
-  }
 
   struct Expected {
     Birth birth;

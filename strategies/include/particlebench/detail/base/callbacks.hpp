@@ -10,6 +10,7 @@
 
 #include "particlebench/detail/base/compiler.hpp"
 #include "particlebench/detail/base/exceptions.hpp"
+#include "particlebench/detail/base/policy.hpp"
 
 namespace particlebench::detail {
 
@@ -59,8 +60,15 @@ class UpdateGuard {
   UpdateGuard(const UpdateGuard& /*other*/) noexcept {}
   UpdateGuard(UpdateGuard&& other) noexcept { other.refuse(); }
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies nothing
-  UpdateGuard& operator=(const UpdateGuard& /*other*/) noexcept { return refuse(), *this; }
-  UpdateGuard& operator=(UpdateGuard&& other) noexcept { return other.refuse(), refuse(), *this; }
+  UpdateGuard& operator=(const UpdateGuard& /*other*/) noexcept {
+    refuse();
+    return *this;
+  }
+  UpdateGuard& operator=(UpdateGuard&& other) noexcept {
+    other.refuse();
+    refuse();
+    return *this;
+  }
 
   PARTICLEBENCH_INLINE Scope begin_update() {
     refuse();
@@ -115,12 +123,13 @@ PARTICLEBENCH_INLINE auto reporter_for(OnDeath& on_death, Shape shape, UpdateGua
   }
 }
 
-// A function, or an object with one plain call operator.
-template <class F>
-concept NamesItsTypes = !std::is_class_v<F> || requires { &F::operator(); };
+template <class T>
+using CheapCopy = std::conditional_t<std::is_trivially_copyable_v<T>, T, const T&>;
 
 struct DrawNothing {
+  static constexpr Policy policy = Policy::pure;
   PARTICLEBENCH_INLINE void operator()(const auto& /*particle*/) const {}
+  PARTICLEBENCH_INLINE static std::size_t written() { return 0; }
 };
 
 template <class Writer>
@@ -130,6 +139,7 @@ concept Draws = !std::is_same_v<Writer, DrawNothing>;
 template <class V, class Draw>
 struct VertexWriter {
   using Vertex = V;
+  static constexpr Policy policy = policy_of<Draw>;
 
   PARTICLEBENCH_INLINE void operator()(const auto& particle) {
     if (next == end) return;
@@ -160,6 +170,15 @@ struct VertexWriter {
   Vertex* next;
   Vertex* end;
 };
+
+// It returns `auto`, so that the compiler comes to it while its trace is still short.
+template <class P, class Writer>
+PARTICLEBENCH_INLINE auto require_no_result() {
+  using Draw = decltype(Writer::draw);
+  static_assert(std::is_void_v<std::invoke_result_t<Draw&, const P&, typename Writer::Vertex&>>,
+                "a draw must return nothing, since it cannot skip a particle. To hide one, give "
+                "its vertex no size");
+}
 
 // A writer that goes on where this one is, with another draw.
 template <class Vertex, class Draw, class Other>

@@ -1,9 +1,9 @@
 // All that the library asks of GCC, Clang or MSVC beyond standard C++, but for the SIMD registers.
 #pragma once
 
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 // Evaluates an expression for each element of a parameter pack. Clang refuses a long fold.
 #define PARTICLEBENCH_EXPAND(expression)                                             \
@@ -22,34 +22,27 @@
 #define PARTICLEBENCH_INLINE inline
 #define PARTICLEBENCH_INLINE_LAMBDA
 #endif
+// Clang's is one call deep.
 #ifndef PARTICLEBENCH_FLATTEN
 #define PARTICLEBENCH_FLATTEN [[gnu::flatten]]
 #endif
 #define PARTICLEBENCH_NOINLINE [[gnu::noinline]]
 #define PARTICLEBENCH_COLD [[gnu::cold]]
-// Whether the optimiser has worked the value out. It is always right to say no.
-#define PARTICLEBENCH_IS_KNOWN(value) __builtin_constant_p(value)
-// Link-time optimisation may then assume nothing of who writes the variable.
-#define PARTICLEBENCH_USED [[gnu::used]]
-#define PARTICLEBENCH_WRITES_NOTHING [[gnu::pure]]
+// A fortified or freestanding build makes std::memcpy a call, which keeps packs out of registers.
+#define PARTICLEBENCH_MEMCPY __builtin_memcpy
 #define PARTICLEBENCH_PRAGMA(text) _Pragma(#text)
 #define PARTICLEBENCH_UNROLL_BY(steps) PARTICLEBENCH_PRAGMA(GCC unroll steps)
 #ifdef __clang__
-// Its flatten is one call deep.
-#define PARTICLEBENCH_FLATTEN_DEEPLY
 #define PARTICLEBENCH_INDEPENDENT_ITERATIONS
 #define PARTICLEBENCH_KEEP_LOOP
 // Clang does not always say that it may regroup sums, so a block that minds begins with this.
 #define PARTICLEBENCH_NO_REGROUPING PARTICLEBENCH_PRAGMA(clang fp reassociate(off))
 #else
-#define PARTICLEBENCH_FLATTEN_DEEPLY [[gnu::flatten]]
 // Clang's form of this warns when it cannot vectorise. It checks for overlap at run time instead.
 #define PARTICLEBENCH_INDEPENDENT_ITERATIONS PARTICLEBENCH_PRAGMA(GCC ivdep)
 // GCC vectorises a loop more surely than its unrolled body.
 #define PARTICLEBENCH_KEEP_LOOP PARTICLEBENCH_UNROLL_BY(1)
 #endif
-#define PARTICLEBENCH_ASSUME(fact) \
-  if (!(fact)) __builtin_unreachable()
 #define PARTICLEBENCH_IGNORE_WARNING(name)  \
   PARTICLEBENCH_PRAGMA(GCC diagnostic push) \
   PARTICLEBENCH_PRAGMA(GCC diagnostic ignored name)
@@ -61,14 +54,10 @@
 #define PARTICLEBENCH_FLATTEN [[msvc::flatten]]
 #define PARTICLEBENCH_NOINLINE __declspec(noinline)
 #define PARTICLEBENCH_COLD
-#define PARTICLEBENCH_IS_KNOWN(value) (static_cast<void>(value), false)
-#define PARTICLEBENCH_USED
-#define PARTICLEBENCH_FLATTEN_DEEPLY
-#define PARTICLEBENCH_WRITES_NOTHING
+#define PARTICLEBENCH_MEMCPY std::memcpy
 #define PARTICLEBENCH_UNROLL_BY(steps)
 #define PARTICLEBENCH_INDEPENDENT_ITERATIONS __pragma(loop(ivdep))
 #define PARTICLEBENCH_KEEP_LOOP
-#define PARTICLEBENCH_ASSUME(fact) __assume(fact)
 #define PARTICLEBENCH_IGNORE_WARNING(name)
 #define PARTICLEBENCH_RESTORE_WARNINGS
 #endif
@@ -89,6 +78,7 @@
 #define PARTICLEBENCH_OFFSETOF __builtin_offsetof
 #define PARTICLEBENCH_RESTRICT __restrict
 #define PARTICLEBENCH_BIT_CAST __builtin_bit_cast
+#define PARTICLEBENCH_ADDRESS_OF __builtin_addressof
 
 // For a loop of known length. -O2 would keep the loop, and so keep its data out of registers.
 #define PARTICLEBENCH_UNROLL PARTICLEBENCH_UNROLL_BY(64)
@@ -110,44 +100,25 @@ inline constexpr bool may_regroup_sums = true;
 inline constexpr bool may_regroup_sums = false;
 #endif
 
-// Whether PARTICLEBENCH_IS_KNOWN ever says yes.
-#if defined(PARTICLEBENCH_GNU_) && defined(__OPTIMIZE__)
-inline constexpr bool optimiser_answers = true;
+// Whether a pack's floats may be rounded otherwise than a lone particle's, as by a fused
+// multiply-add. MSVC does not say when it fuses, nor Clang's optimiser when it regroups.
+#if defined(__FMA__) || defined(__FP_FAST_FMAF) || defined(__RECIPROCAL_MATH__) || \
+    defined(__AVX2__) || !(defined(__SSE2_MATH__) || defined(_M_X64)) ||           \
+    (defined(__clang__) && defined(__OPTIMIZE__))
+constexpr bool may_round_otherwise = true;
 #else
-inline constexpr bool optimiser_answers = false;
-#endif
-#ifdef __clang__
-inline constexpr bool is_clang = true;
-#else
-inline constexpr bool is_clang = false;
+constexpr bool may_round_otherwise = may_regroup_sums;
 #endif
 
-// C++17 gives an overloaded &&, || or shift the built-in one's order of evaluation. MSVC does not.
-#ifdef PARTICLEBENCH_GNU_
-inline constexpr bool overloads_keep_order = true;
+// Whether every pack is compared with its lone particles. MSVC tells only that a build is for
+// debugging.
+#if defined(PARTICLEBENCH_CHECK)
+constexpr bool checks_packs = 1 - PARTICLEBENCH_CHECK - 1 != 0;  // it may be empty
+#elif defined(__OPTIMIZE__) || (defined(_MSC_VER) && !defined(__clang__) && !defined(_DEBUG))
+constexpr bool checks_packs = false;
 #else
-inline constexpr bool overloads_keep_order = false;
+constexpr bool checks_packs = true;
 #endif
-
-// std::sqrt may set errno, and that side effect would cost a kernel its packs.
-template <class Real>
-PARTICLEBENCH_INLINE Real sqrt_without_errno(Real x) {
-#if defined(PARTICLEBENCH_GNU_) && !defined(__NO_MATH_ERRNO__)
-#if __has_builtin(__builtin_elementwise_sqrt)
-  return __builtin_elementwise_sqrt(x);
-#elif defined(__SSE2__) && !defined(__wasm__)
-  using Floats [[gnu::vector_size(16)]] = float;
-  using Doubles [[gnu::vector_size(16)]] = double;
-  if constexpr (sizeof x == 4) return __builtin_ia32_sqrtss(Floats{x})[0];
-  if constexpr (sizeof x == 8) return __builtin_ia32_sqrtsd(Doubles{x})[0];
-#elif defined(__aarch64__)
-  if constexpr (sizeof x == 4) asm("fsqrt %s0, %s0" : "+w"(x));
-  if constexpr (sizeof x == 8) asm("fsqrt %d0, %d0" : "+w"(x));
-  if constexpr (sizeof x <= 8) return x;
-#endif
-#endif
-  return std::sqrt(x);
-}
 
 // A hint, so the address may lie beyond its object. `Far` asks only for the second cache, which can
 // wait for more lines at once.

@@ -1,29 +1,48 @@
 // Floats that the jobs of one pass may all lower or raise.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
+#include <limits>
 #include <utility>
 
 #include "particlebench/detail/base/compiler.hpp"
 
 namespace particlebench::detail {
 
-// What this thread does with a point that is added to a Bounds. It is worth locking only in a share
-// of a pass, and is ignored while a kernel runs on copies. A DLL has its own mode, so a kernel must
-// not pass a shared Bounds to a function in another one.
-enum class Adding : std::uint8_t { plainly, among_threads, not_at_all };
+struct Box {
+  static constexpr float largest = std::numeric_limits<float>::max();
+  float low[3]{largest, largest, largest};
+  float high[3]{-largest, -largest, -largest};
+};
 
+// What a checked kernel adds to every Bounds. Some Bounds share one.
+using StandInBoxes = std::array<Box, 8>;
+
+// While one exists, this thread adds to a Bounds atomically, or to a stand-in, or both. A DLL has
+// its own mode, so a kernel must not pass a shared Bounds to a function in another one.
 class AddingMode {
  public:
-  explicit AddingMode(Adding mode) : outer_(std::exchange(now, mode)) {}
+  AddingMode() = default;
+  AddingMode(StandInBoxes& boxes, bool for_real) : stand_ins_(&boxes), for_real_(for_real) {}
   AddingMode(const AddingMode&) = delete;
   ~AddingMode() { now = outer_; }
 
-  static inline constinit thread_local Adding now = Adding::plainly;
+  // Calls widen(the Bounds or its stand-in).
+  PARTICLEBENCH_INLINE void add_to(auto& bounds, auto widen) const {
+    if (for_real_) widen(bounds);
+    if (stand_ins_ != nullptr)
+      widen((*stand_ins_)[reinterpret_cast<std::uintptr_t>(&bounds) / sizeof(Box) %
+                          stand_ins_->size()]);
+  }
+
+  static inline constinit thread_local const AddingMode* now = nullptr;
 
  private:
-  Adding outer_;
+  StandInBoxes* stand_ins_ = nullptr;
+  bool for_real_ = true;
+  const AddingMode* outer_ = std::exchange(now, this);
 };
 
 // Stores the value for as long as beats(value, what is there).

@@ -2,10 +2,8 @@
 #pragma once
 
 #include <type_traits>
-#include <utility>
 
 #include "particlebench/detail/base/callbacks.hpp"
-#include "particlebench/detail/base/purity.hpp"
 
 namespace particlebench {
 
@@ -13,95 +11,40 @@ struct NoEmitter {};
 
 namespace detail {
 
-template <class Kernel, class Emitter>
-struct GenericKernelWith {
-  static constexpr bool is_promised_pure = PromisedPure<Kernel>;
-  template <class Pack>
-  PARTICLEBENCH_INLINE auto operator()(Pack& p) const
-      -> std::invoke_result_t<const Kernel&, Pack&, Emitter&> {
-    return kernel(p, emitter);
-  }
-  const Kernel& kernel;
-  Emitter& emitter;
-};
-
-template <class Draw, class Emitter>
-struct GenericDrawWith {
-  static constexpr bool is_promised_pure = PromisedPure<Draw>;
-  template <class Pack, class Vertices>
-  PARTICLEBENCH_INLINE auto operator()(const Pack& p, Vertices& vertex) const
-      -> std::invoke_result_t<const Draw&, const Pack&, const Emitter&, Vertices&> {
-    return draw(p, emitter, vertex);
-  }
-  const Draw& draw;
-  const Emitter& emitter;
-};
-
-// For one that names its types, or that changes its own state.
-template <class P, class Kernel, class Emitter>
-struct LoneKernelWith {
-  static constexpr bool is_promised_pure = PromisedPure<Kernel>;
-  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE bool operator()(P& p) const {
-    if constexpr (std::is_invocable_v<Kernel&, P&, Emitter&>) {
-      return static_cast<bool>(kernel(p, emitter));
-    } else {
-      return static_cast<bool>(kernel(p));
-    }
-  }
-  Kernel& kernel;
-  Emitter& emitter;
-};
-
-template <class P, class Vertex, class Draw, class Emitter>
-struct LoneDrawWith {
-  static constexpr bool is_promised_pure = PromisedPure<Draw>;
-  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void operator()(const P& p, Vertex& vertex) const {
-    if constexpr (std::is_invocable_v<Draw&, const P&, const Emitter&, Vertex&>) {
-      draw(p, emitter, vertex);
-    } else {
-      draw(p, vertex);
-    }
-  }
-  Draw& draw;
-  const Emitter& emitter;
-};
-
+// std::invocable would add five lines to the trace above an error in the kernel.
 template <class F, class... Arguments>
-concept IsGeneric = !NamesItsTypes<F> && std::is_invocable_v<const F&, Arguments...>;
+concept Callable = requires(F& function, Arguments&... arguments) { function(arguments...); };
 
-template <class P, class Kernel, class Emitter>
-PARTICLEBENCH_INLINE auto kernel_with(Kernel& kernel, Emitter& emitter) {
-  if constexpr (IsGeneric<Kernel, P&, Emitter&>) {
-    return GenericKernelWith<Kernel, Emitter>{kernel, emitter};
-  } else if constexpr (IsGeneric<Kernel, P&>) {
-    return kernel;
-  } else {
-    return LoneKernelWith<P, Kernel, Emitter>{kernel, emitter};
+// For a draw, P and Emitter are const, and there is a Vertex.
+template <class F, class P, class Emitter, class... Vertex>
+struct WithEmitter {
+  static constexpr Policy policy = policy_of<F>;
+  static constexpr bool takes_emitter = Callable<F, P, Emitter, Vertex...>;
+  // A plain one may have state, which must last from one emitter to the next.
+  using Held = std::conditional_t<policy == Policy::simd, CheapCopy<F>, F&>;
+
+  template <class Particle, class... Out>
+    requires(takes_emitter && Callable<const Held, Particle, Emitter, Out...>) ||
+            (!takes_emitter && Callable<const Held, Particle, Out...>)
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE auto operator()(Particle& p, Out&... vertex) const {
+    if constexpr (takes_emitter) {
+      return function(p, emitter, vertex...);
+    } else {
+      return function(p, vertex...);
+    }
   }
-}
+
+  Held function;
+  Emitter& emitter;
+};
 
 template <class P, class Vertex, class Draw, class Emitter>
 PARTICLEBENCH_INLINE auto writer_with(VertexWriter<Vertex, Draw>& write, const Emitter& emitter) {
-  if constexpr (IsGeneric<Draw, const P&, const Emitter&, Vertex&>) {
-    return with_draw(write, GenericDrawWith<Draw, Emitter>{write.draw, emitter});
-  } else if constexpr (IsGeneric<Draw, const P&, Vertex&>) {
-    return write;
-  } else {
-    return with_draw(write, LoneDrawWith<P, Vertex, Draw, Emitter>{write.draw, emitter});
-  }
+  return with_draw(write, WithEmitter<Draw, const P, const Emitter, Vertex>{write.draw, emitter});
 }
 
 template <class P>
-PARTICLEBENCH_INLINE DrawNothing writer_with(DrawNothing& write, const auto& /*emitter*/) {
-  return write;
-}
-
-template <class P, class Kernel, class Emitter>
-using BoundKernel =
-    decltype(kernel_with<P>(std::declval<std::decay_t<Kernel>&>(), std::declval<Emitter&>()));
-
-template <class P, class Writer, class Emitter>
-using BoundWriter = decltype(writer_with<P>(std::declval<Writer&>(), std::declval<Emitter&>()));
+DrawNothing writer_with(DrawNothing& write, const auto& emitter);
 
 }  // namespace detail
 }  // namespace particlebench

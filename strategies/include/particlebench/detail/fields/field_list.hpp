@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "particlebench/detail/base/compiler.hpp"
+#include "particlebench/detail/fields/refusals.hpp"
 
 // PARTICLEBENCH_FIELDS specialises this. It is global, so that the names in the macro's arguments
 // mean what they mean to the game.
@@ -33,9 +34,19 @@ using LaneType =
     std::conditional_t<std::integral<T> && sizeof(T) == word_bytes,
                        std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>, T>;
 
+// The integer that an enum is stored as.
+template <class T>
+struct NumberOf : std::type_identity<T> {};
+template <class T>
+  requires std::is_enum_v<T>
+struct NumberOf<T> : std::conditional<std::same_as<std::underlying_type_t<T>, bool>, std::uint8_t,
+                                      LaneType<std::underlying_type_t<T>>> {};
+template <class T>
+using Number = typename NumberOf<T>::type;
+
 // What one lane of a register can hold. A bool, or an integer of 8 or 16 bits, is widened.
 template <class T>
-concept FitsLane = Word<T> || (std::integral<T> && sizeof(T) < word_bytes);
+concept FitsLane = Word<Number<T>> || (std::integral<Number<T>> && sizeof(T) < word_bytes);
 
 template <class T>
 concept HasFieldList = requires { typename ParticlebenchFields<T>::List; };
@@ -98,10 +109,11 @@ struct ListedField {
   static_assert(!is_made_of<T, double>(),
                 "this field cannot be listed: it is a double. Make it a float, or leave it out (it "
                 "is still stored)");
-  static_assert(is_made_of<T>() || is_made_of<T, double>(),
-                "this field cannot be listed: it is no float, bool, integer of up to 32 bits, "
-                "listed struct or array of those. Leave it out (it is still stored), or give its "
-                "struct a PARTICLEBENCH_FIELDS line above this one");
+  static_assert(
+      is_made_of<T>() || is_made_of<T, double>(),
+      "this field cannot be listed: it is no float, bool, integer or enum of up to 32 bits, "
+      "listed struct or array of those. Leave it out (it is still stored), or give its "
+      "struct a PARTICLEBENCH_FIELDS line above this one");
 };
 
 template <class T, std::size_t Offset>
@@ -114,6 +126,8 @@ template <class Struct, class... T, std::size_t... Offset>
 struct FieldList<Struct, FieldAt<T, Offset>...> {
   template <class Only>
   static constexpr bool all_made_of = (is_made_of<T, Only>() && ...);
+
+  static constexpr std::size_t size = sizeof...(T);
 
   static constexpr std::size_t fields_at(std::size_t byte) {
     return (std::size_t{byte >= Offset && byte - Offset < sizeof(T)} + ...);
@@ -183,7 +197,7 @@ constexpr void each_leaf(std::size_t offset, std::size_t in_pack, auto& use) {
   if constexpr (FixedArray<T>) {
     using Element = typename ElementOf<T>::type;
     constexpr std::size_t size = sizeof(Element);  // NOLINT(bugprone-sizeof-expression)
-    constexpr std::size_t stride = sizeof(typename ElementOf<Pack>::type);
+    constexpr std::size_t stride = sizeof(typename Width::template Of<Element>);
     constexpr std::size_t whole = sizeof(T);
     for (std::size_t i = 0; i * size < whole; ++i)
       each_leaf<Element, Width>(offset + i * size, in_pack + i * stride, use);
@@ -197,10 +211,10 @@ constexpr void each_leaf(std::size_t offset, std::size_t in_pack, auto& use) {
   } else {
     static_assert(Width::lanes == 1 || sizeof(Pack) == Width::lanes * word_bytes);
     use(Leaf{offset, in_pack, sizeof(T),
-             std::same_as<T, float>  ? Holds::real
-             : std::same_as<T, bool> ? Holds::truth
-             : std::is_signed_v<T>   ? Holds::signed_number
-                                     : Holds::unsigned_number});
+             std::same_as<T, float>        ? Holds::real
+             : std::same_as<T, bool>       ? Holds::truth
+             : std::is_signed_v<Number<T>> ? Holds::signed_number
+                                           : Holds::unsigned_number});
   }
 }
 
@@ -235,15 +249,34 @@ inline constexpr auto listed_leaves = tabulate<Leaf>([]([[maybe_unused]] auto us
   if constexpr (Listed<P>) each_listed_leaf<P, Width, Pack>(0, 0, use);
 });
 
+template <class S>
+inline constexpr auto unlisted_pieces = tabulate<Leaf>([](auto use) {
+  each_unlisted_piece<S>([&](std::size_t offset, std::size_t bytes) {
+    use(Leaf{offset, 0, bytes, Holds::unlisted_bytes});
+  });
+});
+
 // A pack's copy of the listed fields is made only to be overwritten.
 struct Unset {};
 
-// What a generic kernel is given. The compiler names it when a kernel uses an unlisted field.
+// The pack of a particle that has more than its listed fields. The compiler names it when a kernel
+// uses one of the others.
 template <class P, class Width>
 struct OnlyListedFieldsOf : ParticlebenchFields<P>::template Members<Width> {
   // With no default constructor, since it could not give the particle's default values.
   PARTICLEBENCH_INLINE explicit OnlyListedFieldsOf(Unset /*tag*/) {}
+
+  template <std::same_as<P> Same = P>
+  OnlyListedFieldsOf& operator=(const Same& /*lone*/) {
+    explain<refusal<Refusal::particle, Same>>();
+    return *this;
+  }
 };
+
+template <class T>
+inline constexpr bool is_only_listed_fields = false;
+template <class P, class Width>
+inline constexpr bool is_only_listed_fields<OnlyListedFieldsOf<P, Width>> = true;
 
 }  // namespace particlebench::detail
 

@@ -20,9 +20,8 @@ struct LoneOf<T> : std::type_identity<typename T::Lone> {};
 template <class T>
 using Lone = typename LoneOf<T>::type;
 
-// A number, or a pack of them. An unscoped enum is a number too.
+// A number or an enum, or a pack of them.
 template <class T>
-concept Numeric =
-    std::is_arithmetic_v<Lone<T>> || (std::is_enum_v<T> && std::is_convertible_v<T, int>);
+concept Numeric = std::is_arithmetic_v<Lone<T>> || std::is_enum_v<Lone<T>>;
 
 }  // namespace particlebench::detail

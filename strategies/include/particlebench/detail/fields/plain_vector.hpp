@@ -27,8 +27,8 @@ class Components {
   PARTICLEBENCH_INLINE Components(const Same& vector) {  // NOLINT(google-explicit-constructor)
     PARTICLEBENCH_UNROLL
     for (std::size_t i = 0; i < count; ++i)
-      std::memcpy(&parts_[i], reinterpret_cast<const std::byte*>(&vector) + i * word_bytes,
-                  word_bytes);
+      PARTICLEBENCH_MEMCPY(&parts_[i], reinterpret_cast<const std::byte*>(&vector) + i * word_bytes,
+                           word_bytes);
   }
 
   template <class Number>
@@ -52,7 +52,7 @@ class Components {
     for (std::size_t word = 0; word < listed_words<Same>; ++word) {
       const std::size_t at = columns<Same>.at[word].in_struct;
       const float part = combine(parts_[at / word_bytes], other.parts_[at / word_bytes]);
-      std::memcpy(reinterpret_cast<std::byte*>(&result) + at, &part, word_bytes);
+      PARTICLEBENCH_MEMCPY(reinterpret_cast<std::byte*>(&result) + at, &part, word_bytes);
     }
   }
 

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 
 #include "particlebench/detail/fields/field_list.hpp"
 
@@ -46,13 +47,18 @@ inline constexpr double no_number = 1e99;
 
 inline double number_at(const std::byte* lane, Holds holds) {
   std::uint32_t bits = 0;
-  std::memcpy(&bits, lane, word_bytes);
+  PARTICLEBENCH_MEMCPY(&bits, lane, word_bytes);
   if (holds == Holds::truth) return bits != 0 ? 1 : 0;
   if (holds == Holds::unsigned_number) return bits;
   if (holds == Holds::signed_number) return static_cast<std::int32_t>(bits);
   if (bits << 1 > 0xff000000) return no_number;
   if (bits << 1 == 0xff000000) return bits >> 31 == 0 ? beyond_floats : -beyond_floats;
   return static_cast<double>(PARTICLEBENCH_BIT_CAST(float, bits));
+}
+
+inline double printable(double number) {
+  if (number == no_number) return std::numeric_limits<double>::quiet_NaN();
+  return number >= beyond_floats || number <= -beyond_floats ? number * 1e300 : number;
 }
 
 // The least and the greatest that a result has been.

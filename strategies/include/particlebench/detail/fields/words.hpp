@@ -73,6 +73,16 @@ inline constexpr std::size_t row_bytes =
         ? 0
         : row_runs<P>.at[row_runs<P>.size - 1].in_row + row_runs<P>.at[row_runs<P>.size - 1].bytes;
 
+// A pack refuses the operator &.
+PARTICLEBENCH_INLINE const std::byte* bytes_of(const auto& object) {
+  return reinterpret_cast<const std::byte*>(PARTICLEBENCH_ADDRESS_OF(object));
+}
+template <class T>
+  requires(!std::is_const_v<T>)
+PARTICLEBENCH_INLINE std::byte* bytes_of(T& object) {
+  return reinterpret_cast<std::byte*>(PARTICLEBENCH_ADDRESS_OF(object));
+}
+
 // Room for an object that is about to be filled with bytes. It needs no default constructor.
 template <class T>
 union Blank {

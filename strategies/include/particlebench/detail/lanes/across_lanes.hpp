@@ -18,9 +18,7 @@ PARTICLEBENCH_INLINE auto gather_lanes(const T* table, const Pack<std::int32_t>&
   std::uint32_t at[pack_lanes];
   PARTICLEBENCH_COPY_REGISTER(at, &index.lanes);
   if constexpr (Numeric<T>) {
-    using Number = LaneType<typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>,
-                                                        std::type_identity<T>>::type>;
-    return PackOf<Number>(make_lanes<Number>(
+    return PackOf<LaneType<T>>(make_lanes<LaneType<T>>(
         [&](std::size_t lane) PARTICLEBENCH_INLINE_LAMBDA { return table[at[lane]]; }));
   } else {
     static_assert(
@@ -33,7 +31,7 @@ PARTICLEBENCH_INLINE auto gather_lanes(const T* table, const Pack<std::int32_t>&
     Transposed<T, false> words;
     words.load(structs);
     StructPack<T> pack;
-    StructLeaves<T>::unpack(words, &pack);
+    StructLeaves<T>::unpack(words, bytes_of(pack));
     return pack;
   }
 }
@@ -44,7 +42,7 @@ struct LaneBox {
   float high[4];
 };
 
-// The least or greatest of each of three registers' active lanes, apart from NaN.
+// The least or greatest of each of three registers, apart from NaN and the empty lanes.
 template <bool Least, class Lanes>
 PARTICLEBENCH_INLINE void extremes_of(const Lanes (&given)[3], float* result) {
   const Lanes none =
@@ -54,10 +52,10 @@ PARTICLEBENCH_INLINE void extremes_of(const Lanes (&given)[3], float* result) {
     return Least ? PARTICLEBENCH_LESSER(a, b) : PARTICLEBENCH_GREATER(a, b);
   };
   Lanes four[]{given[0], given[1], given[2], given[2]};
-  PARTICLEBENCH_UNROLL
-  for (Lanes& lanes : four) {
-    if (active_lanes != nullptr) lanes = PARTICLEBENCH_BLEND(*active_lanes, lanes, none);
-    if (spoilt_lanes != 0) lanes = none;
+  if (RunningPack::empty() != 0) {
+    const Conditions empty = lanes_of_bits(RunningPack::empty());
+    PARTICLEBENCH_UNROLL
+    for (Lanes& lanes : four) lanes = PARTICLEBENCH_BLEND(empty, none, lanes);
   }
   if constexpr (pack_lanes == 1) {
     for (std::size_t i = 0; i < 4; ++i) result[i] = lane_of(Pack<float>(four[i]), 0);

@@ -7,59 +7,55 @@
 #include <cstdint>
 #include <utility>
 
-#include "particlebench/detail/lanes/gated_pass.hpp"
+#include "particlebench/detail/lanes/pass.hpp"
 
 namespace particlebench::detail {
 
-template <class P>
-struct StructPlace {
-  PARTICLEBENCH_INLINE void visit(std::uint64_t lanes, auto& function) const {
-    for (; lanes != 0; lanes &= lanes - 1) function(std::as_const(first[std::countr_zero(lanes)]));
-  }
-  PARTICLEBENCH_INLINE bool update(std::size_t lane, auto& kernel) const {
-    return static_cast<bool>(kernel(first[lane]));
-  }
-
-  P* first;
-};
-
 inline namespace PARTICLEBENCH_TARGET {
 
-// The lanes that are not live point at the first that is, so nothing else is ever touched.
+// The empty lanes are loaded from the first particle and stored nowhere, so nothing else is
+// touched.
 template <class P>
 struct StructSource : Transposed<P, true> {
   PARTICLEBENCH_INLINE StructSource(const P* particles, std::uint64_t lanes)
       : first(const_cast<std::byte*>(bytes_of(*particles))), live(lanes) {}
 
   PARTICLEBENCH_INLINE void load() {
-    with_structs([this](const auto& structs)
+    with_structs(first + static_cast<std::size_t>(std::countr_zero(live)) * sizeof(P),
+                 [this](const auto& structs)
                      PARTICLEBENCH_INLINE_LAMBDA { Transposed<P, true>::load(structs); });
   }
 
   PARTICLEBENCH_INLINE void store() const {
-    with_structs([this](const auto& structs)
-                     PARTICLEBENCH_INLINE_LAMBDA { Transposed<P, true>::store(structs); });
+    std::byte nowhere[sizeof(P)];
+    with_structs(nowhere, [this](const auto& structs)
+                              PARTICLEBENCH_INLINE_LAMBDA { Transposed<P, true>::store(structs); });
   }
 
-  PARTICLEBENCH_INLINE void with_structs(auto use) const {
+  PARTICLEBENCH_INLINE void with_structs(std::byte* for_empty, auto use) const {
     if (live == all_lanes) [[likely]] {
       return use(InARow<sizeof(P)>{first});
     }
-    const auto donor = static_cast<std::size_t>(std::countr_zero(live));
     Scattered structs;
     PARTICLEBENCH_UNROLL
-    for (std::size_t lane = 0; lane < pack_lanes; ++lane)
-      structs[lane] = first + (donor ^ ((lane ^ donor) & (0 - (live >> lane & 1)))) * sizeof(P);
+    for (std::size_t lane = 0; lane < pack_lanes; ++lane) {
+      // Indexed, since a compiler would make a branch of ?:, and holes are random.
+      std::byte* const either[]{for_empty, first + (lane & (0 - (live >> lane & 1))) * sizeof(P)};
+      structs[lane] = either[live >> lane & 1];
+    }
     use(structs);
   }
 
-  PARTICLEBENCH_INLINE StructPlace<P> place() const { return {reinterpret_cast<P*>(first)}; }
+  PARTICLEBENCH_INLINE void visit(std::uint64_t lanes, auto&& function) const {
+    for (; lanes != 0; lanes &= lanes - 1)
+      function(reinterpret_cast<const P*>(first)[std::countr_zero(lanes)]);
+  }
 
   std::byte* first;
   std::uint64_t live;
 };
 
-struct ArrayPass : GatedPass {
+struct ArrayPass : InPacksOrPlain {
   // So many structs at a time, so that one machine word says which are dead.
   static constexpr std::size_t batch = 64;
 
@@ -186,7 +182,9 @@ struct ArrayPass : GatedPass {
                                              [[maybe_unused]] std::size_t count,
                                              [[maybe_unused]] const Writer& write) {
     if constexpr (Draws<Writer>) {
-      if (count > 2 * batch) touch_pages(first, count * sizeof(P)), write.touch_pages(count);
+      if (count <= 2 * batch) return;
+      touch_pages(first, count * sizeof(P));
+      write.touch_pages(count);
     }
   }
 

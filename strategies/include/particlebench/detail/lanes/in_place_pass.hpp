@@ -29,6 +29,10 @@ auto span_of(Array& array) {
   }
 }
 
+PARTICLEBENCH_INLINE auto shape_of(auto& array) {
+  return std::pair(span_of(array).data(), span_of(array).size());
+}
+
 template <class Array>
 concept Shrinks = requires(Array& array) { array.pop_back(); };
 
@@ -81,47 +85,19 @@ PARTICLEBENCH_INLINE std::size_t advance_in_order(std::span<P> particles, auto& 
   return static_cast<std::size_t>(kept - first);
 }
 
-// Stops the program after a call that has changed the array's size or place.
-template <class Function, class Shape, class Result, class... Parameters>
-struct Watched {
-  PARTICLEBENCH_INLINE Result operator()(Parameters... arguments) const {
-    const auto before = shape();
-    const auto check = [&]() PARTICLEBENCH_INLINE_LAMBDA {
-      if (shape() != before) stop_at_change();
-    };
-    if constexpr (std::is_void_v<Result>) {
-      function(arguments...);
-      check();
-    } else {
-      const Result result = function(arguments...);
-      return check(), result;
-    }
-  }
-  Function& function;
-  Shape shape;
-};
+// Also stops the program after a call that has changed the array's size or place.
+template <class Array>
+struct WatchingArray : FirstException {
+  explicit WatchingArray(Array& watched) : array(watched) {}
 
-// Calls advance(kernel, write), and watches those of the two that may have side effects.
-template <class P, class Kernel, class Writer, class Shape>
-PARTICLEBENCH_INLINE void advance_watched(Kernel& kernel, Writer& write, Shape shape,
-                                          auto advance) {
-  const auto with_kernel = [&](auto& any_write) PARTICLEBENCH_INLINE_LAMBDA {
-    if constexpr (KernelTakesPacks<P, Kernel>) {
-      advance(kernel, any_write);
-    } else {
-      Watched<Kernel, Shape, bool, P&> watched{kernel, shape};
-      advance(watched, any_write);
-    }
-  };
-  if constexpr (Draws<Writer> && !WriterTakesPacks<P, Writer>) {
-    using Draw = Watched<decltype(write.draw), Shape, void, const P&, typename Writer::Vertex&>;
-    auto watched = with_draw(write, Draw{write.draw, shape});
-    with_kernel(watched);
-    write.next = watched.next;
-  } else {
-    with_kernel(write);
+  PARTICLEBENCH_INLINE void run(auto step) {
+    FirstException::run(step);
+    if (shape_of(array) != shape) stop_at_change();
   }
-}
+
+  Array& array;
+  decltype(shape_of(array)) shape = shape_of(array);
+};
 
 // Leaves the array valid if an exception passes.
 template <class Array>
@@ -141,39 +117,38 @@ struct CutOnThrow {
   bool needed = false;
 };
 
-template <class P>
-auto sample_of(std::span<P> particles) {
-  return [particles](std::size_t nth, auto& group) {
-    return group.take(particles.data(), particles.size(), nth);
-  };
-}
-
 template <class Pass, bool InOrder, class Array, class Kernel, class Writer, class OnDeath>
-PARTICLEBENCH_INLINE std::size_t advance_in_place(Array& array, Kernel& kernel, Writer write,
+PARTICLEBENCH_INLINE std::size_t advance_in_place(Array& array, Kernel& given_kernel, Writer given,
                                                   OnDeath& on_death) {
   const auto particles = span_of(array);
   using P = typename decltype(particles)::element_type;
-  Pass::template require_field_lists<P, Kernel, Writer>();
+  Pass::template require<P, Kernel, Writer>();
+  WatchingArray<Array> failure(array);
+  auto kernel = kernel_for<Pass, P>(std::move(given_kernel), failure);
+  auto write = writer_in<Pass, P>(given, failure);
   UpdateGuard guard;
-  const auto shape = [&array] { return std::pair(span_of(array).data(), span_of(array).size()); };
-  auto report = reporter_for<P>(on_death, shape, guard);
-  CutOnThrow<Array> cut{array};
-  const auto advance = [&]<class Chosen>(Chosen& chosen,
-                                         auto& chosen_write) PARTICLEBENCH_INLINE_LAMBDA {
-    constexpr bool keep_dead = KeepsDead<Array, P, Chosen>;
+  auto report = reporter_for<P>(on_death, [&array] { return shape_of(array); }, guard);
+
+  constexpr bool keep_dead = KeepsDead<Array, P, Kernel>;
+  const auto advance = [&](auto& fused_write) PARTICLEBENCH_INLINE_LAMBDA {
     if constexpr (InOrder) {
-      cut.survivors = advance_in_order<Pass, keep_dead>(particles, chosen, chosen_write, report);
+      return advance_in_order<Pass, keep_dead>(particles, kernel, fused_write, report);
     } else {
-      cut.survivors = advance_unordered<Pass, keep_dead>(particles, chosen, chosen_write, report,
-                                                         IgnoreDeaths{});
+      return advance_unordered<Pass, keep_dead>(particles, kernel, fused_write, report,
+                                                IgnoreDeaths{});
     }
-    cut.needed = !keep_dead;
-    if constexpr (Reports<OnDeath>) cut.needed |= report.failure.happened();
   };
-  Pass::template gate_update<P>(particles.size(), kernel, write, sample_of(particles),
-                                [&](auto& chosen, auto& chosen_write) PARTICLEBENCH_INLINE_LAMBDA {
-                                  advance_watched<P>(chosen, chosen_write, shape, advance);
-                                });
+  CutOnThrow<Array> cut{array};
+  if constexpr (WriterTakesPacks<P, Writer> && !KernelTakesPacks<P, Kernel>) {
+    DrawNothing later;
+    cut.survivors = advance(later);
+    Pass::draw_array(particles.data(), cut.survivors, write);
+  } else {
+    cut.survivors = advance(write);
+  }
+  cut.needed = !keep_dead;
+  if constexpr (Reports<OnDeath>) cut.needed |= report.failure.happened();
+  failure.rethrow();
   report.finish();
   cut.needed = false;
   return cut.survivors;

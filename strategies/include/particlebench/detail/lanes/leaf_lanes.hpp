@@ -18,22 +18,22 @@ inline namespace PARTICLEBENCH_TARGET {
 template <Leaf L>
 PARTICLEBENCH_INLINE void leaf_to_lane(const std::byte* lone, float* lane) {
   if constexpr (L.bytes == word_bytes) {
-    std::memcpy(lane, lone + L.offset, word_bytes);
+    PARTICLEBENCH_MEMCPY(lane, lone + L.offset, word_bytes);
   } else {
     static_assert(L.bytes == word_bytes || std::endian::native == std::endian::little);
     constexpr std::size_t spare = 32 - 8 * L.bytes;
     std::int32_t number = 0;
-    std::memcpy(&number, lone + L.offset, L.bytes);
+    PARTICLEBENCH_MEMCPY(&number, lone + L.offset, L.bytes);
     if constexpr (L.holds == Holds::signed_number) number = number << spare >> spare;
     if constexpr (L.holds == Holds::truth) number = number != 0 ? -1 : 0;
-    std::memcpy(lane, &number, word_bytes);
+    PARTICLEBENCH_MEMCPY(lane, &number, word_bytes);
   }
 }
 
 // `lane` points at that lane of the pack's first bytes.
 template <Leaf L>
 PARTICLEBENCH_INLINE void leaf_from_lane(const std::byte* lane, std::byte* lone) {
-  std::memcpy(lone + L.offset, lane + L.in_pack, L.bytes);
+  PARTICLEBENCH_MEMCPY(lone + L.offset, lane + L.in_pack, L.bytes);
   if constexpr (L.holds == Holds::truth) lone[L.offset] &= std::byte{1};
 }
 
@@ -84,17 +84,17 @@ PARTICLEBENCH_INLINE void repack_leaf(const std::byte* pack, const auto& words) 
 // Gives the lanes of a register that are not in `kept` the word at `donor`.
 PARTICLEBENCH_INLINE void fill_lanes(void* lanes, const Conditions& kept, const void* donor) {
   std::uint32_t word = 0;
-  std::memcpy(&word, donor, word_bytes);
+  PARTICLEBENCH_MEMCPY(&word, donor, word_bytes);
   const Unsigneds filled = PARTICLEBENCH_BLEND(kept, load_bits(lanes), splat(word));
   PARTICLEBENCH_COPY_REGISTER(lanes, &filled);
 }
 
 // The same for all the leaves of a pack. The copies are spelled out, since a debug build would
 // spend more on a loop than on them.
-template <auto& Leaves, class = std::make_index_sequence<Leaves.size>>
+template <const auto& Leaves, class = std::make_index_sequence<Leaves.size>>
 struct EachLeaf;
 
-template <auto& Leaves, std::size_t... Index>
+template <const auto& Leaves, std::size_t... Index>
 struct EachLeaf<Leaves, std::index_sequence<Index...>> {
   PARTICLEBENCH_INLINE static void unpack(const auto& words, void* pack) {
     PARTICLEBENCH_EXPAND(unpack_leaf<Leaves.at[Index]>(words, static_cast<std::byte*>(pack)));
@@ -118,6 +118,13 @@ struct EachLeaf<Leaves, std::index_sequence<Index...>> {
       PARTICLEBENCH_EXPAND(leaf_to_lane<Leaves.at[Index]>(bytes_of(lone), &lanes[Index][lane]));
     }
     PARTICLEBENCH_EXPAND(PARTICLEBENCH_COPY_REGISTER(register_at<Index>(pack), lanes[Index]));
+  }
+
+  PARTICLEBENCH_INLINE static void blend_lone_into(void* pack, const Conditions& taken,
+                                                   const std::byte* lone) {
+    float word;
+    PARTICLEBENCH_EXPAND((leaf_to_lane<Leaves.at[Index]>(lone, &word),
+                          fill_lanes(register_at<Index>(pack), ~taken, &word)));
   }
 
   PARTICLEBENCH_INLINE static void spread(const std::byte* lone, void* pack) {

@@ -20,10 +20,6 @@ using Unsigneds = Register<std::uint32_t>;
 inline constexpr std::size_t register_bytes = pack_lanes * word_bytes;
 static_assert(sizeof(Floats) == register_bytes && sizeof(Conditions) == register_bytes);
 
-PARTICLEBENCH_INLINE const std::byte* bytes_of(const auto& object) {
-  return reinterpret_cast<const std::byte*>(&object);
-}
-
 PARTICLEBENCH_INLINE Unsigneds load_bits(const void* from) {
   Unsigneds bits;
   PARTICLEBENCH_COPY_REGISTER(&bits, from);
@@ -40,7 +36,7 @@ PARTICLEBENCH_INLINE Conditions lanes_of_bits(std::uint64_t bits) {
 
 // What a lane holds for a T. A narrow integer is widened, and true is all ones.
 template <class T>
-using Held = std::conditional_t<FitsLane<T> && !Word<T>, std::int32_t, T>;
+using Held = std::conditional_t<FitsLane<T> && !Word<Number<T>>, std::int32_t, Number<T>>;
 
 // A type with no register, such as the double in `p.x * 0.5`, is worked on lane by lane.
 template <class T>
@@ -53,77 +49,63 @@ struct LanesOf<T> {
 template <class T>
 using Lanes = typename LanesOf<T>::type;
 
-// While the right side of && or || runs: the lanes in which a lone particle would run it. Only
-// those take assignments. The optimiser removes all of this from a kernel that it can see whole.
-// Each shared library may have its own, since it is null whenever no kernel is running.
-inline constinit thread_local const Conditions* active_lanes = nullptr;
-
-// Not 0 once a kernel has asked of its pack what a pack cannot do. The pass then drops that pack,
-// and runs its particles one at a time. Until then, these are the lanes whose values are wrong.
-inline constinit thread_local std::uint32_t spoilt_lanes = 0;
-
 inline constexpr std::uint64_t all_lanes = low_bits(pack_lanes);
 
-// The lanes that hold just what their lone particles would at this point in the kernel.
-PARTICLEBENCH_INLINE std::uint64_t faithful_lanes() {
-  return (active_lanes == nullptr ? all_lanes : bit_for_each_lane(*active_lanes)) & ~spoilt_lanes;
-}
+// While a kernel or draw runs: which lanes of its pack hold no particle, which for_each_if and
+// Bounds must leave out. They start as copies of a particle, so that they are safe to compute with.
+// The optimiser removes all of this from a kernel that uses neither.
+class RunningPack {
+ public:
+  PARTICLEBENCH_INLINE explicit RunningPack(std::uint64_t live) : outer_(now) {
+    now = static_cast<State>(all_lanes & ~live);
+  }
+  RunningPack(const RunningPack&) = delete;
+  PARTICLEBENCH_INLINE ~RunningPack() { now = outer_; }
 
-// For `if`, or a plain bool left of &&. From here the kernel takes the branches of one real
-// particle, so it ends when that would, and follows no pointer that it would not.
-PARTICLEBENCH_INLINE bool follow_one_lane(const Conditions& truth) {
-  const std::uint64_t faithful = faithful_lanes();
-  const std::uint64_t leader = faithful & (0 - faithful);
-  spoilt_lanes = ~static_cast<std::uint32_t>(leader) | 1U << 31;
-  return (bit_for_each_lane(truth) & leader) != 0;
-}
+  PARTICLEBENCH_INLINE static std::uint64_t empty() { return bits() & all_lanes; }
 
-// The state of a && or || whose left side is a pack. It lasts to the end of the expression.
-struct ShortCircuit {
-  Conditions active;  // first, so that active_lanes leads to the rest
-  Conditions left;
-  const Conditions* outer;
+  // The empty lanes that for_each_if has left out, and that are copies no longer.
+  PARTICLEBENCH_INLINE static std::uint64_t skipped() { return bits() >> pack_lanes; }
+
+  // Returns the others among `lanes`.
+  PARTICLEBENCH_INLINE static std::uint64_t skip_empty(std::uint64_t lanes) {
+    now = static_cast<State>(bits() | (lanes & empty()) << pack_lanes);
+    return lanes & ~empty();
+  }
+
+ private:
+  // A type of its own, so that it aliases nothing in the kernel.
+  enum class State : std::uint32_t {};
+
+  PARTICLEBENCH_INLINE static std::uint64_t bits() { return static_cast<std::uint64_t>(now); }
+
+  static inline constinit thread_local State now{};
+  State outer_;
 };
 
-template <class T, Numeric A>
-PARTICLEBENCH_INLINE Lanes<T> lanes_as(const A& operand);
-
-// The left operand of && (GoesOn true) or ||. It is made before the right side is evaluated, and
-// narrows the active lanes. Packs derive from it only so that it is a better match than their bool.
-template <bool GoesOn>
-struct LeftOperand : std::conditional_t<GoesOn, LeftOperand<false>, Unset> {
-  LeftOperand() = default;
-
-  template <AnyPack A>
-  PARTICLEBENCH_INLINE LeftOperand(const A& left, ShortCircuit&& state = ShortCircuit()) {
-    state.left = lanes_as<bool>(left);
-    state.active = GoesOn ? state.left : ~state.left;
-    state.outer = active_lanes;
-    if (state.outer != nullptr) state.active = state.active & *state.outer;
-    active_lanes = &state.active;
+struct NoPlainNumber {
+  template <class T>
+    requires std::is_arithmetic_v<T> || std::is_enum_v<T>
+  explicit operator T() const {
+    explain<std::same_as<T, bool> ? Refusal::branch : Refusal::cast>();
+    return {};
   }
 };
 
 // A pack of bools. Its name is the compiler's message for `bool alive =` or `-> bool` on one.
 struct Conditions_need_auto_in_place_of_bool  // NOLINT(readability-identifier-naming)
-    : LeftOperand<true> {
-  using Mask = Conditions_need_auto_in_place_of_bool;
+    : NoPlainNumber {
   using Lone = bool;
 
   Conditions_need_auto_in_place_of_bool() = default;
-  Conditions_need_auto_in_place_of_bool(const Mask&) = default;
   PARTICLEBENCH_INLINE explicit Conditions_need_auto_in_place_of_bool(Conditions value)
       : lanes(value) {}
-  PARTICLEBENCH_INLINE Conditions_need_auto_in_place_of_bool(std::same_as<bool> auto value)
-      : lanes(splat<std::int32_t>(value ? -1 : 0)) {}
 
-  PARTICLEBENCH_INLINE explicit operator bool() const { return follow_one_lane(lanes); }
-
-  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): a value over itself is harmless
-  PARTICLEBENCH_INLINE Mask& operator=(const Mask& other) {
-    lanes = active_lanes == nullptr ? other.lanes
-                                    : PARTICLEBENCH_BLEND(*active_lanes, other.lanes, lanes);
-    return *this;
+  template <Numeric A>
+    requires NoPack<A>
+  PARTICLEBENCH_INLINE Conditions_need_auto_in_place_of_bool(A value)
+      : lanes(splat<std::int32_t>(value ? -1 : 0)) {
+    if constexpr (!std::same_as<A, bool>) explain<refusal<Refusal::conversion, A>>();
   }
 
   Conditions lanes;
@@ -136,7 +118,7 @@ PARTICLEBENCH_INLINE Lone<A> lane_of(const A& operand, std::size_t lane) {
     return operand;
   } else {
     Held<Lone<A>> number;
-    std::memcpy(&number, bytes_of(operand.lanes) + lane * sizeof number, sizeof number);
+    PARTICLEBENCH_MEMCPY(&number, bytes_of(operand.lanes) + lane * sizeof number, sizeof number);
     return static_cast<Lone<A>>(number);
   }
 }
@@ -149,19 +131,26 @@ PARTICLEBENCH_INLINE Lanes<T> make_lanes(auto make) {
     if constexpr (std::same_as<T, bool>) {
       numbers[lane] = make(lane) ? -1 : 0;
     } else {
-      numbers[lane] = static_cast<T>(make(lane));  // NOLINT(bugprone-signed-char-misuse)
+      numbers[lane] = static_cast<Number<T>>(make(lane));  // NOLINT(bugprone-signed-char-misuse)
     }
   }
   Lanes<T> lanes;
-  std::memcpy(static_cast<void*>(&lanes), numbers, sizeof lanes);
+  PARTICLEBENCH_MEMCPY(static_cast<void*>(&lanes), numbers, sizeof lanes);
   return lanes;
 }
+
+template <class T>
+struct Pack;
 
 // static_cast<T> of each lane.
 template <class T, Numeric A>
 PARTICLEBENCH_INLINE Lanes<T> lanes_as(const A& operand) {
   using From = Lone<A>;
-  if constexpr (!AnyPack<A> && FitsLane<T> && !std::same_as<T, bool>) {
+  if constexpr (std::is_enum_v<T> && FitsLane<T>) {
+    return lanes_as<Number<T>>(operand);
+  } else if constexpr (AnyPack<A> && std::is_enum_v<From> && FitsLane<From>) {
+    return lanes_as<T>(Pack<Number<From>>(operand.lanes));
+  } else if constexpr (!AnyPack<A> && FitsLane<T> && !std::same_as<T, bool>) {
     return splat<Held<T>>(static_cast<T>(operand));
   } else if constexpr (AnyPack<A> && std::same_as<From, T>) {
     return operand.lanes;
@@ -195,38 +184,30 @@ PARTICLEBENCH_INLINE Lanes<T> blend_lanes(const Conditions& condition, const Lan
   }
 }
 
+// Whether `flag ? a : b` on one particle's T and A would give a T.
+template <class T, class A>
+concept Absorbs = std::same_as<LaneType<std::common_type_t<T, Lone<A>>>, T>;
+
 template <class T>
-struct Pack : LeftOperand<true> {
+struct Pack : NoPlainNumber {
   using Lone = T;
 
   Pack() = default;
-  Pack(const Pack&) = default;
   PARTICLEBENCH_INLINE explicit Pack(Lanes<T> value) : lanes(value) {}
 
-  // `flag ? p.level : 0.5F` comes here too, where a lone particle would convert the field instead.
+  // `?:` converts with this, and so may do only what it would for one particle. A cast may do more.
   template <Numeric A>
-  PARTICLEBENCH_INLINE Pack(A operand) : lanes(lanes_as<T>(operand)) {
-    if constexpr (!AnyPack<A> && !std::same_as<LaneType<std::common_type_t<T, A>>, T>)
-      spoilt_lanes = ~0U;
-  }
+  PARTICLEBENCH_INLINE explicit(!Absorbs<T, A>) Pack(A operand) : lanes(lanes_as<T>(operand)) {}
 
-  PARTICLEBENCH_INLINE explicit operator bool() const {
-    return follow_one_lane(lanes_as<bool>(*this));
+  template <Numeric A, class... None>
+    requires(NoPack<A> && !Absorbs<T, A> && sizeof...(None) == 0)
+  Pack(A /*operand*/, None... /*so that a cast prefers the other*/) {
+    explain<refusal<Refusal::conversion, A>>();
   }
 
   template <Numeric A>
-    requires(!AnyPack<A>)
-  PARTICLEBENCH_INLINE Pack& operator=(A operand) {
-    return *this = Pack(lanes_as<T>(operand));
-  }
-
-  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): a value over itself is harmless
-  PARTICLEBENCH_INLINE Pack& operator=(const Pack& other) {
-    if (active_lanes == nullptr) [[likely]] {
-      lanes = other.lanes;
-    } else {
-      lanes = blend_lanes<T>(*active_lanes, other.lanes, lanes);
-    }
+  PARTICLEBENCH_INLINE Pack& operator=(const A& operand) {
+    lanes = lanes_as<T>(operand);
     return *this;
   }
 

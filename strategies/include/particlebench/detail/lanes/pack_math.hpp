@@ -14,8 +14,7 @@ inline namespace PARTICLEBENCH_TARGET {
 
 template <Numeric C, Numeric A, Numeric B>
 PARTICLEBENCH_INLINE auto select_lanes(const C& condition, const A& yes, const B& no) {
-  using Either = LaneType<std::common_type_t<Lone<A>, Lone<B>>>;
-  using T = std::conditional_t<std::is_enum_v<Either>, Common<A, B>, Either>;
+  using T = LaneType<std::common_type_t<Lone<A>, Lone<B>>>;
   if constexpr (std::same_as<C, Mask> && Word<T> && PackOfJust<A, T> && PackOfJust<B, T>) {
     return Pack<T>(PARTICLEBENCH_BLEND(condition.lanes, yes.lanes, no.lanes));
   } else {

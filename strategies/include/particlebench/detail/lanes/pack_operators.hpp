@@ -1,5 +1,5 @@
-// C++'s operators on packs, with C++'s conversions. The right side of && is computed in every lane,
-// so nothing here may trap: signed numbers wrap, and a division by zero divides by one.
+// C++'s operators on packs, with C++'s conversions. Both sides of a select are computed in every
+// lane, so nothing here may trap: signed numbers wrap, and a division by zero divides by one.
 #pragma once
 
 #include <concepts>
@@ -14,13 +14,23 @@ namespace particlebench::detail {
 inline namespace PARTICLEBENCH_TARGET {
 
 template <class A, class B>
-concept PackOperands = Numeric<A> && Numeric<B> && (AnyPack<A> || AnyPack<B>);
+concept Comparable = Numeric<A> && Numeric<B> && (AnyPack<A> || AnyPack<B>);
+
+// A scoped enum has no arithmetic but the game's own, which a pack would not call.
+template <class A>
+concept Arithmetic = Numeric<A> && std::is_convertible_v<Lone<A>, int>;
+
+template <class A, class B>
+concept PackOperands = Comparable<A, B> && Arithmetic<A> && Arithmetic<B>;
 
 template <class A>
 concept NumericPack = Numeric<A> && AnyPack<A>;
 
 template <class A>
-using Promoted = LaneType<decltype(+Lone<A>{})>;
+concept ArithmeticPack = Arithmetic<A> && AnyPack<A>;
+
+template <class A>
+using Promoted = LaneType<decltype(+std::conditional_t<Arithmetic<A>, Lone<A>, Number<Lone<A>>>{})>;
 
 template <class A, class B>
 using Common = std::common_type_t<Promoted<A>, Promoted<B>>;
@@ -82,7 +92,7 @@ PARTICLEBENCH_EACH_SIGNATURE_(PARTICLEBENCH_WRAPPING_OPERATOR_, ^, IntegerOperan
 
 #define PARTICLEBENCH_COMPARISON_(op)                                          \
   template <class A, class B>                                                  \
-    requires PackOperands<A, B>                                                \
+    requires Comparable<A, B>                                                  \
   PARTICLEBENCH_INLINE Mask operator op(A a, B b) {                            \
     using T = Common<A, B>;                                                    \
     if constexpr (Word<T> && PackOfJust<A, T> && PackOfJust<B, T>) {           \
@@ -146,7 +156,6 @@ PARTICLEBENCH_EACH_SIGNATURE_(PARTICLEBENCH_DIVISION_, %, IntegerOperands)
     using T = Promoted<A>;                                                                     \
     using S = Shifted;                                                                         \
     constexpr int widest = sizeof(T) * 8 - 1;                                                  \
-    if constexpr (AnyPack<B> && !overloads_keep_order) spoilt_lanes = ~0U;                     \
     if constexpr (Word<T> && !AnyPack<B>) {                                                    \
       return Pack<T>(                                                                          \
           PARTICLEBENCH_REINTERPRET(T, lanes_as<S>(a) op static_cast<short>(b & widest)));     \
@@ -164,7 +173,7 @@ PARTICLEBENCH_SHIFT_(>>, T)
 
 #define PARTICLEBENCH_COMPOUND_(op, Operands)                     \
   template <class T, class B>                                     \
-    requires Operands<Pack<T>, B>                                 \
+    requires Operands<Pack<T>, B> && std::is_arithmetic_v<T>      \
   PARTICLEBENCH_INLINE Pack<T>& operator op##=(Pack<T>& a, B b) { \
     return a = a op b;                                            \
   }
@@ -202,13 +211,13 @@ PARTICLEBENCH_INLINE Mask& operator&=(Mask& a, const Mask& b) { return a = a & b
 PARTICLEBENCH_INLINE Mask& operator|=(Mask& a, const Mask& b) { return a = a | b; }
 PARTICLEBENCH_INLINE Mask& operator^=(Mask& a, const Mask& b) { return a = a ^ b; }
 
-template <NumericPack A>
+template <ArithmeticPack A>
 PARTICLEBENCH_INLINE Pack<Promoted<A>> operator+(const A& a) {
-  return a;
+  return Pack<Promoted<A>>(a);
 }
 
 // Subtracting from -0 turns either zero into the other.
-template <NumericPack A>
+template <ArithmeticPack A>
 PARTICLEBENCH_INLINE auto operator-(const A& a) {
   if constexpr (std::same_as<A, Pack<float>>) {
     return A(PARTICLEBENCH_REINTERPRET(
@@ -218,36 +227,36 @@ PARTICLEBENCH_INLINE auto operator-(const A& a) {
   }
 }
 
-template <NumericPack A>
-  requires std::integral<Lone<A>>
+template <ArithmeticPack A>
+  requires std::integral<Promoted<A>>
 PARTICLEBENCH_INLINE auto operator~(const A& a) {
   return a ^ ~Promoted<A>{0};
 }
 
-template <NumericPack A>
+template <ArithmeticPack A>
 PARTICLEBENCH_INLINE Mask operator!(const A& a) {
   return Mask(~lanes_as<bool>(a));
 }
 
-// Ends what a LeftOperand began, and returns its lanes. With a plain left side, C++'s own && runs.
-PARTICLEBENCH_INLINE Conditions end_short_circuit() {
-  const auto& state = *reinterpret_cast<const ShortCircuit*>(active_lanes);
-  active_lanes = state.outer;
-  return state.left;
+template <class A, class B>
+  requires AnyPack<A> || AnyPack<B>
+Mask operator&&(const A& /*a*/, const B& /*b*/) {
+  explain<refusal<Refusal::short_circuit, A>>();
+  return {};
 }
 
-// Without these, C++'s own operators ask the left side for a bool, and the kernel runs without
-// packs.
-template <Numeric B>
-  requires overloads_keep_order
-PARTICLEBENCH_INLINE Mask operator&&(LeftOperand<true> /*a*/, B b) {
-  return Mask(end_short_circuit() & lanes_as<bool>(b));
+template <class A, class B>
+  requires AnyPack<A> || AnyPack<B>
+Mask operator||(const A& /*a*/, const B& /*b*/) {
+  explain<refusal<Refusal::short_circuit, A>>();
+  return {};
 }
 
-template <Numeric B>
-  requires overloads_keep_order
-PARTICLEBENCH_INLINE Mask operator||(LeftOperand<false> /*a*/, B b) {
-  return Mask(end_short_circuit() | lanes_as<bool>(b));
+template <class A>
+  requires AnyPack<A> || is_only_listed_fields<std::remove_const_t<A>>
+A* operator&(A& /*pack*/) {
+  explain<refusal<Refusal::address, A>>();
+  return nullptr;
 }
 
 }  // namespace PARTICLEBENCH_TARGET

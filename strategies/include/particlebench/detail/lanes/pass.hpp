@@ -2,9 +2,7 @@
 // goes through it, and differs only in its Source, which has:
 //
 //   load(), at<N>(), store()   a register with word N of each lane's particle, between those two
-//   place()                    where they lie, with visit(lanes, function), which calls it with
-//   each
-//                              of those particles, and update(lane, kernel)
+//   visit(lanes, function)     calls it with each of those particles
 //
 // A source must give every lane the values of some live particle. So a kernel never divides by an
 // empty slot's zero, nor lets a dead one decay into denormals.
@@ -17,60 +15,74 @@
 #include <type_traits>
 #include <utility>
 
-#include "particlebench/detail/base/callbacks.hpp"
+#include "particlebench/detail/base/one_at_a_time.hpp"
 #include "particlebench/detail/lanes/across_lanes.hpp"
-#include "particlebench/detail/lanes/gate.hpp"
+#include "particlebench/detail/lanes/check.hpp"
+#include "particlebench/detail/lanes/for_each_if.hpp"
 
 namespace particlebench::detail {
 inline namespace PARTICLEBENCH_TARGET {
 
-// A kernel that names its type, or that changes its own state, runs on one particle at a time.
+// These two ask for more than the policy only so that a mistake gets one error, from `require`.
 template <class P, class Kernel>
-concept KernelTakesPacks = !NamesItsTypes<Kernel> && Listed<P> &&
+concept KernelTakesPacks = policy_of<Kernel> == Policy::simd && Listed<P> &&
                            requires(const Kernel& kernel, ParticlePack<P>& p) { kernel(p); };
 
 template <class P, class Writer>
 concept WriterTakesPacks =
-    !NamesItsTypes<decltype(Writer::draw)> && Listed<P> && Listed<typename Writer::Vertex> &&
+    policy_of<Writer> == Policy::simd && Listed<P> && Listed<typename Writer::Vertex> &&
     requires(const Writer& write, const ParticlePack<P>& p,
              StructPack<typename Writer::Vertex>& vertices) { write.draw(p, vertices); };
 
-template <class P, class Writer>
-using DrawGate = Gate<P, decltype(Writer::draw), typename Writer::Vertex>;
+struct InPacksOrPlain {
+  template <class P, class Kernel>
+  static constexpr bool updates_packs = KernelTakesPacks<P, Kernel>;
+  template <class P, class Writer>
+  static constexpr bool draws_packs = WriterTakesPacks<P, Writer>;
 
-template <class T>
-using CheapCopy = std::conditional_t<std::is_trivially_copyable_v<T>, T, const T&>;
-
-// These two stand in for a pack that was spoilt. They take copies, so that the pass can keep its
-// own in registers, and the optimiser drops their calls from a kernel that it sees whole.
-template <class P, class Kernel>
-PARTICLEBENCH_COLD PARTICLEBENCH_NOINLINE std::uint64_t update_alone(auto place, std::uint64_t live,
-                                                                     CheapCopy<Kernel> kernel) {
-  Gate<P, Kernel>::close();
-  std::uint64_t survivors = 0;
-  for (; live != 0; live &= live - 1)
-    survivors |= place.update(static_cast<std::size_t>(std::countr_zero(live)), kernel)
-                     ? live & (0 - live)
-                     : 0;
-  return survivors;
-}
-
-template <class P, class Writer>
-PARTICLEBENCH_COLD PARTICLEBENCH_NOINLINE auto* draw_alone(auto place, std::uint64_t live,
-                                                           Writer write) {
-  if constexpr (WriterTakesPacks<P, Writer>) {
-    if (spoilt_lanes != 0) DrawGate<P, Writer>::close();
+  // Compiles what is in pb::simd both for packs and for one particle, in every build, and here
+  // where the trace above an error is still short. Kernel is void for a pass that only draws.
+  template <class P, class Kernel, class Writer>
+  PARTICLEBENCH_INLINE static auto require() {
+    constexpr bool simd_kernel = policy_of<Kernel> == Policy::simd;
+    constexpr bool simd_draw = policy_of<Writer> == Policy::simd;
+    static_assert(HasFieldList<P> || !(simd_kernel || simd_draw),
+                  "pb::simd needs PARTICLEBENCH_FIELDS(YourParticle, its, fields) at global scope");
+    if constexpr (KernelTakesPacks<P, Kernel>) {
+      static_cast<void>([](const Kernel& kernel, ParticlePack<P>& pack, P& lone) {
+        static_cast<void>(kernel(pack));
+        static_cast<void>(kernel(lone));
+      });
+    } else {
+      static_assert(
+          !simd_kernel || !Listed<P>,
+          "a pb::simd kernel must take any type, and not be mutable: [](auto& p) { ... }");
+    }
+    if constexpr (WriterTakesPacks<P, Writer>) {
+      using Vertex = typename Writer::Vertex;
+      static_cast<void>([](const Writer& write, const ParticlePack<P>& pack,
+                           StructPack<Vertex>& vertices, const P& lone, Vertex& vertex) {
+        write.draw(pack, vertices);
+        write.draw(lone, vertex);
+      });
+    } else if constexpr (simd_draw && Listed<P>) {
+      static_assert(
+          HasFieldList<typename Writer::Vertex>,
+          "a pb::simd draw needs PARTICLEBENCH_FIELDS(YourVertex, its, fields) at global scope");
+      static_assert(!Listed<typename Writer::Vertex>,
+                    "a pb::simd draw must take any types, and not be mutable: [](const auto& p, "
+                    "auto& vertex) { ... }");
+    }
+    if constexpr (Draws<Writer>) require_no_result<P, Writer>();
   }
-  place.visit(live, write);
-  return write.next;
-}
+};
 
 // Writes the vertices of the lanes in `live`, for as long as there is room. It never reads them.
 template <class Vertex>
 PARTICLEBENCH_INLINE void write_vertices(const StructPack<Vertex>& vertices, std::uint64_t live,
                                          auto& write) {
   Transposed<Vertex, false> words{};
-  StructLeaves<Vertex>::repack(&vertices, words);
+  StructLeaves<Vertex>::repack(bytes_of(vertices), words);
   auto* next = reinterpret_cast<std::byte*>(write.next);
   if (live == all_lanes && write.room() >= pack_lanes) [[likely]] {
     words.store(InARow<sizeof(Vertex)>{next});
@@ -81,7 +93,8 @@ PARTICLEBENCH_INLINE void write_vertices(const StructPack<Vertex>& vertices, std
   words.store(InARow<sizeof(Vertex)>{all});
   for (; live != 0 && write.next != write.end; live &= live - 1) {
     const auto lane = static_cast<std::size_t>(std::countr_zero(live));
-    std::memcpy(static_cast<void*>(write.next++), all + lane * sizeof(Vertex), sizeof(Vertex));
+    PARTICLEBENCH_MEMCPY(static_cast<void*>(write.next++), all + lane * sizeof(Vertex),
+                         sizeof(Vertex));
   }
 }
 
@@ -100,17 +113,20 @@ PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void draw_lanes(
     }
     if (valid_lanes != all_lanes) [[unlikely]] {
       if (live == 0) return;
-      ParticleLeaves<P>::repeat_first_of(live, &pack);
+      ParticleLeaves<P>::repeat_first_of(live, bytes_of(pack));
     }
     StructPack<Vertex> vertices = Vertex{};
-    std::as_const(write).draw(std::as_const(pack), vertices);
-    if (spoilt_lanes != 0) [[unlikely]] {
-      write.next = draw_alone<P>(source.place(), live, write);
-      return;
+    {
+      const RunningPack running(live);
+      if constexpr (checks_packs) {
+        PackCheck<P, Vertex>::run(write.draw, source, live, pack, vertices);
+      } else {
+        std::as_const(write).draw(std::as_const(pack), vertices);
+      }
     }
     write_vertices(vertices, live, write);
   } else if constexpr (Draws<Writer>) {
-    source.place().visit(live, write);
+    source.visit(live, write);
   }
 }
 
@@ -124,18 +140,20 @@ PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE std::uint64_t advance_pack(auto&& sou
                                                                       std::uint64_t live,
                                                                       const Kernel& kernel,
                                                                       Writer& write) noexcept {
-  PARTICLEBENCH_ASSUME(active_lanes == nullptr);
-  PARTICLEBENCH_ASSUME(spoilt_lanes == 0);
   ParticlePack<P> pack(Unset{});
   source.load();
-  ParticleLeaves<P>::unpack(source, &pack);
-  const std::uint64_t survivors = bit_for_each_lane(lanes_as<bool>(kernel(pack)));
-  if (spoilt_lanes != 0) [[unlikely]] {
-    live = update_alone<P, Kernel>(source.place(), live, kernel);
-    if constexpr (Draws<Writer>) write.next = draw_alone<P>(source.place(), live, write);
-    return live;
+  ParticleLeaves<P>::unpack(source, bytes_of(pack));
+  std::uint64_t survivors = 0;
+  {
+    const RunningPack running(live);
+    if constexpr (checks_packs) {
+      survivors = PackCheck<P>::run(kernel, source, live, pack, pack);
+    } else {
+      survivors = bit_for_each_lane(lanes_as<bool>(kernel(pack)));
+    }
+    survivors &= ~RunningPack::skipped();
   }
-  ParticleLeaves<P>::repack(&pack, source);
+  ParticleLeaves<P>::repack(bytes_of(pack), source);
   source.store();
   draw_lanes<P>(source, pack, survivors, survivors & live, write);
   return survivors;
@@ -147,14 +165,12 @@ PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE void draw_pack(
     auto&& source, std::uint64_t live, Writer& write,
     [[maybe_unused]] std::uint64_t valid_lanes) noexcept {
   if constexpr (WriterTakesPacks<P, Writer>) {
-    PARTICLEBENCH_ASSUME(active_lanes == nullptr);
-    PARTICLEBENCH_ASSUME(spoilt_lanes == 0);
     ParticlePack<P> pack(Unset{});
     source.load();
-    ParticleLeaves<P>::unpack(source, &pack);
+    ParticleLeaves<P>::unpack(source, bytes_of(pack));
     draw_lanes<P>(source, pack, live | valid_lanes, live, write);
   } else {
-    source.place().visit(live, write);
+    source.visit(live, write);
   }
 }
 

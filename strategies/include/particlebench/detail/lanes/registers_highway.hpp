@@ -18,6 +18,7 @@
 #include <hwy/highway.h>
 #include <hwy/targets.h>
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -104,14 +105,13 @@ PARTICLEBENCH_REGISTER_OPERATOR_(>=, b <= a)
 #define PARTICLEBENCH_LESSER(a, b) blend((a) < (b), a, b)
 #define PARTICLEBENCH_GREATER(a, b) blend((a) > (b), a, b)
 #define PARTICLEBENCH_COPY_REGISTER(to, from) \
-  std::memcpy(static_cast<void*>(to), from, sizeof(Floats))
+  PARTICLEBENCH_MEMCPY(static_cast<void*>(to), from, sizeof(Floats))
 // NOLINTEND(bugprone-macro-parentheses)
 
 // 32-bit Arm's NEON can only estimate a quotient or a root.
 #if HWY_ARCH_ARM && !HWY_ARCH_ARM_A64
 inline Floats square_root(const Floats& x) {
-  return map_lanes<float>(x, x,
-                          [](float lane, float /*same*/) { return sqrt_without_errno(lane); });
+  return map_lanes<float>(x, x, [](float lane, float /*same*/) { return std::sqrt(lane); });
 }
 #else
 PARTICLEBENCH_INLINE Floats operator/(const Floats& a, const Floats& b) {
@@ -183,7 +183,7 @@ PARTICLEBENCH_INLINE hn::Vec<D> load_groups(D tag, const auto& structs, std::siz
                                             std::size_t offset) {
   if constexpr (hn::MaxLanes(D{}) <= 4) {
     float words[4];
-    std::memcpy(words, structs[first] + offset, sizeof words);
+    PARTICLEBENCH_MEMCPY(words, structs[first] + offset, sizeof words);
     return hn::LoadU(tag, words);
   } else {
     const hn::Half<D> half;
@@ -199,7 +199,7 @@ PARTICLEBENCH_INLINE Floats load_fours(const auto& structs, std::size_t first, s
 PARTICLEBENCH_INLINE void store_four(const Floats& lanes, std::size_t group, void* to) {
   float words[pack_lanes < 4 ? 4 : pack_lanes];
   hn::StoreU(lanes.raw, Tag<float>{}, words);
-  std::memcpy(to, words + 4 * group, 4 * sizeof(float));
+  PARTICLEBENCH_MEMCPY(to, words + 4 * group, 4 * sizeof(float));
 }
 
 inline constexpr std::size_t permute_lanes = pack_lanes < 8 ? pack_lanes : 8;
@@ -207,7 +207,7 @@ inline constexpr std::size_t permute_lanes = pack_lanes < 8 ? pack_lanes : 8;
 PARTICLEBENCH_INLINE void permute(const void* from, const std::int32_t* order, float* to) {
   const hn::CappedTag<float, 8> tag;
   float words[permute_lanes];
-  std::memcpy(words, from, sizeof words);
+  PARTICLEBENCH_MEMCPY(words, from, sizeof words);
   hn::StoreU(hn::TableLookupLanes(hn::LoadU(tag, words), hn::SetTableIndices(tag, order)), tag, to);
 }
 

@@ -1,95 +1,67 @@
 // A pack of structs is a struct of packs, with the listed names.
 #pragma once
 
-#include <array>
 #include <bit>
 #include <concepts>
 #include <cstddef>
 #include <limits>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
-#include "particlebench/detail/lanes/leaf_lanes.hpp"
+#include "particlebench/detail/lanes/array_pack.hpp"
 #include "particlebench/detail/lanes/pack_math.hpp"
 
 namespace particlebench::detail {
 inline namespace PARTICLEBENCH_TARGET {
 
 template <class S>
-struct StructPack;
-
-template <class T>
-struct Widened
-    : std::type_identity<
-          std::conditional_t<FitsLane<LaneType<T>>, PackOf<LaneType<T>>, StructPack<T>>> {};
-template <class T, std::size_t N>
-struct Widened<T[N]> : std::type_identity<typename Widened<std::remove_cv_t<T>>::type[N]> {};
-template <class T, std::size_t N>
-struct Widened<std::array<T, N>>
-    : std::type_identity<std::array<typename Widened<std::remove_cv_t<T>>::type, N>> {};
-
-template <class S>
-inline constexpr std::size_t unlisted_pieces = [] {
-  std::size_t count = 0;
-  each_unlisted_piece<S>([&](std::size_t /*offset*/, std::size_t /*bytes*/) { ++count; });
-  return count;
-}();
-
-PARTICLEBENCH_ALLOW_OFFSETOF
-struct InPacks {
-  static constexpr std::size_t lanes = pack_lanes;
-  template <class T>
-  using Of = typename Widened<std::remove_cv_t<T>>::type;
-
-  template <class S>
-  static constexpr std::size_t unlisted_at(std::size_t /*offset*/, std::size_t index) {
-    if constexpr (unlisted_pieces<S> == 0)
-      return 0;
-    else
-      return PARTICLEBENCH_OFFSETOF(StructPack<S>, unlisted_words) + index * sizeof(Pack<float>);
-  }
-};
-PARTICLEBENCH_RESTORE_WARNINGS
-
-template <class S>
 using StructLeaves = EachLeaf<leaves<S, InPacks>>;
 
-// One lane of a pack of structs, for a kernel's lone counterpart.
-template <class S>
-struct StructLane {
-  PARTICLEBENCH_INLINE StructLane(const StructPack<S>& pack, std::size_t lane) {
-    StructLeaves<S>::read_lane(&pack, lane, this);
+// What is no pack is the same in every lane.
+template <class A>
+struct Lane {
+  PARTICLEBENCH_INLINE Lane(A& same, std::size_t /*lane*/) : value(same) {}
+  PARTICLEBENCH_INLINE void write(A& /*same*/, std::size_t /*lane*/) const {}
+  A& value;
+};
+
+// A copy of what one particle has in a pack.
+template <AnyPack A>
+struct Lane<A> {
+  PARTICLEBENCH_INLINE Lane(const A& pack, std::size_t lane) {
+    if constexpr (Numeric<A>) {
+      value = lane_of(pack, lane);
+    } else {
+      StructLeaves<Lone<A>>::read_lane(bytes_of(pack), lane, this);
+    }
+  }
+
+  // By blending, since loading a register after storing one of its lanes stalls.
+  PARTICLEBENCH_INLINE void write([[maybe_unused]] A& pack,
+                                  [[maybe_unused]] std::size_t lane) const {
+    if constexpr (!std::is_const_v<A>) {
+      const Conditions taken = lanes_of_bits(std::uint64_t{1} << lane);
+      if constexpr (Numeric<A>) {
+        pack = select_lanes(Mask(taken), value, pack);
+      } else {
+        StructLeaves<Lone<A>>::blend_lone_into(bytes_of(pack), taken, bytes_of(value));
+      }
+    }
   }
 
   union {
-    S value;
+    Lone<A> value;
   };
 };
 
-// The same for a pack of numbers, and for what is the same in all lanes.
-template <class T>
-struct NumberLane {
-  PARTICLEBENCH_INLINE NumberLane(const T& pack, std::size_t lane) : value(lane_of(pack, lane)) {}
-  Lone<T> value;
-};
-
-template <class T>
-struct AnyLane {
-  PARTICLEBENCH_INLINE AnyLane(const T& same, std::size_t /*lane*/) : value(same) {}
-  const T& value;
-};
-
-template <class T>
-using Lane = std::conditional_t<!AnyPack<T>, AnyLane<T>,
-                                std::conditional_t<Numeric<T>, NumberLane<T>, StructLane<Lone<T>>>>;
-
 PARTICLEBENCH_INLINE auto make_pack(auto make) {
   using T = std::remove_cvref_t<decltype(make(0))>;
-  if constexpr (std::is_arithmetic_v<T>) {
+  if constexpr (Numeric<T>) {
     return PackOf<LaneType<T>>(make_lanes<LaneType<T>>(make));
   } else {
     StructPack<T> pack;
-    StructLeaves<T>::gather(make, &pack);
+    StructLeaves<T>::gather(make, bytes_of(pack));
     return pack;
   }
 }
@@ -101,7 +73,7 @@ PARTICLEBENCH_INLINE auto operate_on_lanes(auto operate) {
   if constexpr (is_made_of<Lone<A>, float>() && is_made_of<Lone<B>, float>()) {
     return make_pack(operate);
   } else {
-    const std::uint64_t faithful = faithful_lanes();
+    const std::uint64_t faithful = all_lanes & ~RunningPack::skipped();
     if (faithful == 0) return decltype(make_pack(operate)){};
     return make_pack([&](std::size_t i) PARTICLEBENCH_INLINE_LAMBDA {
       const bool stays = faithful == all_lanes || (faithful >> i & 1) != 0;
@@ -135,41 +107,83 @@ struct Literal {
 template <class A>
 using AsLiteral = std::conditional_t<std::is_arithmetic_v<Lone<A>>, Literal<Lone<A>>, Lone<A>>;
 
-// Gives a new pack the values that a new struct would have.
-template <class S>
-struct DefaultValues {};
-template <std::default_initializable S>
-  requires(!std::is_trivially_default_constructible_v<S>)
-struct DefaultValues<S> {
-  PARTICLEBENCH_INLINE DefaultValues() {
-    StructLeaves<S>::spread(bytes_of(S{}), static_cast<StructPack<S>*>(this));
+// The place in its list of the field that lies nth in its struct.
+template <std::size_t... Offset>
+constexpr std::size_t listed_at(std::size_t nth) {
+  constexpr std::size_t offsets[]{Offset...};
+  std::size_t place = 0;
+  while ((std::size_t{Offset < offsets[place]} + ...) != nth) ++place;
+  return place;
+}
+
+template <class S, class List = typename ParticlebenchFields<S>::List,
+          class = std::make_index_sequence<List::size>>
+struct Constructors;
+
+template <class S, class... T, std::size_t... Offset, std::size_t... Nth>
+struct Constructors<S, FieldList<S, FieldAt<T, Offset>...>, std::index_sequence<Nth...>> {
+  template <std::size_t N>
+  using Member = std::remove_cv_t<std::tuple_element_t<listed_at<Offset...>(N), std::tuple<T...>>>;
+
+  // Whether the listed fields are an aggregate's first members. A member that hid in the padding
+  // between them would be offered the wider one after it.
+  static constexpr bool come_first = [] {
+    constexpr std::size_t offsets[]{Offset...};
+    std::size_t end = 0;
+    const auto follows = [&](std::size_t offset, std::size_t bytes, std::size_t most_padding) {
+      return offset - std::exchange(end, offset + bytes) <= most_padding;
+    };
+    return std::is_aggregate_v<S> &&
+           (follows(offsets[listed_at<Offset...>(Nth)], sizeof(Member<Nth>),
+                    Braceable<S, Member<Nth>...> ? std::min(alignof(Member<Nth>), word_bytes) - 1
+                                                 : 0) &&
+            ...);
+  }();
+
+  // A new pack has the values that a new struct would have.
+  PARTICLEBENCH_INLINE Constructors() {
+    if constexpr (std::default_initializable<S> && !std::is_trivially_default_constructible_v<S>)
+      StructLeaves<S>::spread(bytes_of(S{}), static_cast<StructPack<S>*>(this));
+  }
+  PARTICLEBENCH_INLINE explicit Constructors(Unset /*tag*/) {}
+
+  // Braces have no type to deduce, so {a, {b, c}} needs one that names the members' types.
+  template <bool ComeFirst = come_first>
+    requires ComeFirst
+  PARTICLEBENCH_INLINE Constructors(const Braced<Member<Nth>>&... parts) {
+    std::byte* const pack = bytes_of(static_cast<StructPack<S>&>(*this));
+    if constexpr (unlisted_pieces<S>.size != 0) StructLeaves<S>::spread(bytes_of(S{}), pack);
+    PARTICLEBENCH_EXPAND(PARTICLEBENCH_MEMCPY(
+        pack + ParticlebenchFields<S>::template offset_in<StructPack<S>>(listed_at<Offset...>(Nth)),
+        bytes_of(parts), sizeof parts));
   }
 };
 
 template <class S>
 struct StructPack : ParticlebenchFields<S>::template Members<InPacks>,
-                    UnlistedWords<unlisted_pieces<S>>,
-                    DefaultValues<S> {
+                    UnlistedWords<unlisted_pieces<S>.size>,
+                    Constructors<S> {
   using Lone = S;
 
+  using Constructors<S>::Constructors;
   StructPack() = default;
 
   PARTICLEBENCH_INLINE StructPack(const S& lone) { StructLeaves<S>::spread(bytes_of(lone), this); }
 
   // {a, b, c} means what it means to the struct.
   template <class... A>
-    requires(sizeof...(A) > 1 && (AnyPack<A> || ...) &&
+    requires(sizeof...(A) > 1 && !(FixedArray<detail::Lone<A>> || ...) &&
              (Braceable<S, detail::Lone<A>...> || Braceable<S, AsLiteral<A>...>))
-  PARTICLEBENCH_INLINE StructPack(A... parts)
+  PARTICLEBENCH_INLINE StructPack(const A&... parts)
       : StructPack(make_pack([&](std::size_t i) PARTICLEBENCH_INLINE_LAMBDA {
           if constexpr (Braceable<S, detail::Lone<A>...>) {
-            return S{Lane<A>(parts, i).value...};
+            return S{Lane<const A>(parts, i).value...};
           } else {
-            return S{AsLiteral<A>{Lane<A>(parts, i).value}...};
+            return S{AsLiteral<A>{Lane<const A>(parts, i).value}...};
           }
         })) {}
 
-  // For braces with no pack in them. As a template, it yields where both could take the braces.
+  // As a template, it yields where both could take the braces.
   template <std::same_as<S> Same = S>
   PARTICLEBENCH_INLINE StructPack& operator=(const Same& lone) {
     return *this = StructPack(lone);
@@ -184,14 +198,14 @@ using OperatorsOf = ParticlebenchFields<std::conditional_t<Listed<Lone<A>>, Lone
 
 // Each lane goes through the struct's own operator, which may be no componentwise one.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are operators
-#define PARTICLEBENCH_STRUCT_OPERATOR_(op, name, KindA, InA, KindB, InB)           \
-  template <KindA A, KindB B>                                                      \
-    requires StructOperands<A, B> &&                                               \
-             requires(Lone<A> a, Lone<B> b) { OperatorsOf<A, B>::name(a, b); }     \
-  PARTICLEBENCH_INLINE auto operator op(InA a, InB b) {                            \
-    return operate_on_lanes<A, B>([&](std::size_t i) PARTICLEBENCH_INLINE_LAMBDA { \
-      return OperatorsOf<A, B>::name(Lane<A>(a, i).value, Lane<B>(b, i).value);    \
-    });                                                                            \
+#define PARTICLEBENCH_STRUCT_OPERATOR_(op, name, KindA, InA, KindB, InB)                    \
+  template <KindA A, KindB B>                                                               \
+    requires StructOperands<A, B> &&                                                        \
+             requires(Lone<A> a, Lone<B> b) { OperatorsOf<A, B>::name(a, b); }              \
+  PARTICLEBENCH_INLINE auto operator op(InA a, InB b) {                                     \
+    return operate_on_lanes<A, B>([&](std::size_t i) PARTICLEBENCH_INLINE_LAMBDA {          \
+      return OperatorsOf<A, B>::name(Lane<const A>(a, i).value, Lane<const B>(b, i).value); \
+    });                                                                                     \
   }
 
 #define PARTICLEBENCH_STRUCT_COMPOUND_(op, name, KindB, InB)                           \
@@ -222,9 +236,9 @@ PARTICLEBENCH_INLINE StructPack<S>& update_lanes(StructPack<S>& a, const B& b, a
     }
   }
   return a = operate_on_lanes<S, B>([&](std::size_t i) PARTICLEBENCH_INLINE_LAMBDA {
-           S lone = StructLane<S>(a, i).value;
+           S lone = Lane<StructPack<S>>(a, i).value;
            if (within == sizeof(S)) {
-             update(lone, Lane<B>(b, i).value);
+             update(lone, Lane<const B>(b, i).value);
            } else {
              update(lone, *reinterpret_cast<const Lone<B>*>(bytes_of(lone) + within));
            }
@@ -239,7 +253,7 @@ template <class S>
   requires requires(S a) { ParticlebenchFields<S>::negate(a); }
 PARTICLEBENCH_INLINE auto operator-(const StructPack<S>& a) {
   return make_pack([&](std::size_t i) PARTICLEBENCH_INLINE_LAMBDA {
-    return ParticlebenchFields<S>::negate(StructLane<S>(a, i).value);
+    return ParticlebenchFields<S>::negate(Lane<StructPack<S>>(a, i).value);
   });
 }
 
@@ -248,9 +262,23 @@ template <Numeric C, class A, class B>
 PARTICLEBENCH_INLINE auto select_lanes(const C& condition, const A& yes, const B& no) {
   StructPack<Lone<A>> first = yes;
   StructPack<Lone<A>> result = no;
-  StructLeaves<Lone<A>>::blend_into(&result, lanes_as<bool>(condition), &first);
+  StructLeaves<Lone<A>>::blend_into(bytes_of(result), lanes_as<bool>(condition), bytes_of(first));
   return result;
 }
+
+// What a pb::simd kernel is given. If nothing but padding is left out, it can be assigned whole.
+template <class P>
+using ParticlePack =
+    std::conditional_t<row_bytes<P> == 0, StructPack<P>, OnlyListedFieldsOf<P, InPacks>>;
+
+template <class Pack>
+inline constexpr auto pack_leaves = leaves<Lone<Pack>, InPacks>;
+template <class P>
+inline constexpr auto pack_leaves<OnlyListedFieldsOf<P, InPacks>> =
+    listed_leaves<P, InPacks, OnlyListedFieldsOf<P, InPacks>>;
+
+template <class P>
+using ParticleLeaves = EachLeaf<pack_leaves<ParticlePack<P>>>;
 
 }  // namespace PARTICLEBENCH_TARGET
 

@@ -66,7 +66,7 @@ PARTICLEBENCH_INLINE void load_window(const auto& structs, Floats* words,
     transpose(words + W.first);
   } else {
     std::uint32_t lanes[pack_lanes]{};
-    PARTICLEBENCH_EXPAND(std::memcpy(&lanes[Lane], structs[Lane] + offset, W.bytes));
+    PARTICLEBENCH_EXPAND(PARTICLEBENCH_MEMCPY(&lanes[Lane], structs[Lane] + offset, W.bytes));
     PARTICLEBENCH_COPY_REGISTER(&words[W.first], lanes);
   }
 }
@@ -82,7 +82,7 @@ PARTICLEBENCH_INLINE void store_window(const Floats* words, const auto& structs,
   } else {
     std::uint32_t lanes[pack_lanes];
     PARTICLEBENCH_COPY_REGISTER(lanes, &words[W.first]);
-    PARTICLEBENCH_EXPAND(std::memcpy(structs[Lane] + offset, &lanes[Lane], W.bytes));
+    PARTICLEBENCH_EXPAND(PARTICLEBENCH_MEMCPY(structs[Lane] + offset, &lanes[Lane], W.bytes));
   }
 }
 

@@ -23,6 +23,18 @@ PARTICLEBENCH_INLINE constexpr auto select(C condition, A yes, B no) {
   }
 }
 
+// Calls function(arguments...) once for each particle of which the condition holds. In a pb::simd
+// kernel, it gets that particle's plain values of the fields, and may change them. It reaches no
+// field that it is not passed, and no two arguments may overlap.
+template <detail::Numeric C, class... Arguments>
+PARTICLEBENCH_INLINE void for_each_if(C condition, auto&& function, Arguments&&... arguments) {
+  if constexpr ((detail::AnyPack<C> || ... || detail::AnyPack<std::remove_cvref_t<Arguments>>)) {
+    for_each_lane_if(condition, function, arguments...);
+  } else if (condition) {
+    function(arguments...);
+  }
+}
+
 namespace detail {
 
 template <class T, Numeric X>
@@ -156,7 +168,7 @@ PARTICLEBENCH_INLINE auto sqrt(X x) {
   } else if constexpr (detail::AnyPack<X>) {
     return each_lane(x, [](auto lone) { return std::sqrt(lone); });
   } else {
-    return detail::sqrt_without_errno(x);
+    return std::sqrt(x);
   }
 }
 

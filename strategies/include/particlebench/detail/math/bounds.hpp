@@ -1,8 +1,7 @@
-// The one thing outside its particle that a kernel may change, and keep its packs.
+// The one thing outside its particle that a pb::pure or pb::simd kernel may change.
 #pragma once
 
 #include <cstddef>
-#include <limits>
 
 #include "particlebench/detail/base/shared_floats.hpp"
 #include "particlebench/detail/math/basic.hpp"
@@ -30,17 +29,19 @@ struct Bounds {
   float high[3]{-largest, -largest, -largest};
 
  private:
-  static constexpr float largest = std::numeric_limits<float>::max();
+  static constexpr float largest = detail::Box::largest;
 
   // Adding 0 turns -0 into 0, so that it does not matter which came first.
   PARTICLEBENCH_INLINE void widen(const float* lowest, const float* highest) {
-    if (detail::AddingMode::now != detail::Adding::plainly) [[unlikely]] {
-      if (detail::AddingMode::now == detail::Adding::not_at_all) return;
-      for (std::size_t i = 0; i < 3; ++i) {
-        detail::improve_shared(low[i], lowest[i] + 0.0F, [](float a, float b) { return a < b; });
-        detail::improve_shared(high[i], highest[i] + 0.0F, [](float a, float b) { return a > b; });
-      }
-      return;
+    if (detail::AddingMode::now != nullptr) [[unlikely]] {
+      return detail::AddingMode::now->add_to(*this, [&](auto& box) {
+        for (std::size_t i = 0; i < 3; ++i) {
+          detail::improve_shared(box.low[i], lowest[i] + 0.0F,
+                                 [](float a, float b) { return a < b; });
+          detail::improve_shared(box.high[i], highest[i] + 0.0F,
+                                 [](float a, float b) { return a > b; });
+        }
+      });
     }
     PARTICLEBENCH_UNROLL
     for (std::size_t i = 0; i < 3; ++i) {

@@ -51,30 +51,20 @@ PARTICLEBENCH_INLINE T lerp_floats(T from, const T& to, const Share& share) {
     for (const Leaf& leaf : leaves<Lone<T>, typename WidthOf<T>::type>.at) {
       if (leaf.holds != Holds::real) continue;
       Share ends[2];
-      std::byte* const result = reinterpret_cast<std::byte*>(&from) + leaf.in_pack;
-      std::memcpy(static_cast<void*>(&ends[0]), result, sizeof(Share));
-      std::memcpy(static_cast<void*>(&ends[1]),
-                  reinterpret_cast<const std::byte*>(&to) + leaf.in_pack, sizeof(Share));
+      std::byte* const result = bytes_of(from) + leaf.in_pack;
+      PARTICLEBENCH_MEMCPY(bytes_of(ends[0]), result, sizeof(Share));
+      PARTICLEBENCH_MEMCPY(bytes_of(ends[1]), bytes_of(to) + leaf.in_pack, sizeof(Share));
       const Share between = particlebench::lerp(ends[0], ends[1], share);
-      std::memcpy(result, static_cast<const void*>(&between), sizeof(Share));
+      PARTICLEBENCH_MEMCPY(result, bytes_of(between), sizeof(Share));
     }
     return from;
   }
 }
 
-// A stop must not cost a kernel its packs, so the optimiser is told that this only gives a number.
-// The volatile keeps it from learning better.
-PARTICLEBENCH_WRITES_NOTHING PARTICLEBENCH_COLD PARTICLEBENCH_NOINLINE inline std::int32_t
-stop_at_table() {
-  std::int32_t (*volatile const stop)() = []() -> std::int32_t {
-    abort_with("lookup needs a table of 1 to 2^31 elements");
-  };
-  return stop();
-}
-
 PARTICLEBENCH_INLINE std::int32_t last_index_of(const auto& table) {
   const auto last = static_cast<std::size_t>(std::size(table)) - 1;
-  return last > INT32_MAX ? stop_at_table() : static_cast<std::int32_t>(last);
+  if (last > INT32_MAX) abort_with("lookup needs a table of 1 to 2^31 elements");
+  return static_cast<std::int32_t>(last);
 }
 
 // From 0 to INT32_MAX.
@@ -97,7 +87,9 @@ template <class Table, detail::Numeric I>
 PARTICLEBENCH_INLINE auto lookup(const Table& table, I index) {
   const std::int32_t last = detail::last_index_of(table);
   const auto within = particlebench::min(detail::as_index(index), last);
-  if constexpr (detail::AnyPack<std::remove_cvref_t<decltype(*std::data(table))>>) {
+  if constexpr (detail::AnyPack<Table>) {
+    return detail::own_element_at(table.elements, last, within);
+  } else if constexpr (detail::AnyPack<std::remove_cvref_t<decltype(*std::data(table))>>) {
     return detail::own_element_at(std::data(table), last, within);
   } else {
     return detail::element_at(std::data(table), within);

@@ -18,7 +18,7 @@ class BlockStack {
     assert(block != nullptr && block != top_ && "a null block, or one that was freed twice");
     void* const below = top_;
     unpoison(block, sizeof below);
-    std::memcpy(block, static_cast<const void*>(&below), sizeof below);
+    PARTICLEBENCH_MEMCPY(block, static_cast<const void*>(&below), sizeof below);
     poison(block, bytes);
     top_ = block;
   }
@@ -42,7 +42,7 @@ class BlockStack {
   static void* below(void* block) {
     void* link = nullptr;
     unpoison(block, sizeof link);
-    std::memcpy(static_cast<void*>(&link), block, sizeof link);
+    PARTICLEBENCH_MEMCPY(static_cast<void*>(&link), block, sizeof link);
     poison(block, sizeof link);
     return link;
   }

@@ -98,7 +98,7 @@ std::size_t compact_pages(const auto& pages) {
     } else {
       for (std::uint64_t rest = live; rest != 0; rest &= rest - 1, ++kept) {
         const std::size_t from = index * Slots + static_cast<std::size_t>(std::countr_zero(rest));
-        if (from != kept) std::memcpy(pages.row(kept), pages.row(from), row_bytes<P>);
+        if (from != kept) PARTICLEBENCH_MEMCPY(pages.row(kept), pages.row(from), row_bytes<P>);
       }
     }
   }

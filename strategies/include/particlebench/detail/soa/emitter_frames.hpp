@@ -5,10 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
-#include <type_traits>
 #include <utility>
 
-#include "particlebench/detail/soa/emitter_gates.hpp"
+#include "particlebench/detail/base/with_emitter.hpp"
+#include "particlebench/detail/soa/emitter_table.hpp"
 #include "particlebench/detail/soa/run_pass.hpp"
 
 namespace particlebench::detail {
@@ -44,49 +44,49 @@ template <class P, class Emitter, class Jobs>
 struct EmitterFrame {
   using Record = typename EmitterTable<Emitter>::Record;
 
+  template <class Writer>
+  using BoundWriter = decltype(writer_with<P>(std::declval<Writer&>(), std::declval<Emitter&>()));
+
+  // Each of these returns how many vertices it wrote.
   template <bool InOrder, class Kernel, class Writer, class OnDeath>
-  Writer update(Kernel& kernel, Writer write, OnDeath& on_death) {
-    SimdPass::require_field_lists<P, BoundKernel<P, Kernel, Emitter>,
-                                  BoundWriter<P, Writer, Emitter>>();
+  std::size_t update(Kernel& kernel, Writer write, OnDeath& on_death) {
+    SimdPass::require<P, WithEmitter<Kernel, P, Emitter>, BoundWriter<Writer>>();
     const auto updating = store.guard.begin_update();
     auto report =
         reporter_for<P>(on_death, [this] { return std::size_t{store.size}; }, store.guard);
     const std::size_t before = begin(write);
-    gates(before).update(kernel, write, [&](auto& chosen, auto& chosen_write, auto shareable) {
-      const auto update_one = [&](Record& record) {
-        if (record.paused || record.run.slots == 0) return;
-        advance(record, chosen);
-        if constexpr (!Reports<OnDeath>) remove_dead<InOrder>(record);
-      };
-      go_over(shareable, update_one, chosen_write, true);
-      store.size -= before - count_particles();
-      if constexpr (Reports<OnDeath>) report_dead<InOrder>(report);
-    });
+    const auto update_one = [&](Record& record) {
+      if (record.paused || record.run.slots == 0) return;
+      update_emitter(record, kernel);
+      if constexpr (!Reports<OnDeath>) remove_dead<InOrder>(record);
+    };
+    go_over<MayRunInJobs<Kernel, Writer>>(update_one, write, true);
+    store.size -= before - count_particles();
+    if constexpr (Reports<OnDeath>) report_dead<InOrder>(report);
+    failure.rethrow();
     report.finish();
-    return write;
+    return write.written();
   }
 
   template <class Writer>
-  Writer draw(Writer write) {
+  std::size_t draw(Writer write) {
+    SimdPass::require<P, void, BoundWriter<Writer>>();
     const auto drawing = store.guard.begin_update();
-    gates(begin(write)).draw(write, [&](auto& chosen, bool shareable) {
-      go_over(shareable, [](Record& /*record*/) {}, chosen, false);
-    });
-    return write;
+    begin(write);
+    go_over<MayRunInJobs<Writer>>([](Record& /*record*/) {}, write, false);
+    failure.rethrow();
+    return write.written();
   }
 
   EmitterStore<P, Emitter, Jobs>& store;
   Places places;
+  FirstException failure{};
 
  private:
   // Small enough to stay in a core's cache between its update and its draw.
   static constexpr std::size_t task_blocks = 64;
 
   bool is_whole() const { return places.last - places.first == store.table.size(); }
-
-  EmitterGates<P, Emitter> gates(std::size_t count) {
-    return {store.table, store.runs, places, count};
-  }
 
   PARTICLEBENCH_INLINE RunPass<P> pass_over(Record& record) {
     return {store.runs.of(record.run), record.run, store.runs.end()};
@@ -110,13 +110,13 @@ struct EmitterFrame {
     return store.size;
   }
 
-  template <class Writer>
-  void go_over(auto shareable, auto update_one, Writer& write, bool updates) {
+  template <bool MayShare, class Writer>
+  void go_over(auto update_one, Writer& write, bool updates) {
     const auto draw_one = [&](Record& record, [[maybe_unused]] Writer& own) {
       if constexpr (Draws<Writer>) draw_emitter(record, own, updates && !record.paused);
     };
-    if constexpr (!std::is_same_v<decltype(shareable), std::false_type>) {
-      if (shareable && store.jobs.count() > 1 && plan_tasks() > 1)
+    if constexpr (MayShare) {
+      if (store.jobs.count() > 1 && plan_tasks() > 1)
         return go_over_in_jobs(update_one, draw_one, write);
     }
     for (std::size_t place = places.first; place < places.last; ++place) {
@@ -131,8 +131,10 @@ struct EmitterFrame {
     store.tasks.clear();
     std::size_t blocks = task_blocks;
     for (std::size_t place = places.first; place < places.last; ++place) {
-      if (blocks >= task_blocks)
-        store.tasks.push_back(static_cast<std::uint32_t>(place)), blocks = 0;
+      if (blocks >= task_blocks) {
+        store.tasks.push_back(static_cast<std::uint32_t>(place));
+        blocks = 0;
+      }
       blocks += store.table[place].run.blocks();
     }
     if (store.tasks.empty()) return 0;
@@ -166,14 +168,17 @@ struct EmitterFrame {
     }
   }
 
-  PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE void advance(Record& record, auto& kernel) {
+  template <class Kernel>
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE void update_emitter(Record& record, Kernel& kernel) {
+    const WithEmitter<Kernel, P, Emitter> bound{kernel, record.emitter()};
     record.dying = static_cast<std::uint32_t>(
-        pass_over(record).update(kernel_with<P>(kernel, record.emitter())));
+        pass_over(record).update(kernel_for<SimdPass, P>(bound, failure)));
   }
 
   PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE void draw_emitter(Record& record, auto& write,
                                                                  bool is_cached) {
-    auto own = writer_with<P>(write, record.emitter());
+    auto bound = writer_with<P>(write, record.emitter());
+    auto own = writer_in<SimdPass, P>(bound, failure);
     if (!record.hidden) pass_over(record).draw(own, is_cached);
     record.first_vertex = static_cast<std::uint32_t>(write.written());
     record.vertices = static_cast<std::uint32_t>(own.next - write.next);
@@ -208,7 +213,8 @@ struct EmitterFrame {
         const RunBlock<P>& block = store.runs.of(run)[nth];
         const auto report_one = [&](const P& dead) {
           if (Record* const record = store.table.find(instance)) {
-            --record->unreported, --store.size;
+            --record->unreported;
+            --store.size;
             report(dead, instance);
           }
         };

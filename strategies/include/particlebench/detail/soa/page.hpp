@@ -46,12 +46,12 @@ struct SoaSlot {
   PARTICLEBENCH_INLINE void load(std::byte* to) const {
     PARTICLEBENCH_UNROLL
     for (std::size_t i = 0; i < listed_words<P>; ++i) {
-      std::memcpy(to + columns<P>.at[i].in_struct, word(i), column_bytes(i));
+      PARTICLEBENCH_MEMCPY(to + columns<P>.at[i].in_struct, word(i), column_bytes(i));
     }
     PARTICLEBENCH_UNROLL
     for (std::size_t i = 0; i < row_runs<P>.size; ++i) {
       const Run run = row_runs<P>.at[i];
-      std::memcpy(to + run.in_struct, row + run.in_row, run.bytes);
+      PARTICLEBENCH_MEMCPY(to + run.in_struct, row + run.in_row, run.bytes);
     }
   }
 
@@ -60,20 +60,20 @@ struct SoaSlot {
     PARTICLEBENCH_UNROLL
     for (std::size_t i = 0; i < listed_words<P>; ++i) {
       Bits bits{};
-      std::memcpy(&bits, from + columns<P>.at[i].in_struct, column_bytes(i));
+      PARTICLEBENCH_MEMCPY(&bits, from + columns<P>.at[i].in_struct, column_bytes(i));
       *word(i) = bits;
     }
     PARTICLEBENCH_UNROLL
     for (std::size_t i = 0; i < row_runs<P>.size; ++i) {
       const Run run = row_runs<P>.at[i];
-      std::memcpy(row + run.in_row, from + run.in_struct, run.bytes);
+      PARTICLEBENCH_MEMCPY(row + run.in_row, from + run.in_struct, run.bytes);
     }
   }
 
   PARTICLEBENCH_INLINE void copy_from(auto source) const {
     PARTICLEBENCH_UNROLL
     for (std::size_t i = 0; i < listed_words<P>; ++i) *word(i) = *source.word(i);
-    if (row != source.row) std::memcpy(row, source.row, row_bytes<P>);
+    if (row != source.row) PARTICLEBENCH_MEMCPY(row, source.row, row_bytes<P>);
   }
 
   // With a copy that is put together from the columns.

@@ -180,20 +180,6 @@ class SoaPages {
       with_page(index, [&](auto page) { visit(page, live(index)); });
   }
 
-  // Shows the group those of the nth block's living that chosen(SoaPage, their bits) returns.
-  bool sample(std::size_t nth, auto& group, auto chosen) const {
-    const std::size_t first = nth * block_slots;
-    if (first >= used_) return false;
-    const std::uint64_t slots = live(first / page_slots) & low_bits(block_slots)
-                                                               << first % page_slots;
-    with_page(first / page_slots, [&](auto page) { page.for_each(chosen(page, slots), group); });
-    return true;
-  }
-
-  bool sample(std::size_t nth, auto& group) const {
-    return sample(nth, group, [](auto /*page*/, std::uint64_t slots) { return slots; });
-  }
-
   void for_each_live(auto& visit) const {
     each_live([&](auto page, std::uint64_t living) { page.for_each(living, visit); });
   }

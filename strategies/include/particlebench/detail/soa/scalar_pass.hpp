@@ -20,23 +20,10 @@ PARTICLEBENCH_INLINE bool update_slot(SoaSlot<P, Words> slot, Kernel& kernel, Wr
   return lives;
 }
 
-struct ScalarPass {
+struct ScalarPass : AlwaysPlain {
+  using Pass = ScalarPass;
   template <class P, class Kernel, class Writer>
   static constexpr bool unrolls = !Draws<Writer>;
-
-  template <class P, class Kernel, class Writer>
-  static void require_field_lists() {}
-
-  template <class P>
-  PARTICLEBENCH_INLINE static void gate_update(std::size_t /*count*/, auto& kernel, auto& write,
-                                               auto /*sample*/, auto advance) {
-    update_one_at_a_time<P>(kernel, write, advance);
-  }
-
-  template <class P>
-  static void gate_draw(std::size_t /*count*/, auto& write, auto /*sample*/, auto draw_all) {
-    draw_one_at_a_time<P>(write, draw_all);
-  }
 
   template <class P, class Layout>
   PARTICLEBENCH_INLINE static std::uint64_t run(const SoaPage<P, Layout> page, std::size_t count,
@@ -57,11 +44,6 @@ struct ScalarPass {
   }
 
   static void draw(auto page, std::uint64_t live, auto& write) { page.for_each(live, write); }
-};
-
-// Names the pass of a container that never uses SIMD.
-struct OneByOne {
-  using Pass = ScalarPass;
 };
 
 }  // namespace particlebench::detail

@@ -10,7 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "particlebench/detail/lanes/gated_pass.hpp"
+#include "particlebench/detail/lanes/pass.hpp"
 #include "particlebench/detail/soa/scalar_pass.hpp"
 
 namespace particlebench::detail {
@@ -35,14 +35,7 @@ struct ColumnSource : SoaSlot<P, StridedWords<Stride>> {
     return {{this->word.first + lane}, this->row + lane * row_bytes<P>};
   }
 
-  PARTICLEBENCH_INLINE ColumnSource place() const { return *this; }
-
-  bool update(std::size_t lane, auto& kernel) const {
-    DrawNothing nothing;
-    return update_slot(slot(lane), kernel, nothing);
-  }
-
-  void visit(std::uint64_t lanes, auto& function) const {
+  void visit(std::uint64_t lanes, auto&& function) const {
     for (; lanes != 0; lanes &= lanes - 1)
       slot(static_cast<std::size_t>(std::countr_zero(lanes))).visit(function);
   }
@@ -79,7 +72,7 @@ PARTICLEBENCH_INLINE void read_share(const Bits* page, std::size_t slot) {
         first, (slot % block_slots / pack_lanes * share + i) * Layout::word_stride * word_bytes);
 }
 
-struct SimdPass : GatedPass {
+struct SimdPass : InPacksOrPlain {
   // Only a short pass gains by being unrolled. A long one would crowd the instruction cache. A
   // short one does not read ahead either, which would add half to its time when the caches are
   // warm.
