@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(particlebench VERSION 1.4.0 LANGUAGES CXX
+project(particlebench VERSION 1.5.0 LANGUAGES CXX
         DESCRIPTION "Finds the fastest container and allocator for short-lived objects")
 
 option(PARTICLEBENCH_HARNESS "Build the particlebench program" ${PROJECT_IS_TOP_LEVEL})
@@ -8,14 +8,16 @@ option(PARTICLEBENCH_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
-add_subdirectory(strategies)
+if(NOT TARGET particlebench_strategies)
+  add_subdirectory(strategies)
+endif()
+include(cmake/particlebench-add-program.cmake)
 
 if(PARTICLEBENCH_HARNESS OR PARTICLEBENCH_TESTS)
   include(cmake/Flags.cmake)
   include(cmake/Dependencies.cmake)
 endif()
 if(PARTICLEBENCH_HARNESS)
-  include(cmake/particlebench-add-program.cmake)
   add_subdirectory(harness)
 endif()
 if(PARTICLEBENCH_TESTS)

@@ -32,7 +32,7 @@ set(CMAKE_REQUIRED_QUIET ON)
 find_path(PLF_COLONY_INCLUDE_DIR plf_colony.h NO_CMAKE_SYSTEM_PATH NO_SYSTEM_ENVIRONMENT_PATH)
 if(PLF_COLONY_INCLUDE_DIR)
   # In a prefix such as vcpkg's, which the compiler is not told of by itself.
-  list(APPEND particlebench_optional_includes "$<1:${PLF_COLONY_INCLUDE_DIR}>")
+  list(APPEND particlebench_optional_includes "${PLF_COLONY_INCLUDE_DIR}")
   target_include_directories(particlebench_optional SYSTEM INTERFACE "${PLF_COLONY_INCLUDE_DIR}")
 else()
   check_include_file_cxx(plf_colony.h HAVE_PLF_COLONY)
@@ -48,8 +48,7 @@ find_path(ENTT_INCLUDE_DIR entt/entity/storage.hpp HINTS ENV CONDA_PREFIX PATH_S
 if(ENTT_INCLUDE_DIR)
   target_compile_definitions(particlebench_optional INTERFACE PARTICLEBENCH_HAS_ENTT)
   list(APPEND particlebench_packages EnTT)
-  # CMake refuses to export a plain path inside the checkout, which is where vcpkg installs.
-  list(APPEND particlebench_optional_includes "$<1:${ENTT_INCLUDE_DIR}>")
+  list(APPEND particlebench_optional_includes "${ENTT_INCLUDE_DIR}")
   target_include_directories(particlebench_optional SYSTEM INTERFACE "${ENTT_INCLUDE_DIR}")
 endif()
 
@@ -63,7 +62,7 @@ if(PARTICLEBENCH_HARNESS)
   target_include_directories(particlebench_text SYSTEM INTERFACE "${FAST_FLOAT_INCLUDE_DIR}")
   if(WIN32 AND NOT MINGW)
     # Windows' own. vcpkg's is its slowest port, and fails on a path with a space.
-    set(ICU_LIBRARIES icu)
+    set(ICU_LIBRARIES icu.lib)
   else()
     find_package(ICU REQUIRED COMPONENTS i18n uc)
     target_link_libraries(particlebench_text INTERFACE ICU::i18n)

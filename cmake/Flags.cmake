@@ -11,7 +11,11 @@ set(PARTICLEBENCH_EXTRA_FLAGS "" CACHE STRING "Further flags for the measured co
 set(PARTICLEBENCH_SIZES "36,64,128,256,1024" CACHE STRING "The particle sizes that verify checks and an installed program holds")
 set(PARTICLEBENCH_SANITIZE "" CACHE STRING "For -fsanitize=, such as address,undefined")
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND PROJECT_IS_TOP_LEVEL)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # A game's flags, such as -fno-exceptions, are for the measured code alone.
+  set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS_INIT}")
+  set_property(DIRECTORY PROPERTY COMPILE_OPTIONS "")
+elseif(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_STANDARD 20)
@@ -21,8 +25,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Each sets particlebench_NAME_flags, for these names:
 #   common    what any of our code needs, such as arithmetic that is never fused
-#   arch      PARTICLEBENCH_ARCH in the compiler's words
-#   fair      what keeps the luck of inlining and alignment out of a comparison
+#   arch      PARTICLEBENCH_ARCH in the compiler's words, and likewise `native`
+#   gnu       what keeps the luck of inlining and alignment out of a comparison, for GCC or MSVC
+#   clang     the same for Clang or clang-cl
+#   needed    what CMake would add by itself
 #   plain     for the code around the measured code
 #   idle      what the part of that which mostly waits gets besides, to compile faster
 #   vectorise what soa-by-hand needs besides, if anything
@@ -41,11 +47,14 @@ endif()
 if(CMAKE_HOST_WIN32)
   string(REPLACE "\\" / extra_flags "${extra_flags}")
 endif()
-set(particlebench_our_flags ${particlebench_common_flags} ${particlebench_fair_flags})
-set(particlebench_measured_flags ${particlebench_common_flags} ${particlebench_arch_flags}
-  ${particlebench_fair_flags} ${extra_flags})
-list(TRANSFORM particlebench_measured_flags REPLACE ^SHELL: "" OUTPUT_VARIABLE particlebench_shown_flags)
+list(PREPEND particlebench_gnu_flags ${particlebench_common_flags})
+list(PREPEND particlebench_clang_flags ${particlebench_common_flags})
+if(CMAKE_CXX_COMPILER_ID MATCHES "^(GNU|MSVC)$")
+  set(particlebench_measured_flags ${particlebench_gnu_flags} ${particlebench_arch_flags} ${extra_flags})
+else()
+  set(particlebench_measured_flags ${particlebench_clang_flags} ${particlebench_arch_flags} ${extra_flags})
+endif()
 list(PREPEND particlebench_plain_flags ${particlebench_common_flags})
 if(NOT MSVC)
-  list(APPEND particlebench_link_flags ${extra_flags})
+  set(particlebench_extra_link_flags ${extra_flags})
 endif()

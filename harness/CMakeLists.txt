@@ -1,6 +1,6 @@
 set(PARTICLEBENCH_WITH "" CACHE STRING "Source files that register further strategies or models")
 # A program for another system cannot build what it lacks.
-if(CMAKE_CROSSCOMPILING)
+if(CMAKE_CROSSCOMPILING AND NOT PARTICLEBENCH_TARGET)
   set(usual_cases ".*")
 endif()
 set(PARTICLEBENCH_CASES "${usual_cases}" CACHE STRING "A regular expression for the cases that the program holds")
@@ -33,13 +33,13 @@ function(add_plain name)
   set(objects ${objects} $<TARGET_OBJECTS:particlebench_${name}> PARENT_SCOPE)
 endfunction()
 
-add_plain(working core/*.cpp workload/*.cpp catalog/*.cpp protocol/*.cpp worker/*.cpp analysis/*.cpp)
-add_plain(conducting options/*.cpp plan/*.cpp builder/*.cpp runner/*.cpp report/*.cpp commands/*.cpp)
+add_plain(worker core/*.cpp workload/*.cpp catalog/*.cpp protocol/*.cpp worker/*.cpp analysis/*.cpp)
+add_plain(driver options/*.cpp plan/*.cpp builder/*.cpp runner/*.cpp report/*.cpp commands/*.cpp)
 add_plain(os ${os_for_this_system} os/*.cpp)
-target_compile_options(particlebench_conducting PRIVATE ${particlebench_idle_flags})
-target_link_libraries(particlebench_working PRIVATE particlebench_text)
+target_compile_options(particlebench_driver PRIVATE ${particlebench_idle_flags})
+target_link_libraries(particlebench_worker PRIVATE particlebench_text)
 target_link_libraries(particlebench_os PRIVATE particlebench_libuv)
-target_link_libraries(particlebench_conducting PRIVATE CLI11::CLI11)
+target_link_libraries(particlebench_driver PRIVATE CLI11::CLI11)
 
 # A program with a main of its own leaves ours in the archive.
 set_source_files_properties(commands/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -70,11 +70,17 @@ endif()
 # A line at a time, since MSVC limits the length of a string.
 file(READ catalog/catalog.json text)
 string(REPLACE "\n" ")json\",\nR\"json(" text "${text}")
-file(CONFIGURE OUTPUT generated/catalog_text.hpp @ONLY CONTENT "#pragma once
+file(CONFIGURE OUTPUT generated/configured.hpp @ONLY CONTENT "#pragma once
 #include <array>
 #include <string_view>
+namespace particlebench::bench {
 inline constexpr std::array catalog_lines{R\"json(@text@)json\"};
-inline constexpr std::string_view found_packages = \"@particlebench_packages@\";\n")
+inline constexpr std::string_view found_packages = \"@particlebench_packages@\";
+inline constexpr const char* version = \"@PROJECT_VERSION@\";
+inline constexpr const char* packed_for = \"@PARTICLEBENCH_TARGET@\";
+inline constexpr const char* verified_sizes = \"@PARTICLEBENCH_SIZES@\";
+inline constexpr const char* our_flags = \"@particlebench_gnu_flags@;@particlebench_clang_flags@\";
+}\n")
 
 set(presets "")
 foreach(name eight quick classic sizes scale effects frame game scene)
@@ -88,75 +94,113 @@ file(CONFIGURE OUTPUT generated/presets.inc CONTENT "@presets@" @ONLY)
 add_library(particlebench_harness STATIC ${objects})
 add_library(particlebench::harness ALIAS particlebench_harness)
 target_include_directories(particlebench_harness INTERFACE
-  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include;${CMAKE_CURRENT_SOURCE_DIR}/measured/include>")
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include;${CMAKE_CURRENT_SOURCE_DIR}/measured/include;${generated}/include>")
+
+# These are plain paths and flags, since the program also hands them to a compiler itself.
 # The harness lends SoaParallel its own threads.
-target_compile_definitions(particlebench_harness INTERFACE PARTICLEBENCH_NO_TBB)
-target_link_libraries(particlebench_harness INTERFACE particlebench::strategies
-  $<LINK_ONLY:benchmark::benchmark> Threads::Threads ${CMAKE_DL_LIBS} ${LIBUV_LIBRARY} ${ICU_LIBRARIES}
-  "$<$<PLATFORM_ID:Windows>:psapi;iphlpapi;userenv;ws2_32;dbghelp>")
-get_property(includes TARGET Boost::headers PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+set(definitions PARTICLEBENCH_NO_TBB)
+get_target_property(includes Boost::headers INTERFACE_INCLUDE_DIRECTORIES)
+get_target_property(libraries benchmark::benchmark LOCATION)
+list(APPEND includes ${particlebench_optional_includes})
+list(APPEND libraries ${LIBUV_LIBRARY} ${ICU_LIBRARIES})
 if(needs_highway)
   list(APPEND includes "${HIGHWAY_INCLUDE_DIR}")
-  target_link_libraries(particlebench_harness INTERFACE "$<$<BOOL:${HIGHWAY_LIBRARY}>:${HIGHWAY_LIBRARY}>")
+  list(APPEND libraries ${HIGHWAY_LIBRARY})
 endif()
-target_include_directories(particlebench_harness SYSTEM INTERFACE
-  "$<1:${includes}>" ${particlebench_optional_includes})
 if(TARGET foonathan_memory)
-  target_compile_definitions(particlebench_harness INTERFACE PARTICLEBENCH_HAS_FOONATHAN)
-  target_link_libraries(particlebench_harness INTERFACE foonathan_memory)
+  get_target_property(its_includes foonathan_memory INTERFACE_INCLUDE_DIRECTORIES)
+  get_target_property(its_definitions foonathan_memory INTERFACE_COMPILE_DEFINITIONS)
+  get_target_property(its_library foonathan_memory LOCATION)
+  list(APPEND includes ${its_includes})
+  list(APPEND definitions ${its_definitions} PARTICLEBENCH_HAS_FOONATHAN)
+  list(APPEND libraries ${its_library})
 endif()
-set(link_flags ${particlebench_link_flags})
-list(FILTER link_flags EXCLUDE REGEX ^SHELL:)
-target_link_options(particlebench_harness INTERFACE ${link_flags})
+foreach(list includes definitions libraries)
+  list(FILTER ${list} EXCLUDE REGEX "NOTFOUND$|^(debug|optimized)$")
+endforeach()
+list(REMOVE_ITEM includes "" ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
+foreach(library ${libraries})
+  cmake_path(GET library PARENT_PATH folder)
+  if(NOT WIN32 AND NOT folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+    list(APPEND search_flags "-Wl,-rpath,${folder}")
+  endif()
+endforeach()
+if(PARTICLEBENCH_TARGET)
+  # For scripts/package, which puts the libraries beside the program. Unlike a RUNPATH, an RPATH also
+  # finds those that they need.
+  cmake_path(GET LIBUV_LIBRARY PARENT_PATH folder)
+  list(APPEND libraries "-Wl,-rpath-link,${folder}")
+  set(search_flags -s -Wl,--disable-new-dtags,-rpath,$ORIGIN)
+endif()
+if(WIN32)
+  set(system_libraries psapi iphlpapi userenv ws2_32 dbghelp shlwapi advapi32 user32)
+else()
+  # The driver's standard library, in case the flags choose another. Clang would read a plain
+  # -lstdc++ as that one.
+  set(standard_library ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(FILTER standard_library INCLUDE REGEX "^(std)?c\\+\\+$")
+  list(TRANSFORM standard_library PREPEND -Wl,-l)
+  list(APPEND libraries -pthread ${standard_library})
+  set(system_libraries ${CMAKE_DL_LIBS})
+endif()
+if(MSVC)
+  list(TRANSFORM system_libraries APPEND .lib)
+else()
+  list(TRANSFORM system_libraries PREPEND -l)
+endif()
+list(APPEND libraries ${system_libraries})
 
-string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
-set(built_flags "SHELL:${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" ${particlebench_measured_flags})
-set(facts VERSION PACKAGES SIZES OUR_FLAGS BUILT_FLAGS VECTORISE_FLAGS)
-list(TRANSFORM facts PREPEND PARTICLEBENCH_)
-set_target_properties(particlebench_harness PROPERTIES EXPORT_NAME harness EXPORT_PROPERTIES "${facts}"
-  PARTICLEBENCH_VERSION ${PROJECT_VERSION} PARTICLEBENCH_PACKAGES "${particlebench_packages}"
-  PARTICLEBENCH_SIZES "${PARTICLEBENCH_SIZES}" PARTICLEBENCH_OUR_FLAGS "${particlebench_our_flags}"
-  PARTICLEBENCH_BUILT_FLAGS "${built_flags}" PARTICLEBENCH_VECTORISE_FLAGS "${particlebench_vectorise_flags}")
+# CMake refuses to export a plain path inside the checkout, which is where vcpkg installs.
+target_include_directories(particlebench_harness SYSTEM INTERFACE "$<1:${includes}>")
+target_compile_definitions(particlebench_harness INTERFACE ${definitions})
+target_link_libraries(particlebench_harness INTERFACE particlebench::strategies ${libraries})
+target_link_options(particlebench_harness INTERFACE ${particlebench_link_flags})
 
-# The package from which the program builds the cases that it lacks.
-set(package "${PROJECT_BINARY_DIR}/worker-project")
-set_property(GLOBAL PROPERTY PARTICLEBENCH_PACKAGE "${package}")
-set_property(GLOBAL PROPERTY PARTICLEBENCH_ROOT "${PROJECT_SOURCE_DIR}")
-set(root "${PROJECT_SOURCE_DIR}")
-configure_package_config_file(../cmake/particlebench-config.cmake.in "${package}/particlebench-config.cmake"
-  INSTALL_DESTINATION .)
-export(TARGETS particlebench_strategies NAMESPACE particlebench:: FILE "${package}/particlebench-strategies.cmake")
-export(TARGETS particlebench_harness NAMESPACE particlebench:: FILE "${package}/particlebench-harness.cmake")
-set(standard_library ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
-list(FILTER standard_library INCLUDE REGEX "^(std)?c\\+\\+$")
-# Clang would read a plain -lstdc++ as whichever library the flags choose.
-list(TRANSFORM standard_library PREPEND -Wl,-l)
-configure_file(../cmake/worker-project.cmake.in "${package}/CMakeLists.txt" @ONLY)
+include(../cmake/Cases.cmake)
+list(TRANSFORM definitions PREPEND -D)
+separate_arguments(linker_flags NATIVE_COMMAND "${CMAKE_EXE_LINKER_FLAGS}")
+if(MSVC)
+  list(TRANSFORM includes PREPEND -I)
+  list(PREPEND linker_flags /link)
+else()
+  list(TRANSFORM includes PREPEND -isystem)
+endif()
+list(JOIN particlebench_arch_flags " " arch_flags)
 
-function(add_case_library name pattern)
-  add_library(${name} STATIC EXCLUDE_FROM_ALL)
-  target_link_libraries(${name} INTERFACE particlebench::harness)
-  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
-  particlebench_matching_cases(cases "${pattern}")
-  particlebench_add_cases(${name} ${cases})
+# What particlebench-add-program.cmake needs to know, here or once this is installed.
+function(add_fact name)
+  set_property(TARGET particlebench_harness PROPERTY PARTICLEBENCH_${name} "${ARGN}")
+  set_property(TARGET particlebench_harness APPEND PROPERTY PARTICLEBENCH_FACTS ${name})
+  set_property(TARGET particlebench_harness APPEND PROPERTY EXPORT_PROPERTIES PARTICLEBENCH_${name})
 endfunction()
+set_target_properties(particlebench_harness PROPERTIES EXPORT_NAME harness EXPORT_PROPERTIES PARTICLEBENCH_FACTS)
+add_fact(CONTAINERS ${containers_for_any_model})
+add_fact(MODELS ${models})
+add_fact(USUAL_FLAGS "SHELL:${CMAKE_CXX_FLAGS_RELEASE} ${arch_flags} ${PARTICLEBENCH_EXTRA_FLAGS}")
+add_fact(NEEDED_FLAGS ${particlebench_needed_flags} ${definitions} ${includes})
+add_fact(GNU_FLAGS ${particlebench_gnu_flags})
+add_fact(CLANG_FLAGS ${particlebench_clang_flags})
+add_fact(NATIVE_FLAGS ${particlebench_native_flags})
+add_fact(VECTORISE_FLAGS ${particlebench_vectorise_flags})
+add_fact(LINK ${libraries} ${search_flags} ${linker_flags} ${particlebench_link_flags})
 
-add_case_library(particlebench_held_cases "${PARTICLEBENCH_CASES}")
-add_case_library(particlebench_cases ".*")
-add_library(particlebench::cases ALIAS particlebench_cases)
-set_target_properties(particlebench_cases PROPERTIES EXPORT_NAME cases)
+set(held_cases ${every_case})
+list(FILTER held_cases INCLUDE REGEX "^(${PARTICLEBENCH_CASES})$")
+list(REMOVE_ITEM every_case "" ${held_cases})
+add_cases(particlebench_held_cases ${held_cases})
+add_cases(particlebench_other_cases ${every_case})
 
-# add_own_program(NAME CASES_LIBRARY PACKAGE_FOLDER CACHE_FOLDER SOURCE...)
-function(add_own_program name cases package cache)
-  particlebench_add_executable(${name} ${ARGN})
-  particlebench_measure(${name})
-  particlebench_add_facts(${name} "${particlebench_shown_flags}" "${particlebench_our_flags}" "${package}" "${cache}")
-  target_link_libraries(${name} PRIVATE ${cases})
-  target_link_options(${name} PRIVATE ${particlebench_link_flags})
+# add_own_program(NAME CACHE_FOLDER LIBRARY INCLUDE_FOLDERS SOURCE...)
+function(add_own_program name cache library includes)
+  add_executable(${name} ${ARGN})
+  target_compile_options(${name} PRIVATE ${particlebench_measured_flags})
+  target_link_libraries(${name} PRIVATE particlebench_held_cases)
+  target_link_options(${name} PRIVATE ${particlebench_extra_link_flags})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  particlebench_make_program(${name} "${cache}" "${library}" "${includes}")
+  if(PARTICLEBENCH_WITH)
+    particlebench_ask(${name})
+  endif()
 endfunction()
 
-add_own_program(particlebench particlebench_held_cases "${package}" "${PROJECT_BINARY_DIR}/cache" ${PARTICLEBENCH_WITH})
-if(PARTICLEBENCH_WITH)
-  particlebench_ask_for_all(particlebench)
-endif()
+add_own_program(particlebench "${PROJECT_BINARY_DIR}/cache" "" "" ${PARTICLEBENCH_WITH})

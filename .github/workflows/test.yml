@@ -13,7 +13,7 @@ jobs:
     runs-on: ubuntu-24.04
     container:
       image: debian:12
-      # .ci/consumers mounts /proc in a bare root.
+      # .ci/targets mounts /proc in a bare root.
       options: --privileged
     timeout-minutes: 60
     steps:

@@ -1,18 +1,23 @@
-// Builds programs in a cache, with CMake and Ninja. cmake/worker-project.cmake.in is the project.
+// Builds a program from the driver, some cases and the user's files. Those files are compiled every
+// time. Our own cases are kept, under a hash of their code and of all that the compiler is given.
 #pragma once
 
-#include <memory>
 #include <set>
 #include <string>
 
+#include "builder/cache.hpp"
 #include "options/build_choice.hpp"
 
 namespace particlebench::bench {
 
-// The path of a copy that no later build can change. The file lasts as long as the pointer.
-using Program = std::shared_ptr<const std::string>;
+struct Program {
+  Scratch folder;  // the file lasts as long as this
+  std::string path;
+  std::string code_hash;  // the same for the same code and flags, whatever the cache held
+};
 
-// With no cases, the program can only plan. Throws UsageError with the compiler's first error.
+// With no cases, the program only tells what the user's files register. Throws UsageError with the
+// compiler's first error.
 Program build_program(const BuildChoice& choice, const std::set<std::string>& cases);
 
 }  // namespace particlebench::bench

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
+#include "configured.hpp"
+#include "os/system.hpp"
 
 namespace particlebench::bench {
 
 BuildInfo this_build() {
-  const std::string flags = build_facts.flags;
-  return {.version = build_facts.version,
+  const std::string flags = as_typed(words_in(build_facts.flags));
+  return {.version = version,
           .compiler = build_facts.compiler,
           .flags = flags,
           .simd = build_facts.simd(),
@@ -17,12 +18,28 @@ BuildInfo this_build() {
           .fast_math = build_facts.fast_math};
 }
 
-std::string without_our_flags(const std::string& flags) {
-  std::vector<std::string> words = split(flags, ' ');
-  for (const std::string& ours : split(build_facts.our_flags, ' ')) {
-    if (const auto found = std::ranges::find(words, ours); found != words.end()) words.erase(found);
+Words words_in(const char* list) {
+  Words words;
+  for (const std::string& item : split(list, ';')) {
+    if (item.starts_with("SHELL:")) {
+      words = joined({words, os::shell_words(item.substr(6))});
+    } else if (!item.empty()) {
+      words.push_back(item);
+    }
   }
-  return join(words, " ");
+  return words;
+}
+
+std::string as_typed(const Words& words) {
+  Words quoted;
+  for (const std::string& word : words)
+    quoted.push_back(word.find_first_of(" \"") == std::string::npos ? word : "'" + word + "'");
+  return join(quoted, " ");
+}
+
+Words without_our_flags(Words flags) {
+  for (const std::string& ours : words_in(our_flags)) std::erase(flags, ours);
+  return flags;
 }
 
 }  // namespace particlebench::bench

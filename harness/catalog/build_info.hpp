@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "core/text.hpp"
 #include "particlebench/bench/registry.hpp"
 
 namespace particlebench::bench {
@@ -19,7 +20,13 @@ struct BuildInfo {
 
 BuildInfo this_build();
 
+// Of one of the lists in BuildFacts.
+Words words_in(const char* list);
+
+// With quotes where a shell would need them.
+std::string as_typed(const Words& words);
+
 // Without those that every build has.
-std::string without_our_flags(const std::string& flags);
+Words without_our_flags(Words flags);
 
 }  // namespace particlebench::bench

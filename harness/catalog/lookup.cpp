@@ -4,7 +4,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "catalog_text.hpp"
+#include "configured.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 
@@ -17,7 +17,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CatalogEntry, name, family, summ
                                                 one_size, searches, per_frame, fits_classes,
                                                 first_blocks, largest_block)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ModelEntry, name, summary, particle_bytes,
-                                                has_emitters)
+                                                has_emitters, draws, sorts, overaligned,
+                                                has_current, has_children, pure, simd, users_type)
 
 namespace {
 
@@ -26,13 +27,14 @@ struct Catalog {
   std::vector<CatalogEntry> containers;
   std::vector<CatalogEntry> allocators;
 };
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Catalog, models, containers, allocators)
 
 Catalog& users() {
   static Catalog catalog;
   return catalog;
 }
 
-std::map<std::string, Makers>& held_cases() {
+std::map<std::string, Makers>& makers() {
   static std::map<std::string, Makers> cases;
   return cases;
 }
@@ -91,11 +93,11 @@ CatalogEntry entry_for(const UserStrategy& strategy) {
 }  // namespace
 
 void register_case(const char* model, const char* container, MakeSimulation make) {
-  held_cases()[std::string(model) + "/" + container].simulation = make;
+  makers()[std::string(model) + "/" + container].simulation = make;
 }
 
 void register_case(const char* allocator, MakeDriver make) {
-  held_cases()[std::string("/") + allocator].driver = make;
+  makers()[std::string("/") + allocator].driver = make;
 }
 
 void register_user_container(const UserStrategy& container) {
@@ -154,15 +156,27 @@ std::string case_name(const Cell& cell, std::string_view strategy) {
          std::string(kernel_names[as_euler ? 0 : static_cast<std::size_t>(cell.kernel)]) + ending;
 }
 
-Makers makers_for(const std::string& name_of_case) {
-  [[maybe_unused]] static const bool registered = (register_built_in_cases(), true);
-  const auto found = held_cases().find(name_of_case);
-  return found == held_cases().end() ? Makers{} : found->second;
+CaseParts parts_of_case(const std::string& name) {
+  CaseParts parts{name.substr(0, name.find('/')), name.substr(name.find('/') + 1)};
+  parts.users_model = find_in(users().models, parts.model) != nullptr;
+  parts.users_strategy = parts.strategy == current_code ||
+                         find_in(parts.model.empty() ? users().allocators : users().containers,
+                                 parts.strategy) != nullptr;
+  return parts;
 }
 
-bool holds_case(const std::string& name_of_case) {
-  const Makers makers = makers_for(name_of_case);
-  return makers.simulation != nullptr || makers.driver != nullptr;
+Makers makers_for(const std::string& name_of_case) { return makers().at(name_of_case); }
+
+std::set<std::string> held_cases() {
+  std::set<std::string> names;
+  for (const auto& [name, maker] : makers()) names.insert(name);
+  return names;
 }
+
+std::string users_registrations() {
+  return nlohmann::json(users()).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+void adopt_registrations(const std::string& text) { nlohmann::json::parse(text).get_to(users()); }
 
 }  // namespace particlebench::bench

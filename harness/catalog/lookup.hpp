@@ -1,6 +1,7 @@
 // What can be measured: the entries of catalog.json, and then those of the user's files.
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -93,12 +94,28 @@ bool can_serve(const CatalogEntry& entry, const std::vector<std::string>& needs)
 // The code that a strategy needs in a cell: "basic:36:euler/ring", "sprite/ring" or "/size-class".
 std::string case_name(const Cell& cell, std::string_view strategy);
 
-// Both are null if this program does not hold that code.
+struct CaseParts {
+  std::string model;  // empty for an allocator
+  std::string strategy;
+  bool users_model;
+  bool users_strategy;
+
+  bool is_users() const { return users_model || users_strategy; }
+};
+CaseParts parts_of_case(const std::string& name);
+
+// Both are null if the container cannot hold the model's particle.
 struct Makers {
   MakeSimulation simulation = nullptr;
   MakeDriver driver = nullptr;
 };
+// This program must hold the case.
 Makers makers_for(const std::string& name_of_case);
-bool holds_case(const std::string& name_of_case);
+std::set<std::string> held_cases();
+
+// What the user's files in this program have registered, and the way for another program to learn
+// it, before it looks anything up.
+std::string users_registrations();
+void adopt_registrations(const std::string& text);
 
 }  // namespace particlebench::bench

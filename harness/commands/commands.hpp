@@ -15,9 +15,8 @@ int list_command(const CommandLine& line);
 int verify_command(const CommandLine& line);
 int gbench_command(const CommandLine& line);
 
-// Builds a program with those cases, and gives its exit status for the same command line.
-int hand_over(const CommandLine& line, const BuildChoice& choice,
-              const std::set<std::string>& cases);
+// For scripts/package: leaves a program with those cases in a folder, with the sweep and its files.
+void pack(const CommandLine& line, const Sweep& sweep, const std::set<std::string>& cases);
 
 // For a command that calls its cases in its own process. If this program lacks any, one that has
 // them carries the command out, and this gives its exit status.

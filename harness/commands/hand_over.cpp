@@ -1,31 +1,27 @@
-#include <algorithm>
-
-#include "builder/builder.hpp"
-#include "catalog/lookup.hpp"
 #include "commands/commands.hpp"
 #include "core/errors.hpp"
 #include "os/process.hpp"
+#include "runner/builds.hpp"
 
 namespace particlebench::bench {
 
-int hand_over(const CommandLine& line, const BuildChoice& choice,
-              const std::set<std::string>& cases) {
-  const Program program = build_program(choice, cases);
-  std::vector<std::string> command = line.words;
-  command.insert(command.begin() + 1, "--handed-over");
-  command.insert(command.begin(), *program);
-  return os::run_program(command, os::Keep::nothing).status;
-}
-
 std::optional<int> hand_over_unless_held(const CommandLine& line,
                                          const std::set<std::string>& cases) {
-  const BuildChoice choice = choose_builds(line.sweep.build).front();
-  const bool has_been_built = line.hand_overs > (choice.sources.empty() ? 0 : 1);
-  if (has_been_built || (choice.is_own && std::ranges::all_of(cases, holds_case)))
-    return std::nullopt;
-  if (has_user_files() && choice.sources.empty())
+  const Build build = provide_builds(choose_builds(line.sweep.build), cases).front();
+  if (build.program.path.empty()) return std::nullopt;
+  if (build.cases != cases)
     throw UsageError("this command needs a case that this program was built without");
-  return hand_over(line, choice, cases);
+  // That program has the files and the flags already.
+  Words command{build.program.path};
+  for (std::size_t i = 0; i < line.words.size(); ++i) {
+    const std::string flag = line.words[i].substr(0, line.words[i].find('='));
+    if (flag != "--with" && flag != "--flags") {
+      command.push_back(line.words[i]);
+    } else if (flag == line.words[i]) {
+      ++i;
+    }
+  }
+  return os::run_program(command, os::Keep::nothing).status;
 }
 
 }  // namespace particlebench::bench

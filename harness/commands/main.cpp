@@ -6,6 +6,7 @@
 #include "core/errors.hpp"
 #include "os/cpu_check.hpp"
 #include "os/system.hpp"
+#include "runner/builds.hpp"
 #include "worker/worker.hpp"
 
 namespace {
@@ -16,9 +17,8 @@ int dispatch(int argc, char** argv) {
   if (argc == 2 && std::string_view(argv[1]) == "worker") serve_runner();
   const std::optional<CommandLine> line = parse_command_line(argc, argv);
   if (!line) return exit_ok;
-  // Only a program that has the user's files knows the names in them.
-  if (const BuildFlags& given = line->sweep.build; !given.sources.empty() && line->hand_overs == 0)
-    return hand_over(*line, choose_builds({given.sources, given.flags}).front(), {});
+  if (!line->sweep.build.sources.empty())
+    learn_users_names(choose_builds(line->sweep.build).front());
   if (line->command == "run") return sweep_command(Command::run, *line);
   if (line->command == "alloc") return sweep_command(Command::alloc, *line);
   if (line->command == "tune") return tune_command(*line);

@@ -4,7 +4,6 @@
 #include "analysis/standings.hpp"
 #include "commands/commands.hpp"
 #include "core/errors.hpp"
-#include "core/path.hpp"
 #include "core/text.hpp"
 #include "os/machine.hpp"
 #include "report/answer.hpp"
@@ -84,6 +83,16 @@ void measure_missing_cells(const RunContext& context, const Plan& plan, ResultSt
   measure_cells(context, misled, host, store);
 }
 
+// If a script started this run. Standard output is left to the results.
+bool plot(const Words& scripts, const std::filesystem::path& folder) {
+  if (scripts.empty()) return true;
+  const Words flags{"plot", "--quiet", "--out=" + (folder / "plots").string(), "--",
+                    folder.string()};
+  const os::Finished finished = os::run_program(joined({scripts, flags}), os::Keep::output);
+  std::cerr << finished.output;
+  return finished.status == 0;
+}
+
 bool failed(const Record& record) {
   return is_failure(static_cast<Status>(
       std::find(status_names.begin(), status_names.end(), record.status) - status_names.begin()));
@@ -100,7 +109,13 @@ int sweep_command(Command command, const CommandLine& line) {
                      .system = os::capabilities()};
   for (const std::string& note : sweep.notes) std::cerr << "note: " << note << '\n';
   if (line.switches.dry_run) {
+    // The user's code may fail to compile in any of its containers.
+    if (!line.sweep.build.sources.empty()) provide_builds(sweep.builds, plan.case_names());
     print_dry_run(context, plan);
+    return exit_ok;
+  }
+  if (!line.pack_into.empty()) {
+    pack(line, sweep, plan.case_names());
     return exit_ok;
   }
   refuse_to_replace(sweep.out, line.switches);
@@ -114,8 +129,6 @@ int sweep_command(Command command, const CommandLine& line) {
   }
   os::handle_signals();
   ResultStore store(context, plan, line.switches);
-  if (!line.folder_note.empty())
-    os::replace_files({{as_path(line.folder_note), store.folder().string()}});
   const std::string folder = printable(store.folder().string());
   os::Machine machine = os::machine();
   // A load average remembers a build that has ended.
@@ -149,7 +162,8 @@ int sweep_command(Command command, const CommandLine& line) {
   if (failures != 0)
     std::cerr << "particlebench: " << failures << " of " << store.records().size()
               << " cases failed\n";
-  return failures != 0 || lost_a_build ? exit_failed : exit_ok;
+  const bool plotted = store.records().empty() || plot(line.sweep.build.scripts, store.folder());
+  return failures != 0 || lost_a_build || !plotted ? exit_failed : exit_ok;
 }
 
 }  // namespace particlebench::bench

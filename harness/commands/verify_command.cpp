@@ -4,6 +4,7 @@
 
 #include "catalog/lookup.hpp"
 #include "commands/commands.hpp"
+#include "configured.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "report/cell_view.hpp"
@@ -48,9 +49,9 @@ std::vector<Axes> checks_for(Command command, const SweepFlags& given) {
                                      {"hidden", "20%"},
                                      {"sort", all_sort ? "true" : "false"}});
   if (std::count(names.begin(), names.end(), basic_model) != 0) {
-    const bool has_fixed = std::ranges::count(split(build_facts.sizes, ','), "36") != 0;
+    const bool has_fixed = std::ranges::count(split(verified_sizes, ','), "36") != 0;
     checks.back().insert(
-        {{"size", build_facts.sizes},
+        {{"size", verified_sizes},
          {"kernel", has_fixed ? "euler,collide,full,fixed" : "euler,collide,full"}});
   }
   return checks;

@@ -26,7 +26,6 @@ enum class Pattern : std::uint8_t {
 };
 
 // In the order of KernelKind.
-inline constexpr std::array<std::string_view, 4> kernel_names{"euler", "collide", "full", "fixed"};
 
 inline constexpr std::uint64_t default_seed = 2004;
 

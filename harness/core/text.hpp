@@ -9,6 +9,12 @@
 
 namespace particlebench::bench {
 
+using Words = std::vector<std::string>;
+Words joined(const std::vector<Words>& lists);
+
+// Empty if it is not set.
+std::string environment(const char* name);
+
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);

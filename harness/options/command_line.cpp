@@ -85,22 +85,22 @@ void add_run_flags(CLI::App& app, Command command, CommandLine& line) {
   CLI::Option* const force =
       app.add_flag("--force", line.switches.force, "Replace the results in --out");
   app.add_flag("--resume", line.switches.resume,
-               "Go on with the run in --out; it needs no other flag")
+               "Go on with the run in --out; it needs no other flag but --with and --flags")
       ->excludes(force);
   app.add_option("--shard", line.sweep.shard, "Run every Nth cell, starting with the Kth")
       ->type_name("K/N");
   app.add_flag("--dry-run", line.switches.dry_run, "Count the cases and estimate the time");
   app.add_flag("--detail,!--brief", line.switches.detail,
                "Also rank each cell, with its frame times and memory; or do not, as by default");
-  // For scripts/bench and compare-compilers.
-  app.add_option("--write-folder-to", line.folder_note)->group("");
-  app.add_option("--default-preset", line.sweep.default_preset)->group("");
-  app.add_option("--importer", line.sweep.importer)->allow_extra_args(false)->group("");
-  app.add_option("--build", line.sweep.build.compared)->allow_extra_args(false)->group("");
+  app.add_option("--compiler", line.sweep.build.compilers,
+                 "Compare builds for this CPU: each of these with each --flags")
+      ->type_name("COMMAND")
+      ->allow_extra_args(false);
+  app.add_option("--pack-into", line.pack_into)->group("");
+  app.add_option("--scripts", line.sweep.build.scripts)->allow_extra_args(false)->group("");
 }
 
 void add_build_flags(CLI::App& app, CommandLine& line) {
-  app.add_flag("--handed-over", line.hand_overs)->group("");
   if (app.get_name() == "tune") return;
   app.add_option("--with", line.sweep.build.sources,
                  "A source file with your model, container or allocator")
@@ -145,12 +145,13 @@ std::vector<std::string> with_command_first(std::vector<std::string> words) {
   if (app.get_parent() != nullptr)
     throw UsageError("unexpected " + in_quotes(extra) +
                      "; lists are comma-separated, with no spaces");
-  for (const std::string script :
-       {"bench", "plot", "compare", "compare-compilers", "import-effect", "import-heaptrack"}) {
+  for (const std::string script : {"bench", "package", "plot", "compare", "compare-compilers",
+                                   "import-effect", "import-heaptrack"}) {
     if (extra == script)
-      throw UsageError(
-          script + " is a script: run scripts/" + script +
-          (script == "bench" ? "" : ", or particlebench-" + script + " once installed"));
+      throw UsageError(script + " is a script: run scripts/" + script +
+                       (script == "bench" || script == "package"
+                            ? ""
+                            : ", or particlebench-" + script + " once installed"));
   }
   for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
   throw UsageError(unknown_name("command", extra, known));

@@ -18,13 +18,12 @@ struct RunSwitches {
 struct CommandLine {
   std::vector<std::string> words;  // the command, and then the rest
   std::string command;
-  int hand_overs = 0;  // from one program to another that it has built
   SweepFlags sweep;
   RunSwitches switches;
-  std::string folder_note;      // a file that is to hold the name of the results' folder
-  std::string classes;          // for tune
-  std::string code_for;         // for list
-  bool workload_names = false;  // for list
+  std::string pack_into;                     // a folder, in place of running
+  std::string classes;                       // for tune
+  std::string code_for;                      // for list
+  bool workload_names = false;               // for list
   std::vector<std::string> benchmark_flags;  // for gbench
 };
 

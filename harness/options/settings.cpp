@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "catalog/lookup.hpp"
+#include "configured.hpp"
 #include "core/errors.hpp"
 #include "core/json_file.hpp"
 #include "core/path.hpp"
@@ -172,9 +173,9 @@ std::string default_preset(const SweepFlags& flags) {
                                          "min_rounds", "needs", "memory_budget"});
     return std::ranges::count(keys, setting.first) != 0;
   };
-  if (!flags.default_preset.empty() && !has_user_files() &&
+  if (!flags.build.scripts.empty() && !has_user_files() &&
       std::ranges::all_of(flags.settings, leaves_cells_alone))
-    return flags.default_preset;
+    return flags.build.compilers.empty() ? "eight,scene" : "eight";
   // The 2004 sweep says little about any other model.
   const auto named = flags.settings.find("model");
   const bool basic =
@@ -186,11 +187,12 @@ std::string default_preset(const SweepFlags& flags) {
 std::vector<std::string> named_workloads(const SweepFlags& flags) {
   if (!flags.settings.contains("workload")) return {};
   std::vector<std::string> items = split_list(flags.settings.at("workload"), "--workload");
-  std::vector<std::string> command = flags.importer;
+  const Words importer_command = joined({flags.build.scripts, {"store-effects"}});
+  Words command = importer_command;
   for (const std::string& item : items) {
     if (find_builtin_workload(item) == nullptr) command.push_back(item);
   }
-  if (flags.importer.empty() || command == flags.importer) return items;
+  if (flags.build.scripts.empty() || command == importer_command) return items;
   const os::Finished importer = os::run_program(command, os::Keep::output);
   if (importer.status != 0) throw UsageError("--workload could not be imported");
   const std::vector<std::string> files = split(importer.output, '\n');
@@ -217,6 +219,20 @@ void lay_over(const SweepFlags& flags, const std::vector<std::string>& workloads
   if (settings.from_preset && given("workload") && !given("live") &&
       std::ranges::none_of(settings.values["workload"], takes_live))
     settings.values.erase("live");
+}
+
+// What the user's files register is measured beside whatever a preset or config names.
+void add_users_strategies(Command command, Settings& settings) {
+  const std::string key = command == Command::run ? "strategy" : "allocator";
+  if (!settings.values.contains(key) || settings.typed.contains(key)) return;
+  Words& names = settings.values[key];
+  for (const CatalogEntry& entry : catalog_for(command)) {
+    const auto is_it = [&](const std::string& name) {
+      return parse_strategy(command, name).name == entry.name;
+    };
+    if (entry.family == users_family && std::ranges::none_of(names, is_it))
+      names.push_back(entry.name);
+  }
 }
 
 // A preset's shapes are for our own small effects. A user's may be a whole project, so it is played
@@ -282,15 +298,21 @@ std::string to_config(const std::vector<Settings>& sweeps) {
 std::vector<Settings> gather_settings(Command command, const SweepFlags& flags) {
   std::vector<Settings> sweeps(1);
   const bool names_cells = flags.settings.contains("workload") || flags.settings.contains("live");
-  if (std::vector<Settings> resumed = read_run_to_resume(command, flags); !resumed.empty()) {
-    sweeps = std::move(resumed);
+  const std::vector<Settings> resumed = read_run_to_resume(command, flags);
+  if (!resumed.empty()) {
+    sweeps = resumed;
   } else if (!flags.config.empty()) {
     sweeps = read_config(command, flags.config);
   } else if (!flags.preset.empty() || (command == Command::run && !names_cells)) {
     sweeps = read_presets(flags.preset.empty() ? default_preset(flags) : flags.preset);
   }
   const std::vector<std::string> workloads = named_workloads(flags);
-  for (Settings& settings : sweeps) lay_over(flags, workloads, settings);
+  for (Settings& settings : sweeps) {
+    lay_over(flags, workloads, settings);
+    // An archive's config is what was left once that had been done.
+    const bool is_packed = *packed_for != 0 && flags.build.sources.empty() && !flags.config.empty();
+    if (resumed.empty() && !is_packed) add_users_strategies(command, settings);
+  }
   return with_own_shapes_for_files(sweeps);
 }
 

@@ -88,12 +88,10 @@ struct Sweep {
 // The command line, as typed.
 struct SweepFlags {
   std::string preset;
-  std::string default_preset;  // for when no setting says what to measure
   std::string config;
   std::map<std::string, std::string> settings;  // by config key
   std::string shard;
   BuildFlags build;
-  std::vector<std::string> importer;  // a command that makes workloads of effects
   bool resumes = false;
 };
 

@@ -6,16 +6,23 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "configured.hpp"
 #include "core/errors.hpp"
 
 namespace particlebench::bench::os {
 
+constexpr const char* remedy =
+    *packed_for == 0     ? "build it here, or with a lower PARTICLEBENCH_ARCH"
+    : *packed_for == 'x' ? "pack it with --target x86-64, and no --flags that ask for them"
+    : std::string_view(packed_for) == "armhf"
+        ? "pack it with --target armhf --flags=-O2, which needs neither NEON nor VFPv4"
+        : "pack it with --target arm64, and no --flags that ask for them";
+
 void require_instructions(const char* name_and_space, bool supported) {
   if (supported || std::strstr(required_instructions, name_and_space) == nullptr) return;
   std::fprintf(stderr,
-               "particlebench: this build needs the %sinstructions, which this CPU lacks; build it "
-               "here, or with a lower PARTICLEBENCH_ARCH\n",
-               name_and_space);
+               "particlebench: this build needs the %sinstructions, which this CPU lacks; %s\n",
+               name_and_space, remedy);
   std::fflush(stderr);
   std::_Exit(exit_usage);
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -29,6 +30,8 @@ double cpus_busy_now();
 
 // For machine.cpp: adds what only this system can tell.
 void complete_description(Machine& machine);
+// Linux's part of that: the name and the caches of a core that runs. A test may make `root` up.
+void describe_core(Machine& machine, int cpu, const std::filesystem::path& root);
 
 // The time-stamp counter's rate, where there is one.
 std::optional<double> ticks_per_second();

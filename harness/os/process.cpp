@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <deque>
 #include <filesystem>
 
 #include "core/errors.hpp"
@@ -93,6 +94,8 @@ struct Child {
     run_until([this] { return !running; });
   }
 
+  int status() const { return signal != 0 ? 128 + signal : static_cast<int>(exit_status); }
+
   // Takes the words, then a null, then any variables of the environment.
   void start(const std::string& program, std::vector<std::string> words, std::size_t arguments,
              std::span<uv_stdio_container_t> slots, unsigned flags, Keep keep) {
@@ -109,7 +112,9 @@ struct Child {
         .exit_cb =
             [](uv_process_t* ended, std::int64_t status, int by_signal) {
               Child& child = *static_cast<Child*>(ended->data);
-              child.running = false, child.exit_status = status, child.signal = by_signal;
+              child.running = false;
+              child.exit_status = status;
+              child.signal = by_signal;
             },
         .file = program.c_str(),
         .args = pointers.data(),
@@ -135,7 +140,7 @@ struct Child {
   std::uint64_t earlier_oom_kills = 0;
 };
 
-Channel::Channel(const std::string& program, const std::vector<std::string>& preload)
+Channel::Channel(Words command, const std::vector<std::string>& preload)
     : state_(std::make_shared<Child>()) {
   ignore_write_signals();
   state_->earlier_oom_kills = out_of_memory_kills();
@@ -143,11 +148,12 @@ Channel::Channel(const std::string& program, const std::vector<std::string>& pre
   slots[channel_slot] = {static_cast<uv_stdio_flags>(UV_CREATE_PIPE | UV_READABLE_PIPE |
                                                      UV_WRITABLE_PIPE | UV_NONBLOCK_PIPE),
                          {.stream = state_->line.stream()}};
-  std::vector<std::string> words = worker_environment(preload);
-  words.insert(words.begin(), {"particlebench", "worker"});
+  const std::string program = command.front();
+  if (command.size() == 1) command.front() = "particlebench";
+  command.emplace_back("worker");
   state_->output.limit = 4096;
   // Detached, so that Ctrl-C reaches only the parent, and is no crash.
-  state_->start(std::filesystem::absolute(as_path(program)).string(), words, 2, slots,
+  state_->start(program, joined({command, worker_environment(preload)}), command.size(), slots,
                 UV_PROCESS_DETACHED, Keep::everything);
   adopt_worker(state_->process.pid);
   state_->line.listen();
@@ -207,20 +213,35 @@ Ending Channel::reap() const {
           .output = state_->output.received.substr(0, state_->output.limit)};
 }
 
-Finished run_program(const std::vector<std::string>& command, Keep keep) {
-  Child child;
-  std::array<uv_stdio_container_t, 3> slots{{{UV_INHERIT_FD, {.fd = 0}}}};
-  child.start(command.front(), command, command.size(), slots, 0, keep);
-  uv_timer_start(&child.timer, [](uv_timer_t*) {}, 100, 100);
-  const auto ended = [&] { return !child.running && child.output.ended; };
-  run_until([&] { return ended() || interrupted; });
+std::vector<Finished> run_programs(const std::vector<Words>& commands, std::size_t at_once,
+                                   Keep keep) {
+  std::deque<Child> children;
+  const auto busy = [&] {
+    return static_cast<std::size_t>(std::ranges::count_if(
+        children, [](const Child& child) { return child.running || !child.output.ended; }));
+  };
+  for (const Words& command : commands) {
+    run_until([&] { return busy() < at_once || interrupted; });
+    if (interrupted || std::ranges::any_of(children, &Child::status)) break;
+    std::array<uv_stdio_container_t, 3> slots{{{UV_INHERIT_FD, {.fd = 0}}}};
+    children.emplace_back().start(command.front(), command, command.size(), slots, 0, keep);
+    uv_timer_start(&children.back().timer, [](uv_timer_t*) {}, 100, 100);
+  }
+  run_until([&] { return busy() == 0 || interrupted; });
+  std::vector<Finished> results;
+  for (Child& child : children) {
 #ifndef _WIN32  // where Ctrl-C always reaches the child, and this would kill it at once
-  if (child.running) uv_process_kill(&child.process, SIGINT);
+    if (child.running) uv_process_kill(&child.process, SIGINT);
 #endif
-  run_until([&] { return !child.running; });
+    run_until([&] { return !child.running; });
+    results.push_back({child.status(), std::move(child.output.received)});
+  }
   if (interrupted) throw Interrupted();
-  return {child.signal != 0 ? 128 + child.signal : static_cast<int>(child.exit_status),
-          child.output.received};
+  return results;
+}
+
+Finished run_program(const Words& command, Keep keep) {
+  return run_programs({command}, 1, keep).front();
 }
 
 void pause_briefly() {
@@ -230,10 +251,8 @@ void pause_briefly() {
 
 void share_own_libraries() {
 #ifdef _WIN32
-  const char* const path = std::getenv("PATH");
   uv_os_setenv("PATH",
-               (as_path(own_program()).parent_path().string() + ";" + (path != nullptr ? path : ""))
-                   .c_str());
+               (as_path(own_program()).parent_path().string() + ";" + environment("PATH")).c_str());
 #endif
 }
 

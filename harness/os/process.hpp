@@ -36,6 +36,10 @@ struct Finished {
 // Interrupted. Throws std::system_error if the program cannot start.
 Finished run_program(const std::vector<std::string>& command, Keep keep);
 
+// The same for several, so many at a time. After one has failed, it starts no more.
+std::vector<Finished> run_programs(const std::vector<std::vector<std::string>>& commands,
+                                   std::size_t at_once, Keep keep = Keep::everything);
+
 // Throws Interrupted after Ctrl-C.
 void pause_briefly();
 
@@ -48,8 +52,8 @@ struct Child;
 // waiting on it throws Interrupted after Ctrl-C.
 class Channel {
  public:
-  // Runs `program worker` with these libraries preloaded. The destructor kills it.
-  Channel(const std::string& program, const std::vector<std::string>& preload);
+  // Runs `COMMAND worker` with these libraries preloaded. The destructor kills it.
+  Channel(std::vector<std::string> command, const std::vector<std::string>& preload);
   // In a worker: the line to its parent, whose death ends the worker too.
   Channel();
 

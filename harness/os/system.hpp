@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace particlebench::bench::os {
 
@@ -19,6 +20,9 @@ Capabilities capabilities();
 
 // Makes standard output and error take UTF-8 and terminal escapes.
 void prepare_console();
+
+// Splits a command as this system's shell would, and runs nothing. Throws UsageError.
+std::vector<std::string> shell_words(const std::string& text);
 
 // For process.cpp.
 extern const char* const preload_variable;

@@ -29,8 +29,11 @@ std::string why_unfit(const Cell& cell, const CatalogEntry& entry) {
     return "written only for the models " + join(split(entry.models, ' '), " and ");
   if (entry.ignores_alignment && model.overaligned)
     return "cannot hold a particle with this alignment";
-  if (entry.family == users_family && !cell.is_basic() && !holds_case(case_name(cell, entry.name)))
-    return "not built for this model; add PARTICLEBENCH_MODEL_IN after it";
+  const bool is_allocators_list =
+      entry.name.ends_with("-list") &&
+      find_strategy(Command::alloc, entry.name.substr(0, entry.name.size() - 5)) != nullptr;
+  if (entry.family == users_family && is_allocators_list && !model.users_type.empty())
+    return "your allocator's list runs only with the built-in models";
   return "";
 }
 
@@ -76,16 +79,15 @@ std::vector<Case> cases_of(const Sweep& sweep, const PlannedCell& planned) {
   return cases;
 }
 
-// Up to 2 ms each, and shorter if that would leave too few to pair.
+// Shorter than the longest, if that would leave too few to pair.
 std::uint64_t frames_per_slice(const PlannedCell& planned) {
   // Every cold frame starts alike, so each can be paired and probed by itself.
   if (planned.cell.displaced_bytes != 0) return 1;
   const double frame_ns = planned.cost.frame_ns + planned.cost.between_ns / 4;
-  const double frames =
-      std::clamp(static_cast<double>(planned.cell.loops) / 16, 0.5e6 / frame_ns, 2e6 / frame_ns);
-  // The first frame of a turn is the slowest, so it should not be the only one.
-  const double fewest = planned.cell.command == Command::run ? 4 : 1;
-  return static_cast<std::uint64_t>(std::clamp(frames, fewest, 65536.0));
+  const double frames = std::clamp(static_cast<double>(planned.cell.loops) / 16,
+                                   longest_slice_ns / 4 / frame_ns, longest_slice_ns / frame_ns);
+  return std::max(planned.fewest_slice_frames(),
+                  static_cast<std::uint64_t>(std::min(frames, 65536.0)));
 }
 
 double bytes_reserved_up_front(const Cell& cell, const Case& one) {

@@ -37,6 +37,8 @@ struct CellCost {
   double worker_bytes = 0;
 };
 
+inline constexpr double longest_slice_ns = 2e6;
+
 struct PlannedCell {
   std::size_t index = 0;         // in the whole sweep, across shards
   const Sweep* sweep = nullptr;  // the part of the run that it belongs to
@@ -50,6 +52,8 @@ struct PlannedCell {
 
   // The first build's baseline, which plays in every round.
   std::size_t anchor() const;
+  // The first frame of a turn is the slowest, so it should not be the only one.
+  std::uint64_t fewest_slice_frames() const { return cell.command == Command::run ? 4 : 1; }
 };
 
 struct Plan {

@@ -53,8 +53,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, work, checksum, drawn, drawn_by_emitt
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseEnded, status, note)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildInfo, version, compiler, flags, simd, optimised, sanitised,
                                    fast_math)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, build, cases, registrations)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Turn, frames, warming_up)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, ended, build, times_ns, stretch, report)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, ended, description, times_ns, stretch, report)
 
 template <class T>
 Message encode(const T& value) {

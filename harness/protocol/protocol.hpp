@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,9 +18,15 @@ struct Turn {
   bool warming_up = false;
 };
 
+struct Description {
+  BuildInfo build;
+  std::set<std::string> cases;
+  std::string registrations;
+};
+
 struct Answer {
   std::optional<CaseEnded> ended;
-  std::optional<BuildInfo> build;
+  std::optional<Description> description;
   std::vector<float> times_ns;  // of the slice, or of each frame
   double stretch = 1;           // a slice's elapsed time over the time that it had a CPU
   std::optional<Report> report;

@@ -60,7 +60,7 @@ std::string remark_on(const Record& record) {
 
 std::string chosen_flags(const std::string& flags) {
   std::vector<std::string> chosen;
-  for (const std::string& flag : split(without_our_flags(flags), ' ')) {
+  for (const std::string& flag : without_our_flags(split(flags, ' '))) {
     const auto is_level = [](const std::string& word) { return word.find('O') == 1; };
     if (is_level(flag)) std::erase_if(chosen, is_level);  // the last one counts
     if (!flag.empty() && !flag.ends_with("DNDEBUG")) chosen.push_back(flag);

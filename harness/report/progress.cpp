@@ -11,6 +11,9 @@ namespace {
 
 constexpr const char* erase_line = "\r\033[K";
 
+// To someone who is watching, by `bench --on`.
+bool is_relayed() { return !environment("PARTICLEBENCH_EVERY_CELL").empty(); }
+
 }  // namespace
 
 Progress::Progress(std::size_t cells, double estimated_seconds)
@@ -25,11 +28,12 @@ void Progress::begin_cell(const std::string& title, double estimated_seconds) {
   title_ = title;
   estimated_done_ += estimated_cell_;
   estimated_cell_ = estimated_seconds;
-  if (terminal_ || cell_ == 1) show(0);
+  if (terminal_ || is_relayed() || cell_ == 1) show(0);
 }
 
 void Progress::advance(double share_of_cell) {
-  if (Clock::now() - shown_ > std::chrono::seconds(terminal_ ? 1 : 60)) show(share_of_cell);
+  if (Clock::now() - shown_ > std::chrono::seconds(terminal_ ? 1 : is_relayed() ? 15 : 60))
+    show(share_of_cell);
 }
 
 void Progress::show(double share_of_cell) {

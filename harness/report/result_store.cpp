@@ -73,12 +73,11 @@ Json describe_run(const RunContext& context, const Plan& plan) {
     if (context.system.pinning) cpus.push_back(cpu.id);
   }
   Json builds = Json::array();
+  const os::MappedFile program(os::own_program());
+  const std::uint64_t own_hash = hash_of(program.data(), program.size());
   for (const Build& build : context.builds) {
-    std::uint64_t hash = 0;
-    for (const std::string& path : {os::own_program(), build.program_for({})}) {
-      const os::MappedFile program(path);
-      hash = fold(hash, hash_of(program.data(), program.size()));
-    }
+    const std::string& code = build.program.code_hash;
+    const std::uint64_t hash = fold(own_hash, hash_of(code.data(), code.size()));
     builds.push_back({{"name", build.choice.name},
                       {"compiler", build.info.compiler},
                       {"flags", build.info.flags},

@@ -9,6 +9,9 @@
 
 namespace particlebench::bench {
 
+// Adds what the --with files register to the catalog. Throws UsageError.
+void learn_users_names(const BuildChoice& choice);
+
 // Of several, one that fails is reported and left out. Throws UsageError if none is left.
 std::vector<Build> provide_builds(const std::vector<BuildChoice>& choices,
                                   const std::set<std::string>& cases);

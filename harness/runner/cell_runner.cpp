@@ -99,6 +99,26 @@ bool mostly_quiet(const CaseOutcome& anchor, double limit) {
   return 2 * static_cast<std::size_t>(std::ranges::count_if(slices, quiet)) >= slices.size();
 }
 
+// The plan takes the machine for a fast one. On a slow one, or with a heavy model, its slices would
+// be too long to pair, and too few to choose quiet ones from.
+std::uint64_t slice_frames_here(CellWorkers& cell, Host& host) {
+  const PlannedCell& planned = *cell.planned;
+  std::uint64_t frames = std::min(planned.slice_frames, planned.cell.loops / 2);
+  if (frames <= planned.fewest_slice_frames()) return planned.slice_frames;
+  double least_ns = 0;
+  cell.attempt(planned.anchor(), [&](std::size_t anchor) {
+    const Worker worker =
+        cell.launch(anchor, Pass::timed, host.choose_cpus(cell.threads_of(anchor)));
+    worker->await_start();
+    cell.warm_up(*worker);
+    least_ns =
+        std::min(worker->play({frames}).times_ns.at(0), worker->play({frames}).times_ns.at(0));
+  });
+  if (least_ns <= 2 * longest_slice_ns) return planned.slice_frames;
+  frames = static_cast<std::uint64_t>(static_cast<double>(frames) * longest_slice_ns / least_ns);
+  return std::max(frames, planned.fewest_slice_frames());
+}
+
 void time_rounds(CellWorkers& cell, Host& host, const FindNeeds& find_needs) {
   using Clock = std::chrono::steady_clock;
   const RoundBudget& budget = cell.planned->sweep->budget;
@@ -142,10 +162,11 @@ std::vector<CaseOutcome> prove_cell(const RunContext& context, const PlannedCell
   return std::move(cell.outcomes);
 }
 
-std::vector<CaseOutcome> measure_cell(const RunContext& context, const PlannedCell& planned,
-                                      Host& host, const FindNeeds& find_needs) {
+std::vector<CaseOutcome> measure_cell(const RunContext& context, PlannedCell planned, Host& host,
+                                      const FindNeeds& find_needs) {
   CellWorkers cell{&context, &planned};
   prove(cell);
+  planned.slice_frames = slice_frames_here(cell, host);
   // The control would only fail as the baseline did.
   if (!cell.outcomes[planned.anchor()].running()) cell.outcomes.back().status = Status::skipped;
   host.survey_load();

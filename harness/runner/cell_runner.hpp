@@ -26,7 +26,7 @@ using FindNeeds = std::function<std::vector<Need>(const std::vector<CaseOutcome>
 
 // Both give one outcome for each of the cell's cases.
 std::vector<CaseOutcome> prove_cell(const RunContext& context, const PlannedCell& planned);
-std::vector<CaseOutcome> measure_cell(const RunContext& context, const PlannedCell& planned,
-                                      Host& host, const FindNeeds& find_needs);
+std::vector<CaseOutcome> measure_cell(const RunContext& context, PlannedCell planned, Host& host,
+                                      const FindNeeds& find_needs);
 
 }  // namespace particlebench::bench

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "runner/cpu_choice.hpp"
+#include "os/cpu_choice.hpp"
 #include "runner/probe.hpp"
 
 namespace particlebench::bench {

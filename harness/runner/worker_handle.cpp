@@ -48,10 +48,12 @@ std::vector<std::string> libraries_for(const Build& build, const Job& job) {
 
 }  // namespace
 
-std::string Build::program_for(const Job& job) const {
-  const bool built = program && (job.pass == Pass::describe ||
-                                 cases.contains(case_name(job.cell, job.strategy.name)));
-  return built ? *program : os::own_program();
+Words Build::command_for(const Job& job) const {
+  const bool built =
+      !program.path.empty() &&
+      (job.pass == Pass::describe || cases.contains(case_name(job.cell, job.strategy.name)));
+  return built ? joined({words_in(build_facts.kit->emulator), {program.path}})
+               : Words{os::own_program()};
 }
 
 WorkerHandle::WorkerHandle(const Build& build, const Job& job, double timeout_seconds)
@@ -59,7 +61,7 @@ WorkerHandle::WorkerHandle(const Build& build, const Job& job, double timeout_se
 
 WorkerHandle::WorkerHandle(const Build& build, const Job& job, double timeout_seconds,
                            const std::vector<std::string>& libraries)
-    : worker_(build.program_for(job), libraries),
+    : worker_(build.command_for(job), libraries),
       timeout_seconds_(timeout_seconds),
       threaded_(job.cpus.size() > 1 && job.cell.command == Command::run) {
   worker_.send(encode(job));

@@ -13,10 +13,10 @@ namespace particlebench::bench {
 struct Build {
   BuildChoice choice;
   BuildInfo info;
-  Program program;              // null if this program holds every case
+  Program program;              // with no path if this program holds every case
   std::set<std::string> cases;  // that `program` holds
 
-  std::string program_for(const Job& job) const;
+  Words command_for(const Job& job) const;
 };
 
 class WorkerHandle {

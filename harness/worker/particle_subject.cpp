@@ -60,8 +60,7 @@ class ParticleSubject final : public Subject {
                                 .emitters = sizings_};
     const CatalogEntry* const entry = find_strategy(Command::run, job.strategy.name);
     const MakeSimulation make = makers_for(case_name(*cell_, job.strategy.name)).simulation;
-    if (make == nullptr)
-      throw CaseEnded{Status::skipped, "not built for this particle size and kernel"};
+    if (make == nullptr) throw CaseEnded{Status::skipped, "it cannot hold this model's particle"};
     simulation_.reset(make(setup));
     splits_ = job.pass == Pass::split || job.pass == Pass::split_undrawn;
     takes_spawns_ = entry == nullptr || !entry->is_reference();

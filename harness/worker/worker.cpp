@@ -4,6 +4,7 @@
 #include <limits>
 #include <new>
 
+#include "catalog/lookup.hpp"
 #include "catalog/mallocs.hpp"
 #include "core/errors.hpp"
 #include "os/counters.hpp"
@@ -59,7 +60,9 @@ Answer take_turn(Subject& subject, const Job& job, const Turn& turn) {
 [[noreturn]] void serve(const os::Channel& runner) {
   const Job job = receive<Job>(runner);
   confirm_malloc(job.strategy.malloc);
-  if (job.pass == Pass::describe) answer_and_exit(runner, {.build = this_build()});
+  if (job.pass == Pass::describe)
+    answer_and_exit(
+        runner, {.description = Description{this_build(), held_cases(), users_registrations()}});
   if (job.pass == Pass::trial) {
     try_model(job.cell);
     answer_and_exit(runner, {});

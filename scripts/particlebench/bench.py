@@ -3,17 +3,16 @@ Installs what is missing, builds build/particlebench, runs it and plots the resu
 With no flags, it measures the eight containers and a game's scene. For a sweep of your own:
   scripts/bench --preset eight --dt 0.1,0.02,0.004 --loops 1000,5000,20000
 --with FILE.cpp adds your own model, container or allocator, and --workload your own effect.
---flags builds with your game's compiler flags, such as --flags="-O2 -mavx2". See docs/running.md.
+--flags builds with your game's compiler flags, such as --flags="-O2 -mavx2".
+--on HOST measures on another machine, through ssh, and may be repeated. See docs/running.md.
 """
 
-import sys
 from collections.abc import Sequence
 
-from particlebench import checkout
+from particlebench import checkout, commands
 from particlebench.children import run_to_its_end
 from particlebench.install import needs
 from particlebench.install.sources import provide
-from particlebench.program import measure
 
 
 def main(argv: Sequence[str]) -> int:
@@ -21,13 +20,9 @@ def main(argv: Sequence[str]) -> int:
     if argv and argv[0] in ("-h", "--help"):
         print(__doc__, end="", flush=True)
         return run_to_its_end([program, "run", "--help"]) if program.exists() else 0
+    if any(word.partition("=")[0] == "--on" for word in argv):
+        return commands.start("on", argv)
     settings = [*provide(needs.BENCH), "-DPARTICLEBENCH_WITH=", "-DPARTICLEBENCH_CASES="]
     if status := checkout.build(settings, "particlebench"):
         return status
-    importer = [sys.executable, checkout.SCRIPTS, "store-effects", checkout.BUILD / "imported"]
-    status, out = measure(program, ["--default-preset=eight,scene",
-                                    *(f"--importer={word}" for word in importer), *argv])
-    if out is None:
-        return status
-    plot = [sys.executable, str(checkout.SCRIPTS), "plot", "--quiet", f"--out={out / 'plots'}"]
-    return status if run_to_its_end([*plot, "--", out], sys.stderr) == 0 else 1
+    return checkout.measure(program, argv)

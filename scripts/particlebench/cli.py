@@ -13,6 +13,13 @@ class InputError(Exception):
     """Bad usage or input. The message is one line that names the cause."""
 
 
+class Reported(Exception):
+    """Another program has said why the command ends here."""
+
+    def __init__(self, status: int) -> None:
+        self.status = status
+
+
 def run(main: Callable[[Sequence[str]], int]) -> None:
     """Exits with main's status, or with one line in place of a traceback."""
     # Windows would write a pipe in its legacy code page, which lacks most of users' letters.
@@ -29,6 +36,8 @@ def run(main: Callable[[Sequence[str]], int]) -> None:
     except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         status = EXIT_USAGE
+    except Reported as ending:
+        status = ending.status
     except MemoryError:
         print("error: there is not enough memory for this input", file=sys.stderr)
         status = EXIT_USAGE

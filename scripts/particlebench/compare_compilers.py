@@ -4,7 +4,6 @@ import argparse
 import os
 import re
 from collections.abc import Sequence
-from itertools import product
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -12,7 +11,6 @@ from particlebench import build_report, checkout
 from particlebench.cli import run
 from particlebench.install.sources import cmake_settings
 from particlebench.output_files import replacing
-from particlebench.program import measure
 from particlebench.results import read_results
 from particlebench.work import is_fast_math
 
@@ -21,7 +19,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="compare-compilers",
         description=__doc__,
-        epilog="Flags after -- go to `particlebench run`; with none, it runs the classic preset. "
+        epilog="Flags after -- go to `particlebench run`; with none, it runs the preset eight. "
         "Example: compare-compilers --compiler g++ --compiler clang++-19 --flags=O2 --flags=lto "
         "--out cmp -- --live 2500",
     )
@@ -73,15 +71,16 @@ def main(argv: Sequence[str]) -> int:
         checkout.SCRIPTS.parents[1] / "bin" if checkout.IS_INSTALLED else checkout.BUILD)
     if not checkout.IS_INSTALLED and (status := checkout.build(cmake_settings(), "particlebench")):
         return status
-    builds = product(arguments.compiler or installed_compilers(), arguments.flags or ["O3"])
-    flags = ["--default-preset=classic", f"--out={arguments.out}",
-             *(f"--build={compiler}={flags}" for compiler, flags in builds),
+    compilers = arguments.compiler or installed_compilers()
+    flags = [f"--out={arguments.out}", *(f"--compiler={name}" for name in compilers),
+             *(f"--flags={flags}" for flags in arguments.flags or []),
              *(f"--with={source}" for source in arguments.sources), *argv[split + 1:]]
     with TemporaryFile() as file:
-        status, out = measure(program, flags, file)
+        status = checkout.measure(program, flags, file)
         file.seek(0)
         output = file.read().decode()
-    if out is None:
+    out = arguments.out
+    if status > 1 or "--dry-run" in argv:
         print(output, end="")
         return status
     rankings = out / "rankings.txt"

@@ -62,7 +62,8 @@ enum class Way : std::uint8_t {
   counts_its_calls,
   seeds_itself,
   differs_in_packs,
-  has_side_effects
+  has_side_effects,
+  is_slow
 };
 
 // Whatever it was offered, it gets 100 updates.
@@ -77,6 +78,9 @@ struct Model {
   }
 
   static auto update(auto& p, float /*dt*/) {
+    if constexpr (How == Way::is_slow) {
+      for (int i = 0; i < 1000; ++i) particlebench::bench::observe(i);
+    }
     if constexpr (How == Way::crashes) std::abort();
     if constexpr (How == Way::counts_its_calls) p.y += static_cast<float>(calls++);
     if constexpr (How != Way::never_dies) --p.frames_left;
@@ -193,6 +197,7 @@ PARTICLEBENCH_MODEL_IN(awkward::Model<Way::has_side_effects>, awkward::DrawsBlan
                        "stable-vector");
 PARTICLEBENCH_MODEL(awkward::Walks, "walks");
 PARTICLEBENCH_MODEL_IN(awkward::Walks, awkward::WalkingEmitters, "soa-emitters");
+PARTICLEBENCH_MODEL(awkward::Model<Way::is_slow>, "is-slow");
 PARTICLEBENCH_MODEL(awkward::FickleDepth, "fickle-depth");
 PARTICLEBENCH_MODEL(awkward::Model<Way::never_dies>, "never-dies");
 PARTICLEBENCH_MODEL(awkward::Model<Way::multiplies>, "multiplies");

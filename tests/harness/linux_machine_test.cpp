@@ -4,8 +4,9 @@
 
 #include <fstream>
 
+#include "os/cpu_choice.hpp"
+#include "os/machine.hpp"
 #include "os/system_memory.hpp"
-#include "runner/cpu_choice.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -45,6 +46,26 @@ TEST_F(MadeUpMachine, BigCoresAndLargeCachesArePreferred) {
   EXPECT_EQ(order({0, 1, 2, 3}), (std::vector{1, 2, 3}));
   write_each("cache/index3/size", {"32768K", "32768K", "98304K", "98304K"});
   EXPECT_EQ(order({0, 1, 2, 3}), (std::vector{2, 3}));
+}
+
+TEST_F(MadeUpMachine, AnArmBoardIsNamedWithTheCoreThatRuns) {
+  write("sys/firmware/devicetree/base/model", std::string("Pear Board 5 Rev 1.4") + '\0');
+  write("proc/cpuinfo",
+        "processor\t: 0\nmodel name\t: ARMv8\nCPU implementer\t: 0x41\nCPU part\t: 0xd05\n\n"
+        "processor\t: 1\nmodel name\t: ARMv8\nCPU implementer\t: 0x41\nCPU part\t: 0xd0b\n\n"
+        "processor\t: 2\nCPU implementer\t: 0x61\nCPU part\t: 0x023");
+  write_each("cache/index0/level", {"1", "1"});
+  write_each("cache/index0/size", {"32K", "64K"});
+  write_each("cache/index1/level", {"1", "1"});
+  write_each("cache/index1/type", {"Instruction", "Instruction"});
+  write_each("cache/index2/level", {"2", "2"});
+  write_each("cache/index2/size", {"128K", "512K"});
+  os::Machine machine;
+  os::describe_core(machine, 1, root);
+  EXPECT_EQ(machine.cpu, "Pear Board 5, Cortex-A76");
+  EXPECT_EQ(machine.cache_bytes, (std::array<std::uint64_t, 3>{64 << 10, 512 << 10, 0}));
+  os::describe_core(machine, 2, root);
+  EXPECT_EQ(machine.cpu, "Pear Board 5, Arm core 0x023 by maker 0x61");
 }
 
 TEST_F(MadeUpMachine, TheTightestQuotaOfAnyAncestorLimitsTheThreads) {

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -25,7 +26,7 @@ namespace pb = particlebench;
 
 
 def compiler(*arguments):
-    command = [os.environ.get("CXX", "g++"), "-std=c++20",
+    command = [*shlex.split(os.environ.get("CXX", "g++")), "-std=c++20",
                *(f"-I{ROOT}/{part}/include"
                  for part in ("strategies", "harness", "harness/measured"))]
     return subprocess.run([*command, *map(str, arguments)], capture_output=True, text=True)

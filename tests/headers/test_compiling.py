@@ -3,7 +3,8 @@
 import re
 
 import pytest
-from compiling import ROOT, built, compiler, needs_avx2, only_linux, only_x86, output_of, source
+from compiling import (ROOT, built, compiler, needs_avx2, only_linux, only_x86, output_of, run,
+                       source)
 
 pytestmark = only_linux
 
@@ -131,3 +132,23 @@ def test_files_built_for_different_cpus_share_no_pass(tmp_path):
 
     plain = functions_of_the_kernel()
     assert len(plain) > 4 and not plain & functions_of_the_kernel("-mavx2")
+
+
+OPAQUE = """
+#include <particlebench/bench/value_hash.hpp>
+struct Vec { Vec() = default; Vec(float a) : x(a) {} float x; };
+struct Nested { Vec pos; const char* name; };
+struct Pointer { const char* name; };
+"""
+
+
+@pytest.mark.parametrize("particle, value", [("Vec", "1"), ("Nested", "1"), ("Pointer", "nullptr")])
+def test_the_proof_of_equal_work_is_never_empty(tmp_path, particle, value):
+    text = source(tmp_path, "hash.cpp", OPAQUE + f"""int main() {{
+      const pb::bench::ValueHash<{particle}> hash;
+      return hash({{{value}}}) == hash({{}});
+    }}""")
+    result = compiler(text, "-o", tmp_path / "hash")
+    result = result if result.returncode else run(tmp_path / "hash")
+    assert result.returncode == 0 or (particle != "Nested"
+                                      and "PARTICLEBENCH_FIELDS" in result.stderr)

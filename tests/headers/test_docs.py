@@ -1,7 +1,6 @@
 """The manual's code, the models and the examples compile, and pass the check of packs.
 .ci/compilers runs this under each compiler."""
 
-import json
 import re
 
 import pytest
@@ -94,7 +93,8 @@ def blocks_of(page):
 
 def printed_by(folder, code, *flags):
     (folder / "page.cpp").write_text(code)
-    return output_of(folder, "-O2", "-DPARTICLEBENCH_CHECK", "-pthread", *flags, folder / "page.cpp")
+    return output_of(folder, "-O2", "-DPARTICLEBENCH_CHECK", "-pthread", *flags,
+                     folder / "page.cpp")
 
 
 @pytest.mark.parametrize("page", MAINS)
@@ -104,10 +104,9 @@ def test_a_pages_code(tmp_path, page):
 
 def test_the_models(tmp_path):
     built_in = "#include <particlebench/bench/game_models.hpp>\n"
-    catalog = json.loads((ROOT / "harness/catalog/catalog.json").read_text())
     own = blocks_of("models") + (ROOT / "examples/own_model/spark.cpp").read_text()
     names = [*re.findall(r"PARTICLEBENCH_MODEL\((\w+),", own),
-             *(f"pb::bench::{model['type']}" for model in catalog["models"][1:])]
+             *(f"pb::bench::sprite::{name}Model" for name in ("Sprite", "Authored"))]
     code = built_in + re.sub(r"PARTICLEBENCH_MODEL\(.*", "", own) + PLAY + PLAY_MODEL
     plays = "".join(f"play_model<{name}>();" for name in names)
     basic = """

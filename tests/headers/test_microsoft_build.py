@@ -37,9 +37,12 @@ def configure(folder, compiler_id):
     for name in FILES:
         write(installed / name)
     for target in TARGETS:
+        # The program links its own builds with this library.
+        kind = "UNKNOWN" if target.startswith("benchmark") else "INTERFACE"
         package = target.partition(":")[0]
         stem = installed / "share" / package / package
-        write(Path(f"{stem}Config.cmake"), f"add_library({target} INTERFACE IMPORTED)")
+        write(Path(f"{stem}Config.cmake"), f"add_library({target} {kind} IMPORTED)\n"
+              f"set_property(TARGET {target} PROPERTY IMPORTED_LOCATION {package}.lib)")
         write(Path(f"{stem}ConfigVersion.cmake"), "set(PACKAGE_VERSION_COMPATIBLE TRUE)")
     (folder / "clang-cl").symlink_to(CLANG)
     (folder / "checkout").symlink_to(ROOT)
@@ -86,19 +89,20 @@ def test_clang_cl_takes_every_flag(commands, home):
 
 
 def test_the_measured_code_gets_its_flags(commands):
-    words = command_for(commands, "measured/stage.cpp")
+    words = command_for(commands, "particlebench-factsRelease.cpp")
     assert {"/O2", "/Ob3", "/arch:AVX512", "/EHsc", "/clang:-ffp-contract=off"} <= set(words)
     assert "/Ob2" not in words
     assert "/arch:AVX512" not in command_for(commands, "commands/main.cpp")
 
 
 def test_msvc_stops_at_avx2_as_highway_does(tmp_path):
-    assert "/arch:AVX2" in command_for(configure(tmp_path, "MSVC"), "measured/stage.cpp")
+    command = command_for(configure(tmp_path, "MSVC"), "particlebench-factsRelease.cpp")
+    assert "/arch:AVX2" in command
 
 
 def test_a_peer_is_found_where_vcpkg_puts_it(commands, home):
-    words = command_for(commands, "measured/stage.cpp")
-    assert "plf::colony" in (home / "build/harness/generated/catalog_text.hpp").read_text()
+    words = command_for(commands, "particlebench-factsRelease.cpp")
+    assert "plf::colony" in (home / "build/harness/generated/configured.hpp").read_text()
     assert any(word.endswith(str(home / "installed/include")) for word in words)
 
 

@@ -111,7 +111,7 @@ int main(int, char** arguments) {
     sparks.resize(pb::update_in_place(sparks, pb::simd([&](auto& p) {
       const auto rare = p.colour * frame == 29;
       auto lives = p.age < 1;
-      """ + "".join(f"if (fault == {n}) {{ {line} }}" for n, line in enumerate(BROKEN.values())) + """
+      """ + "".join(f"if (fault == {n}) {{ {x} }}" for n, x in enumerate(BROKEN.values())) + """
       return lives;
     })));
   }

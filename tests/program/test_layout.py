@@ -1,9 +1,9 @@
 import re
 import shutil
 import subprocess
+import sys
 
 import pytest
-from conftest import LAUNCHER
 
 # Each folder of the harness, with those that it builds on.
 USES = {"core": [], "os": ["core"], "workload": ["os"], "catalog": ["workload"],
@@ -39,9 +39,10 @@ def test_the_help_of_bench_builds_nothing(root, tmp_path):
     assert not (tmp_path / "build").exists()
 
 
-def test_the_program_tells_a_script_the_folder_that_a_config_names(bench):
+@pytest.mark.tooling
+def test_a_scripts_run_is_plotted_in_the_folder_that_a_config_names(bench, root):
     config = bench.write("c.json", '{"live": 25, "loops": 9, "strategy": "ring", "rounds": 1,'
                          '"out": "a b"}')
-    subprocess.run([*LAUNCHER, bench.path, "run", "--config", config, "--write-folder-to", "note"],
-                   cwd=bench.folder, capture_output=True, check=True)
-    assert (bench.folder / (bench.folder / "note").read_text() / "results.csv").exists()
+    subprocess.run([bench.path, "run", "--config", config, f"--scripts={sys.executable}",
+                    f"--scripts={root}/scripts"], cwd=bench.folder, capture_output=True, check=True)
+    assert (bench.folder / "a b/plots/report.html").exists()

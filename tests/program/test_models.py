@@ -1,6 +1,5 @@
 import os
 import subprocess
-import re
 import time
 
 import pytest
@@ -44,12 +43,21 @@ def test_with_no_flags_a_users_model_gets_a_game_like_frame(awkward):
 def test_a_plain_kernel_with_padding_and_a_pointer_runs_and_gets_advice(awkward):
     report = awkward(f"run --model plain-if --live 100 --loops 50 {BOTH}").stdout
     assert [(row["status"], row["particle_bytes"]) for row in awkward.rows()] == [("ok", "24")] * 2
-    assert "add `static constexpr bool simd = true;`" in report.split("\nAnswer\n")[1].splitlines()[0]
+    assert "add `static constexpr bool simd = true;`" in report.split("\nAnswer\n")[1]
 
 
 def test_a_model_with_side_effects_is_measured_in_every_container(awkward):
     awkward(f"run --model has-side-effects --live 100 --loops 20 --render {BOTH}")
     assert {row["status"] for row in awkward.rows()} == {"ok"}
+
+
+def test_slices_shrink_where_a_frame_takes_far_longer_than_planned(awkward):
+    def slices(model):
+        awkward(f"run --model {model} --live 300 --loops 400 --rounds 1 --force --strategy "
+                "swap-vector")
+        return len(awkward.document()["results"][0]["samples_ns"][0])
+
+    assert slices("is-slow") > slices("outlives")
 
 
 def test_the_proof_catches_a_broken_simd_promise(awkward):

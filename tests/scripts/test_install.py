@@ -123,6 +123,19 @@ def test_bench_hands_on_its_flags_whole_and_builds_only_the_program(tools, tmp_p
     assert "-DCMAKE_BUILD_TYPE=Release" in configure and "--target particlebench " in build
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads control groups")
+@pytest.mark.parametrize("files", [{"cpu.max": "150000 100000"},
+                                   {"cpu/cpu.cfs_quota_us": "5", "cpu/cpu.cfs_period_us": "10"}])
+def test_a_build_keeps_within_a_containers_quota(tmp_path, monkeypatch, files):
+    monkeypatch.setattr(checkout, "CONTROL_GROUP", tmp_path)
+    monkeypatch.setattr("os.sched_getaffinity", lambda process: range(64))
+    assert checkout.jobs() == "64"
+    (tmp_path / "cpu").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    assert checkout.jobs() == "1"
+
+
 def test_ctrl_c_lets_the_program_save_its_results():
     child = ("import signal, sys, time\n"
              "signal.signal(signal.SIGINT, lambda *_: (time.sleep(0.6), sys.exit(130)))\n"

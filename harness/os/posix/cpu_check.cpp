@@ -1,5 +1,9 @@
 #include "os/cpu_check.hpp"
 
+#ifdef __linux__
+#include <sys/auxv.h>
+#endif
+
 #include "particlebench/bench/measuring.hpp"
 
 namespace particlebench::bench::os {
@@ -25,6 +29,12 @@ void check_cpu() {
   PARTICLEBENCH_REQUIRE("avx512vbmi");
   PARTICLEBENCH_REQUIRE("avx512vbmi2");
   PARTICLEBENCH_REQUIRE("avx512vpopcntdq");
+#elif defined(__linux__) && defined(__aarch64__)
+  require_instructions("atomics ", (getauxval(AT_HWCAP) & HWCAP_ATOMICS) != 0);
+  require_instructions("sve ", (getauxval(AT_HWCAP) & HWCAP_SVE) != 0);
+#elif defined(__linux__) && defined(__arm__)
+  require_instructions("neon ", (getauxval(AT_HWCAP) & HWCAP_ARM_NEON) != 0);
+  require_instructions("vfpv4 ", (getauxval(AT_HWCAP) & HWCAP_ARM_VFPv4) != 0);
 #endif
 }
 

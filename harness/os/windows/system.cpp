@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <io.h>
 
+#include <boost/tokenizer.hpp>
 #include <csignal>
 #include <cstdlib>
 
@@ -66,6 +67,14 @@ void adopt_worker(int process) {
 }
 
 void follow_parent() { crash_without_dialogs(); }
+
+Words shell_words(const std::string& text) {
+  const boost::tokenizer<boost::escaped_list_separator<char>> tokens(
+      text, boost::escaped_list_separator<char>("", " \t\n", "\""));
+  Words words(tokens.begin(), tokens.end());
+  std::erase(words, "");
+  return words;
+}
 
 std::string describe_ending(std::int64_t exit_status, int /*signal*/) {
   switch (static_cast<DWORD>(exit_status)) {

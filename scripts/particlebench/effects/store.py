@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from particlebench import checkout
 from particlebench.effects.detect import is_effect_file
 from particlebench.effects.fields import printable
 from particlebench.effects.project import default_name, import_workload
@@ -24,15 +25,15 @@ def _save(workload: str, store: Path) -> str:
     return str(path)
 
 
-def main(argv: Sequence[str]) -> int:
-    """Takes a folder for the workloads and some items. Prints each item, or its workload."""
-    store, *items = argv
+def main(items: Sequence[str]) -> int:
+    """Prints each item, or the workload that it makes of it."""
+    store = Path("imported") if checkout.IS_INSTALLED else checkout.BUILD / "imported"
     names = [default_name([Path(item)]) for item in items]
     uses = Counter(name.lower() for name in names)
     for item, name in zip(items, names):
         if os.path.isdir(item) or is_effect_file(Path(item)):
             # Results tell workloads apart by name, and fire.pex may run beside fire.tscn.
             name = name if uses[name.lower()] == 1 else printable(item, 200)
-            item = _save(import_workload(name, [Path(item)]), Path(store))
+            item = _save(import_workload(name, [Path(item)]), store)
         print(item)
     return 0

@@ -16,12 +16,10 @@ struct AllocatorSetup;
 using MakeSimulation = Simulation* (*)(const SimulationSetup&);
 using MakeDriver = AllocatorDriver* (*)(const AllocatorSetup&);
 
-// A model's name here is that of one variant, such as "basic:36:euler".
+// A model's name here is that of one variant, such as "basic:36:euler". With no maker, the
+// container cannot hold its particle.
 void register_case(const char* model, const char* container, MakeSimulation make);
 void register_case(const char* allocator, MakeDriver make);
-
-// Each program has its own, which CMake writes.
-void register_built_in_cases();
 
 struct UserStrategy {
   const char* name;
@@ -52,19 +50,29 @@ void register_user_container(const UserStrategy& container);
 void register_user_allocator(const UserStrategy& allocator);
 void register_user_model(const UserModel& model);
 
-// How this program's measured code was compiled, and where more of it can be.
-struct BuildFacts {
-  const char* version;
+// What a program needs to build more measured code. Each but the last is a list, as CMake writes
+// it.
+struct BuildKit {
   const char* compiler;
-  const char* flags;
-  const char* our_flags;  // those among them that keep the arithmetic exact and the comparison fair
+  const char* needed_flags;
+  const char* flags_for_gcc;  // that keep the arithmetic exact and the comparison fair
+  const char* flags_for_clang;
+  const char* native_flags;
+  const char* vectorise_flags;
+  const char* includes;
+  const char* link;
+  const char* emulator;      // runs what a cross-compiler builds
+  const char* cache_folder;  // empty for the user's own
+};
+
+// How this program's measured code was compiled.
+struct BuildFacts {
+  const char* compiler;
+  const char* flags;  // a list
   const char* (*simd)();
   bool optimised;
   bool fast_math;
-  const char* sizes;  // of the basic particle, which `verify` checks
-  const char* compiler_program;
-  const char* package_folder;  // absolute, or from this program's folder
-  const char* cache_folder;    // empty for the user's own
+  const BuildKit* kit;  // null in a program that another has built
 };
 
 extern const BuildFacts build_facts;

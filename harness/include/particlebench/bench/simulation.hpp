@@ -1,15 +1,18 @@
 // What the harness sees of a container: its type is erased here, once for a run of frames.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "particlebench/bench/particle.hpp"
 
 namespace particlebench::bench {
 
 enum class KernelKind : std::uint8_t { euler, collide, full, fixed };
+inline constexpr std::array<std::string_view, 4> kernel_names{"euler", "collide", "full", "fixed"};
 
 // One container's part of a frame: create it if new, spawn, update, and destroy it if spent. Where
 // particles may outlive their lifespans, `destroy` means: as soon as it is empty.

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <string_view>
 #include <tuple>
 #include <type_traits>
 
@@ -109,5 +110,25 @@ using BasicVariant =
                std::tuple_element_t<static_cast<std::size_t>(Kind),
                                     std::tuple<EulerKernel, CollideKernel,
                                                FullKernel<BasicParticle<Bytes>>, FixedKernel>>>;
+
+constexpr std::size_t bytes_in_name(std::string_view name) {
+  std::size_t bytes = 0;
+  for (const char letter : name) {
+    if (letter >= '0' && letter <= '9') bytes = 10 * bytes + static_cast<std::size_t>(letter - '0');
+  }
+  return bytes;
+}
+
+constexpr KernelKind kernel_in_name(std::string_view name) {
+  std::size_t kind = 0;
+  while (!name.ends_with(kernel_names.at(kind))) ++kind;
+  return static_cast<KernelKind>(kind);
+}
+
+// For a name such as "basic:36:euler". game_models.hpp adds the other built-in models.
+template <detail::FieldName Model>
+struct RulesNamed {
+  using type = BasicVariant<bytes_in_name(Model.text), kernel_in_name(Model.text)>;
+};
 
 }  // namespace particlebench::bench

@@ -49,13 +49,37 @@ Simulation* new_simulation(const SimulationSetup& setup) {
   }
 }
 
-// A Strategy is what CMake makes of an entry in the catalog.
-template <class Rules, class Strategy>
+// particlebench/cases/NAME.hpp, which CMake writes from the catalog, defines one of these.
+template <detail::FieldName Name>
+struct ContainerNamed;
+template <detail::FieldName Name>
+struct AllocatorNamed;
+
+template <class Rules, detail::FieldName Name>
 void add_case(const char* model) {
+  using Strategy = ContainerNamed<Name>;
   using C = typename Strategy::template Type<typename Rules::Particle, typename Rules::EmitterRef>;
   static_assert(has_traits<C>(Strategy::keeps, Strategy::when_full));
   if constexpr (!(PoolContainer<C> && Rules::has_emitters))
-    register_case(model, Strategy::name, new_simulation<C, Rules, Strategy>);
+    register_case(model, Name.text, new_simulation<C, Rules, Strategy>);
+}
+
+// A case is the code for one strategy and one built-in model, or for an allocator and no model.
+template <detail::FieldName Model, detail::FieldName Strategy>
+bool add_case() {
+  if constexpr (Model.text[0] == 0) {
+    register_case(Strategy.text, AllocatorNamed<Strategy>::make);
+  } else {
+    add_case<typename RulesNamed<Model>::type, Strategy>(Model.text);
+  }
+  return true;
 }
 
 }  // namespace particlebench::bench
+
+#define PARTICLEBENCH_JOIN_(a, b) a##b
+#define PARTICLEBENCH_FLAG_(line) \
+  [[maybe_unused]] static const bool PARTICLEBENCH_JOIN_(particlebench_registered_, line)
+
+#define PARTICLEBENCH_CASE(MODEL, STRATEGY) \
+  PARTICLEBENCH_FLAG_(__LINE__) = ::particlebench::bench::add_case<MODEL, STRATEGY>();

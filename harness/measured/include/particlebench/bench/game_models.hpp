@@ -88,3 +88,12 @@ struct AuthoredModel {
 };
 
 }  // namespace particlebench::bench::sprite
+
+template <>
+struct particlebench::bench::RulesNamed<"sprite"> {
+  using type = ModelRules<sprite::SpriteModel>;
+};
+template <>
+struct particlebench::bench::RulesNamed<"authored"> {
+  using type = ModelRules<sprite::AuthoredModel>;
+};

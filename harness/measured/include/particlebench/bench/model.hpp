@@ -123,7 +123,10 @@ bool register_model(const char* name, const char* type, const char* summary) {
                          Rules::has_emitters, has_current<M>(), Rules::has_children,
                          policy_of_model<M> == detail::Policy::pure,
                          policy_of_model<M> == detail::Policy::simd});
-    add_asked_containers<Rules>(registered_name<M> = name);
+    registered_name<M> = name;
+    [&]<detail::FieldName... Container>(Names<Container...>) {
+      (add_case<Rules, Container>(name), ...);
+    }(Names<PARTICLEBENCH_ASKED_CONTAINERS>{});
     if constexpr (has_current<M>())
       register_case(name, "current",
                     new_simulation<OwnLoop<typename M::Current, P>, Rules, UserContainer>);

@@ -9,15 +9,16 @@
 
 #include "particlebench/bench/cases.hpp"
 
-// CMake writes this, with the cases that the build asks of the user's files.
+// The build writes this. It lists those of our containers that the user's models are to run in, and
+// those of our models that the user's containers are to run.
 #if __has_include("particlebench_asked.hpp")
 #include "particlebench_asked.hpp"
-#else
-namespace particlebench::bench {
-template <class Rules>
-void add_asked_containers(const char* /*model*/) {}
-void for_each_asked_variant(auto /*add*/) {}
-}  // namespace particlebench::bench
+#endif
+#ifndef PARTICLEBENCH_ASKED_CONTAINERS
+#define PARTICLEBENCH_ASKED_CONTAINERS
+#endif
+#ifndef PARTICLEBENCH_ASKED_MODELS
+#define PARTICLEBENCH_ASKED_MODELS
 #endif
 
 namespace particlebench::bench {
@@ -78,18 +79,29 @@ struct UserContainer {
   }
 };
 
-// A class template over the particle type runs at every size.
+template <detail::FieldName... Name>
+struct Names {};
+
+template <template <class...> class C, class Rules, class P = typename Rules::Particle>
+MakeSimulation maker_for() {
+  if constexpr (requires { requires std::is_same_v<typename C<P>::value_type, P>; }) {
+    return new_simulation<C<P>, Rules, UserContainer>;
+  } else {
+    return nullptr;
+  }
+}
+
+// A class template over the particle type runs with every particle that its constraints allow.
 template <template <class...> class C>
 bool register_container(UserStrategy strategy) {
   if constexpr (check_container<C<Particle>>()) {
     strategy.traits = C<Particle>::traits;
     strategy.takes_capacity = !std::is_default_constructible_v<C<Particle>>;
     register_user_container(strategy);
-    for_each_asked_variant([&]<class Rules>(std::type_identity<Rules>, const char* variant) {
-      using Own = C<typename Rules::Particle>;
-      if constexpr (std::is_same_v<typename Own::value_type, typename Rules::Particle>)
-        register_case(variant, strategy.name, new_simulation<Own, Rules, UserContainer>);
-    });
+    [&]<detail::FieldName... Model>(Names<Model...>) {
+      (register_case(Model.text, strategy.name, maker_for<C, typename RulesNamed<Model>::type>()),
+       ...);
+    }(Names<PARTICLEBENCH_ASKED_MODELS>{});
   }
   return true;
 }
@@ -145,10 +157,6 @@ bool register_allocator(UserStrategy strategy, const char* list_name) {
 }
 
 }  // namespace particlebench::bench
-
-#define PARTICLEBENCH_JOIN_(a, b) a##b
-#define PARTICLEBENCH_FLAG_(line) \
-  [[maybe_unused]] static const bool PARTICLEBENCH_JOIN_(particlebench_registered_, line)
 
 #define PARTICLEBENCH_CONTAINER(TYPE, NAME, SUMMARY) \
   PARTICLEBENCH_FLAG_(__LINE__) =                    \

@@ -13,6 +13,7 @@
 #include "particlebench/bench/checksum.hpp"
 #include "particlebench/bench/measuring.hpp"
 #include "particlebench/bench/simulation.hpp"
+#include "particlebench/detail/base/exceptions.hpp"
 #include "particlebench/fields.hpp"
 
 namespace particlebench::bench {
@@ -86,6 +87,9 @@ void mark(unsigned char* bytes) {
 #ifdef PARTICLEBENCH_CLEAR_PADDING
     std::memset(bytes, 0xff, sizeof(T));
     PARTICLEBENCH_CLEAR_PADDING(reinterpret_cast<T*>(bytes));
+#else
+    // One that is too loosely aligned for a pointer is a vector, a colour or the like.
+    if (alignof(T) < alignof(void*) && !std::is_empty_v<T>) std::memset(bytes, 0xff, sizeof(T));
 #endif
   }
 }
@@ -94,9 +98,20 @@ void mark(unsigned char* bytes) {
 
 template <class T>
 class ValueHash {
+#ifndef PARTICLEBENCH_CLEAR_PADDING
+  static_assert(!std::is_class_v<T> || std::is_aggregate_v<T> || detail::Listed<T>,
+                "this compiler cannot see the members of a particle or vertex that has a "
+                "constructor, so its work cannot be compared. Add PARTICLEBENCH_FIELDS(YourStruct, "
+                "its, fields)");
+#endif
+
  public:
-  ValueHash()
-      : values_(mask<probing::Wanted::values>()), floats_(mask<probing::Wanted::floats>()) {}
+  ValueHash() : values_(mask<probing::Wanted::values>()), floats_(mask<probing::Wanted::floats>()) {
+    if (values_ == Words{})
+      detail::abort_with(
+          "the model's particle or vertex has no number that can be compared. Add a "
+          "float or an integer, or a PARTICLEBENCH_FIELDS line for each of its structs");
+  }
 
   std::uint64_t operator()(const T& object) const {
     Words words{};

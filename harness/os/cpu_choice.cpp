@@ -1,4 +1,4 @@
-#include "runner/cpu_choice.hpp"
+#include "os/cpu_choice.hpp"
 
 #include <algorithm>
 #include <set>

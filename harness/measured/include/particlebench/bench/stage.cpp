@@ -28,7 +28,7 @@ const VertexKind basic_vertex{
 
 Jobs jobs_for(const Sizing& sizing) {
   // One pointer, so that a container's copy of the function allocates nothing.
-  return {sizing.threads, [team = sizing.team](std::size_t count, Job job) {
+  return {sizing.threads, [team = sizing.team](std::size_t count, particlebench::Job job) {
             const auto task = [&](std::size_t thread) {
               if (thread < count) job(thread);
             };

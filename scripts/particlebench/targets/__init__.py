@@ -1,0 +1,1 @@
+"""Builds for other machines, and runs there."""
