@@ -83,14 +83,19 @@ void measure_missing_cells(const RunContext& context, const Plan& plan, ResultSt
   measure_cells(context, misled, host, store);
 }
 
-// If a script started this run. Standard output is left to the results.
+// If a script started this run.
 bool plot(const Words& scripts, const std::filesystem::path& folder) {
   if (scripts.empty()) return true;
   const Words flags{"plot", "--quiet", "--out=" + (folder / "plots").string(), "--",
                     folder.string()};
-  const os::Finished finished = os::run_program(joined({scripts, flags}), os::Keep::output);
-  std::cerr << finished.output;
-  return finished.status == 0;
+  return os::run_program(joined({scripts, flags}), os::Keep::nothing).status == 0;
+}
+
+void print_results(const CommandLine& line, const std::vector<Record>& records) {
+  print_tables(std::cout, records, lower(line.sweep.preset) == "classic");
+  if (line.switches.detail) print_detail(std::cout, records);
+  if (const std::vector<std::string> answer = answer_for(records); !answer.empty())
+    std::cout << "\nAnswer\n  " << join(answer, "\n  ") << '\n';
 }
 
 bool failed(const Record& record) {
@@ -154,10 +159,10 @@ int sweep_command(Command command, const CommandLine& line) {
   warn_after_run(std::cerr, store.records());
   std::cerr << "wrote results.csv and results.json to " << folder << '\n';
   if (line.switches.detail || context.builds.size() > 1) print_heading(context);
-  print_tables(std::cout, store.records());
-  if (line.switches.detail) print_detail(std::cout, store.records());
-  if (const std::vector<std::string> answer = answer_for(store.records()); !answer.empty())
-    std::cout << "\nAnswer\n  " << join(answer, "\n  ") << '\n' << std::flush;
+  // The scripts set several builds side by side.
+  if (line.switches.detail || context.builds.size() == 1 || line.sweep.build.scripts.empty())
+    print_results(line, store.records());
+  std::cout << std::flush;
   const auto failures = std::count_if(store.records().begin(), store.records().end(), failed);
   if (failures != 0)
     std::cerr << "particlebench: " << failures << " of " << store.records().size()

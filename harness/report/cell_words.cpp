@@ -27,7 +27,7 @@ std::string setup_words(const Record& record) {
   return words;
 }
 
-static std::uint64_t particles_in_all(const Record& record) {
+std::uint64_t particles_in_all(const Record& record) {
   if (record.live) return *record.live * record.instances.value_or(1);
   const double mean = static_cast<double>(record.updates.value_or(0)) /
                       static_cast<double>(record.loops.value_or(1)) /

@@ -14,6 +14,8 @@ std::string setup_words(const Record& record);
 // "60 emitters of 250 (explosions)"
 std::string load_words(const Record& record);
 
+std::uint64_t particles_in_all(const Record& record);
+
 // "2.00x as fast", or "1.50x the time"
 std::string speed_words(double ratio);
 

@@ -40,26 +40,31 @@ bool shows(const Block& block, std::size_t row) {
                              [&](const CellView& cell) { return cell[row]->status != "skipped"; });
 }
 
-void print_article_table(std::ostream& out, const Block& block, std::string& last_title) {
+void print_article_table(std::ostream& out, const Block& block, bool as_in_2004,
+                         std::string& last_title) {
   const Record& first = *block.front().front();
   std::vector<TextRow> rows{{std::to_string(first.loops.value_or(0)) + " Loops"}};
-  TextRow objects{"Objects At End"};
+  TextRow objects{as_in_2004 ? "Objects At End" : "Particles alive"};
   for (const CellView& cell : block) {
     rows.front().push_back(shortest(cell.front()->dt.value_or(0)));
     const auto first_ok = std::ranges::find(cell, "ok", &Record::status);
-    objects.push_back(
-        first_ok == cell.end() ? "-" : std::to_string((*first_ok)->objects_at_end.value_or(0)));
+    objects.push_back(first_ok == cell.end()
+                          ? "-"
+                          : std::to_string(as_in_2004 ? (*first_ok)->objects_at_end.value_or(0)
+                                                      : particles_in_all(**first_ok)));
   }
   for (std::size_t i = 0; i < block.front().size(); ++i) {
     if (!shows(block, i)) continue;
     TextRow& row = rows.emplace_back(TextRow{block.front()[i]->strategy});
     for (const CellView& cell : block)
-      row.push_back(marked(*cell[i], significant(cell[i]->seconds.value_or(0), 3)));
+      row.push_back(marked(*cell[i], as_in_2004 ? significant(cell[i]->seconds.value_or(0), 3)
+                                                : human_time(cell[i]->seconds.value_or(0))));
   }
   rows.push_back(objects);
   if (std::exchange(last_title, setting_title(first)) != setting_title(first))
-    out << last_title << ": seconds for all the loops, with a column for each dt\n";
-  print_table(out, rows, "l" + std::string(block.size(), 'r'), ", ");
+    out << last_title << (as_in_2004 ? ": seconds" : ": time")
+        << " for all the loops, with a column for each dt\n";
+  print_table(out, rows, "l" + std::string(block.size(), 'r'), as_in_2004 ? ", " : "  ");
 }
 
 std::string gain_with_margin(const Record& row) {
@@ -144,7 +149,7 @@ void print_untimed(std::ostream& out, const std::vector<Record>& records) {
 
 }  // namespace
 
-void print_tables(std::ostream& out, const std::vector<Record>& records) {
+void print_tables(std::ostream& out, const std::vector<Record>& records, bool as_in_2004) {
   std::vector<Block> blocks;
   for (const CellView& cell : by_cell(records)) {
     if (std::ranges::none_of(cell, &Record::timed)) continue;
@@ -159,7 +164,7 @@ void print_tables(std::ostream& out, const std::vector<Record>& records) {
     const Record& first = *block.front().front();
     if (&block != blocks.data() && !(is_classic(first) && setting_title(first) == article_title))
       out << '\n';
-    is_classic(*block.front().front()) ? print_article_table(out, block, article_title)
+    is_classic(*block.front().front()) ? print_article_table(out, block, as_in_2004, article_title)
                                        : print_gain_table(out, block);
   }
   print_legend(out, records);

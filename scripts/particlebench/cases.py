@@ -1,6 +1,8 @@
-"""Sorts result rows into sources (a build on a machine) and cells."""
+"""Sorts result rows into sources (a run of a build on a machine) and cells."""
 
+import os
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import pandas
@@ -32,24 +34,67 @@ def records(rows: pandas.DataFrame) -> Iterator[Row]:
         yield dict(zip(rows.columns, values))
 
 
-def _source_names(rows: pandas.DataFrame) -> Any:
-    keys = SOURCE
-    case = [*SOURCE, *without(CELL, "source"), "strategy"]
+def run_names(runs: Sequence[Sequence[Path]]) -> list[str]:
+    """Names each run, given as its files, by as much of their path as tells it from the others."""
+    def place(file: Path) -> Path:
+        path = Path(os.path.abspath(file))
+        return path.parent if path.name == "results.csv" else path
+
+    places = [list(map(place, files)) for files in runs]
+    paths = [Path(os.path.commonpath(own)) for own in places]
+    if len(set(paths)) < len(paths):
+        paths = [own[0] for own in places]
+    for depth in range(1, max(len(path.parts) for path in paths) + 1):
+        names = [printable("/".join(path.parts[-depth:])) for path in paths]
+        if len(set(names)) == len(names):
+            return names
+    return [f"{path.name} ({number})" for number, path in enumerate(paths, 1)]
+
+
+def _runs(rows: pandas.DataFrame) -> Any:
+    """Files that hold the same case are separate runs. Shards never do."""
+    runs: list[tuple[list[str], set[int]]] = []
+    cases = group_ids(rows, [*columns.AXES, "strategy"])
+    for file, own in cases.groupby(rows["file"], sort=False):
+        run = next((run for run in runs if run[1].isdisjoint(own)), None)
+        if run is None:
+            runs.append(run := ([], set()))
+        run[0].append(file)
+        run[1].update(own)
+    names = run_names([list(map(Path, files)) for files, _ in runs]) if len(runs) > 1 else [""]
+    return rows["file"].map({file: name for (files, _), name in zip(runs, names) for file in files})
+
+
+def _with_sources(rows: pandas.DataFrame) -> pandas.DataFrame:
+    """Adds `source`, which says all about it, and `name`, which only tells it from the others."""
+    rows = rows.assign(run=_runs(rows))
+    keys = ["run", *SOURCE]
+    case = [*keys, *without(CELL, "source"), "strategy"]
     # Shards from like machines belong together; the same case from two of them does not.
     if rows["host"].nunique() > 1 and \
             rows.duplicated(case).sum() > rows.duplicated([*case, "host"]).sum():
-        keys = [*SOURCE, "host"]
+        keys.append("host")
     ids = group_ids(rows, keys)
     sources = rows.loc[~ids.duplicated(), keys]
     brief = without(keys, "flags")
-    names = [" / ".join(filter(None, (source[key] for key in (keys if alike else brief))))
-             for source, alike in zip(records(sources), sources.duplicated(brief, keep=False))]
-    return ids.map(dict(enumerate(printable(name) or "unnamed machine" for name in names)))
+    telling: list[str] = []
+    for key in ("run", "build", "label", "machine", "compiler", "host", "flags"):
+        kinds = len(sources.drop_duplicates(telling)) if telling else 1
+        if key in keys and len(sources.drop_duplicates([*telling, key])) > kinds:
+            telling.append(key)
+
+    def words(source: Row, chosen: Sequence[str]) -> str:
+        return printable(" / ".join(filter(None, (source[key] for key in chosen))))
+
+    full = [words(source, keys if alike else brief) or "unnamed machine"
+            for source, alike in zip(records(sources), sources.duplicated(brief, keep=False))]
+    names = [words(source, telling) or whole for source, whole in zip(records(sources), full)]
+    return rows.assign(source=ids.map(dict(enumerate(full))), name=ids.map(dict(enumerate(names))))
 
 
 def prepare(results: pandas.DataFrame) -> pandas.DataFrame:
     """Keeps the last row of each case, blanks the times of failures, and adds derived columns."""
-    rows = results.assign(source=_source_names(results))
+    rows = _with_sources(results)
     rows["cell_id"] = group_ids(rows, CELL)
     rows = rows.drop_duplicates(["cell_id", "strategy"], keep="last").copy()
     times = without(columns.REALS, "dt", "bytes_per_live", "upstream_share", "quiet_share",

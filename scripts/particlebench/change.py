@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from particlebench import columns
 from particlebench.labels import Row
@@ -11,6 +12,22 @@ SMALLEST_CHANGE = 1.02
 FLOOR_TOLERANCE = 0.05
 NOT_COMPARED = "not compared"
 NOT_COMPARABLE = "not comparable"
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The logarithm of new over old, and how far that may be off."""
+
+    log: float
+    margin: float
+
+    @property
+    def is_clear(self) -> bool:
+        return abs(self.log) > max(self.margin, math.log(SMALLEST_CHANGE))
+
+    @property
+    def bound(self) -> str:
+        return f"within {max(1, math.ceil(100 * math.expm1(abs(self.log) + self.margin)))}%"
 
 
 @dataclass(frozen=True)
@@ -29,23 +46,50 @@ class Change:
             return math.nan
         return float(self.new[self.column] / self.old[self.column])
 
+    @cached_property
+    def gap(self) -> Gap | None:
+        """In time, whatever the verdict goes by. None unless both did the same work."""
+        old, new = self.old, self.new
+        column = _time_column(old, new)
+        if math.isnan(self.least) or not new[column] / old[column] > 0:
+            return None
+        margin = math.hypot(noise(old, column), noise(new, column))
+        if column == "seconds" and _on_one_machine(old, new):
+            # Neither run's own noise shows how the machine changed between them.
+            margin += _largest(new["probe_multiply_ns"] / old["probe_multiply_ns"],
+                               new["probe_floor"] / old["probe_floor"])
+        return Gap(math.log(new[column] / old[column]), margin)
+
     def regressed(self, allowed: float) -> bool:
         if self.verdict == "slower":
             return self.least > 1 + allowed
         return self.verdict in ("newly fails", "newly lossy")
 
 
-def _noise(row: Row, column: str) -> float:
-    """The logarithm of the factor by which the row's figure may be off."""
-    def largest(*factors: float) -> float:
-        return max([0, *(abs(math.log(factor)) for factor in factors if factor > 0)])
+def _largest(*factors: float) -> float:
+    return max([0, *(abs(math.log(factor)) for factor in factors if factor > 0)])
 
-    noise = largest(row["ratio_high"] / row["ratio"], row["noise_floor"])
+
+def noise(row: Row, column: str) -> float:
+    """The logarithm of the factor by which the row's figure may be off."""
+    ratio = column if column == "build_ratio" else "ratio"
+    margin = _largest(row[f"{ratio}_high"] / row[ratio], row["noise_floor"])
     if column == "seconds":
         # A ratio cancels the machine's drift, but a time does not.
-        noise += largest(1 + row["speed_shift"])
+        margin += _largest(1 + row["speed_shift"])
     # An unsettled interval misses far more often than it should.
-    return 2 * noise if row["settled"] == 0 else noise
+    return 2 * margin if row["settled"] == 0 else margin
+
+
+def _on_one_machine(old: Row, new: Row) -> bool:
+    return all(old[name] == new[name] for name in ("machine", "host", "core_kind"))
+
+
+def _time_column(old: Row, new: Row) -> str:
+    """Builds that took turns in one run have a ratio of their times, free of its drift."""
+    paired = (old["file"] == new["file"] and old["build"] != new["build"]
+              and old["label"] == new["label"] and _on_one_machine(old, new))
+    return "build_ratio" if paired and new["build_ratio"] / old["build_ratio"] > 0 else "seconds"
 
 
 def _status_verdict(old: str, new: str) -> str:
@@ -67,18 +111,17 @@ def _judge_column(old: Row, new: Row, column: str) -> Change:
         # Any part of a time, from none to all, may follow the clock's speed.
         least = sorted([least, least / clock, 1])[1]
     gap, margin = abs(math.log(least)), math.log(SMALLEST_CHANGE)
-    noises = [_noise(row, column) for row in (old, new)]
+    noises = [noise(row, column) for row in (old, new)]
     if gap > max(margin, sum(noises)):
         verdict = "slower" if least > 1 else "faster"
     else:
         whole_gap = abs(math.log(new[column] / old[column]))
-        verdict = "tied" if whole_gap + math.hypot(*noises) <= margin else "unresolved"
+        verdict = Gap(whole_gap, math.hypot(*noises)).bound
     return Change(old, new, column, verdict, least)
 
 
 def _times_are_evidence(old: Row, new: Row) -> bool:
-    return bool(old["settled"] == new["settled"] == 1
-                and all(old[name] == new[name] for name in ("machine", "host", "core_kind"))
+    return bool(old["settled"] == new["settled"] == 1 and _on_one_machine(old, new)
                 and not abs(new["probe_floor"] / old["probe_floor"] - 1) > FLOOR_TOLERANCE)
 
 
@@ -89,7 +132,7 @@ def judge(old: Row, new: Row, by: str | None, same_work: bool) -> Change:
     if verdict := _status_verdict(old["status"], new["status"]) if same_work else NOT_COMPARABLE:
         return Change(old, new, column, verdict)
     change = _judge_column(old, new, column)
-    if by or column == ratio or change.verdict != "unresolved":
+    if by or column == ratio or not change.verdict.startswith("within"):
         return change
     # A ratio is far steadier, so it can confirm a change that the time only suggests.
     steadier = _judge_column(old, new, ratio)

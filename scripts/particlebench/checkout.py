@@ -6,7 +6,6 @@ import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, Any
 
 from particlebench.children import run_logged, run_to_its_end
 
@@ -15,6 +14,7 @@ ROOT = SCRIPTS.parent
 BUILD = ROOT / "build"
 IS_INSTALLED = not (SCRIPTS / "bench").exists()
 INSTALL_LOG = BUILD / "install.log"
+NEW_RESULTS = "results/local/%Y%m%d-%H%M%S"
 CALL_BACK = [f"--scripts={sys.executable}", f"--scripts={SCRIPTS}"]
 CONTROL_GROUP = Path("/sys/fs/cgroup")
 
@@ -52,12 +52,12 @@ def build(settings: Sequence[str], target: str, folder: Path | None = None) -> i
         ["cmake", "--build", folder, "--target", target, "--parallel", jobs()], log)
 
 
-def measure(program: Path, flags: Sequence[str], stdout: IO[Any] | None = None) -> int:
+def measure(program: Path, flags: Sequence[str]) -> int:
     """Runs the program, which calls the scripts back to import effects and to plot."""
     # The compiler of an earlier run, which CMake has kept, is no default for this one.
     if not os.environ.get("CXX") and not IS_INSTALLED and shutil.which("c++") and os.name != "nt":
         os.environ["CXX"] = "c++"
-    return run_to_its_end([program, *CALL_BACK, *flags], stdout)
+    return run_to_its_end([program, *CALL_BACK, *flags])
 
 
 def conclude(results: Sequence[Path], plots: Path) -> int:

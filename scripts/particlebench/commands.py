@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from particlebench.cli import InputError
 from particlebench.install.interpreters import prefer_python_with, require_python_with
 
-# What each cannot start without. bench and test install their own.
+# What each cannot start without. Those that build install their own.
 NEEDED_MODULES: dict[str, list[str]] = {
     "bench": [],
     "test": [],
     "package": [],
     "plot": ["pandas", "matplotlib"],
     "compare": ["pandas"],
-    "compare-compilers": ["pandas"],
+    "compare-compilers": [],
     "import-effect": [],
     "import-heaptrack": [],
 }

@@ -8,12 +8,13 @@ from pathlib import Path
 
 import pandas
 
-from particlebench.cases import prepare
+from particlebench.cases import prepare, run_names
 from particlebench.change import NOT_COMPARABLE, NOT_COMPARED
 from particlebench.cli import InputError, run
-from particlebench.comparison import compare, pair_sources
+from particlebench.comparison import compare, on_one_machine, pair_sources
 from particlebench.comparison_text import Markdown, PlainText, blocks, regression_line
-from particlebench.labels import counted
+from particlebench.labels import counted, show
+from particlebench.overall import overall
 from particlebench.results import read_results, tell_machines_apart
 
 FORMS = {"text": PlainText(), "markdown": Markdown()}
@@ -29,7 +30,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--markdown", dest="format", action="store_const", const="markdown",
                         help="the same as --format markdown")
     parser.add_argument("--by", choices=["time", "ratio"],
-                        help="default: time where both runs settled on one machine, else ratio")
+                        help="default: time, but ratio where drift could pass for a change")
     parser.add_argument("--fail-above", metavar="PERCENT",
                         help="exit 1 if a case newly fails, or is slower by more than this (such "
                              "as 5%%) and by more than the noise")
@@ -70,8 +71,15 @@ def main(argv: Sequence[str]) -> int:
     old, new = map(_choose, tell_machines_apart([read_results([path]) for path in paths]), paths,
                    (options.old_source, options.new_source))
     pairs = pair_sources(old, new)
-    comparisons = [compare(old[old["source"] == before], new[new["source"] == after], options.by)
-                   for before, after in pairs]
+    names = run_names([[path] for path in paths])
+    old, new = (rows.assign(name=f"{run} / " + rows["name"] if rows["name"].nunique() > 1 else run)
+                for rows, run in zip((old, new), names))
+    comparisons = []
+    for before, after in pairs:
+        sides = old[old["source"] == before], new[new["source"] == after]
+        # A slower machine is a finding, but no regression.
+        by_time = allowed is None and not on_one_machine(*sides)
+        comparisons.append(compare(*sides, options.by or ("time" if by_time else None)))
     changes = [(one, change) for one in comparisons for change in one.changes]
     checked = any(change.verdict not in (NOT_COMPARED, NOT_COMPARABLE) for _, change in changes)
 
@@ -89,9 +97,9 @@ def main(argv: Sequence[str]) -> int:
         output.append(form.heading(
             f"{counted(len(regressions), 'regression')} above {allowed * 100:g}%", 2))
         output += [form.items(regressions)] if regressions else []
-    # A label may have letters that the terminal's encoding lacks.
-    encoding = sys.stdout.encoding
-    print("\n\n".join(output).encode(encoding, "backslashreplace").decode(encoding))
+    output += [form.paragraph(f"Overall, {result.sentence()}")
+               for result in map(overall, comparisons) if result]
+    show("\n\n".join(output))
     if not changes:
         raise InputError("the files share no case, so there is nothing to compare")
     if allowed is not None and not checked:

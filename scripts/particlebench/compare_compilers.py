@@ -3,16 +3,16 @@
 import argparse
 import os
 import re
+import sys
+import time
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryFile
 
-from particlebench import build_report, checkout
+from particlebench import checkout
 from particlebench.cli import run
-from particlebench.install.sources import cmake_settings
-from particlebench.output_files import replacing
-from particlebench.results import read_results
-from particlebench.work import is_fast_math
+from particlebench.install import needs
+from particlebench.install.interpreters import require_python_with
+from particlebench.install.sources import provide
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -29,7 +29,8 @@ def _parser() -> argparse.ArgumentParser:
         action="append",
         help="repeatable: literal flags, or a name such as O2, avx2 or lto, or all; default: O3",
     )
-    parser.add_argument("--out", type=Path, required=True, help="folder for the results")
+    parser.add_argument("--out", type=Path, help="default: a new folder in results/local",
+                        default=time.strftime(checkout.NEW_RESULTS, time.gmtime()))
     parser.add_argument("--with", dest="sources", action="append", type=Path, default=[],
                         metavar="FILE", help="a source file with your own strategy")
     parser.add_argument("--cache", type=Path, help="folder for the builds")
@@ -47,19 +48,17 @@ def installed_compilers() -> list[str]:
     return sorted(set(names.values()))
 
 
-def _report(results: Path) -> bool:
-    """Prints the comparison, and returns whether the checksums agree."""
-    rows = read_results([results]).to_dict("records")
-    print(*build_report.percentage_tables(rows), sep="\n")
-    print(*build_report.ranking_changes(rows), sep="\n")
-    disagreements = build_report.checksum_disagreements(rows)
-    if disagreements:
-        print("\nChecksums DIFFER between builds for", ", ".join(disagreements))
-    else:
-        print("\nChecksums agree across the builds.")
-    for name in sorted({row["build"] for row in rows if is_fast_math(row)}):
-        print(f"Excepted: {name} is fast-math, and was checked by its counts alone.")
-    return not disagreements
+def _did_the_same_work(results: Path) -> bool:
+    # Not before: pandas may only just have been installed.
+    from particlebench.cases import prepare
+    from particlebench.conclusion import conclude
+    from particlebench.results import read_results
+
+    conclusion = conclude(prepare(read_results([results])))
+    if conclusion is None:
+        print("note: there is only one build to show; name more with --compiler or --flags",
+              file=sys.stderr)
+    return conclusion is None or conclusion.same_work
 
 
 def main(argv: Sequence[str]) -> int:
@@ -67,28 +66,19 @@ def main(argv: Sequence[str]) -> int:
     arguments = _parser().parse_args(argv[:split])
     if arguments.cache:
         os.environ["PARTICLEBENCH_CACHE"] = str(arguments.cache)
-    program = checkout.program_in(
-        checkout.SCRIPTS.parents[1] / "bin" if checkout.IS_INSTALLED else checkout.BUILD)
-    if not checkout.IS_INSTALLED and (status := checkout.build(cmake_settings(), "particlebench")):
+    folder = checkout.SCRIPTS.parents[1] / "bin" if checkout.IS_INSTALLED else checkout.BUILD
+    if not checkout.IS_INSTALLED and (
+            status := checkout.build(provide(needs.BENCH), "particlebench")):
         return status
+    require_python_with(needs.BENCH.modules)
     compilers = arguments.compiler or installed_compilers()
-    flags = [f"--out={arguments.out}", *(f"--compiler={name}" for name in compilers),
-             *(f"--flags={flags}" for flags in arguments.flags or []),
-             *(f"--with={source}" for source in arguments.sources), *argv[split + 1:]]
-    with TemporaryFile() as file:
-        status = checkout.measure(program, flags, file)
-        file.seek(0)
-        output = file.read().decode()
-    out = arguments.out
-    if status > 1 or "--dry-run" in argv:
-        print(output, end="")
+    status = checkout.measure(checkout.program_in(folder), [
+        f"--out={arguments.out}", *(f"--compiler={name}" for name in compilers),
+        *(f"--flags={flags}" for flags in arguments.flags or []),
+        *(f"--with={source}" for source in arguments.sources), *argv[split + 1:]])
+    if status or "--dry-run" in argv:
         return status
-    rankings = out / "rankings.txt"
-    with replacing(rankings) as draft:
-        draft.write_text(output, encoding="utf-8")
-    agreed = _report(out / "results.csv")
-    print(f"Each build's own ranking is in {rankings}")
-    return 0 if agreed and status == 0 else 1
+    return 0 if _did_the_same_work(arguments.out) else 1
 
 
 if __name__ == "__main__":

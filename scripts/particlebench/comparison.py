@@ -16,13 +16,16 @@ PAIRING_KEYS = [["source"], SOURCE, ["machine", "build"], ["machine", "compiler"
                 ["build"]]
 NEEDED = [*columns.AXES, *"""seed strategy status baseline seconds ratio ratio_low ratio_high
     swap_vector_ratio noise_floor speed_shift title machine host core_kind flags settled
-    why_unsettled probe_floor probe_multiply_ns updates operations checksum""".split()]
+    why_unsettled probe_floor probe_multiply_ns updates operations checksum file build label
+    build_ratio build_ratio_high""".split()]
 
 
 @dataclass(frozen=True)
 class Comparison:
     old_source: str
     new_source: str
+    old_name: str
+    new_name: str
     same_machine: bool
     changes: list[Change]
     only_old: list[Row]
@@ -59,9 +62,12 @@ def _by_case(rows: pandas.DataFrame, keys: list[str]) -> dict[tuple[str, ...], R
     return {_key(row, keys): row for row in records(rows[NEEDED])}
 
 
+def on_one_machine(old: pandas.DataFrame, new: pandas.DataFrame) -> bool:
+    return all(set(old[name]) == set(new[name]) for name in ("machine", "host"))
+
+
 def compare(old: pandas.DataFrame, new: pandas.DataFrame, by: str | None) -> Comparison:
     """Each frame holds one source."""
-    same_machine = all(set(old[name]) == set(new[name]) for name in ("machine", "host"))
     keys = [*columns.AXES, "strategy"]
     keys += [name for name in ("seed", "baseline")
              if any(rows.duplicated(keys).sum() > rows.duplicated([*keys, name]).sum()
@@ -77,7 +83,8 @@ def compare(old: pandas.DataFrame, new: pandas.DataFrame, by: str | None) -> Com
                     and work_differs(old_work[cell], new_work[cell]))
 
     return Comparison(
-        first_row(old)["source"], first_row(new)["source"], same_machine,
+        first_row(old)["source"], first_row(new)["source"], first_row(old)["name"],
+        first_row(new)["name"], on_one_machine(old, new),
         changes=[judge(before[case], row, by, same_work(row))
                  for case, row in after.items() if case in before],
         only_old=[row for case, row in before.items() if case not in after],

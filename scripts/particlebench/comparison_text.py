@@ -11,7 +11,6 @@ from particlebench.comparison import Comparison
 from particlebench.labels import Row, cell_title, counted, figure, human_time, printable
 
 HEADER = ["strategy", "old", "new", "change", "verdict"]
-RIGHT_ALIGNED = {1, 2, 3}
 
 
 class PlainText:
@@ -25,9 +24,10 @@ class PlainText:
         return "\n".join(f"  {printable(text)}" for text in texts)
 
     def table(self, lines: Sequence[Sequence[str]]) -> str:
+        lines = [list(map(printable, line)) for line in lines]
         widths = [max(map(len, column)) for column in zip(*lines)]
         return self.items([
-            "  ".join(cell.rjust(width) if index in RIGHT_ALIGNED else cell.ljust(width)
+            "  ".join(cell.rjust(width) if index else cell.ljust(width)
                       for index, (cell, width) in enumerate(zip(line, widths))).rstrip()
             for line in lines])
 
@@ -44,8 +44,7 @@ class Markdown(PlainText):
 
     def table(self, lines: Sequence[Sequence[str]]) -> str:
         cells = [[self.paragraph(cell) for cell in line] for line in lines]
-        cells.insert(1, ["--:" if index in RIGHT_ALIGNED else "---"
-                         for index in range(len(lines[0]))])
+        cells.insert(1, ["---", *["--:"] * (len(lines[0]) - 1)])
         return "\n".join(f"| {' | '.join(line)} |" for line in cells)
 
 
@@ -109,7 +108,8 @@ def blocks(comparison: Comparison, form: PlainText) -> Iterator[str]:
         if rows:
             yield form.heading(f"Only in the {side} file: {counted(len(rows), 'case')}", 3)
             yield form.items([f"{cell}: {', '.join(names)}" for cell, names in strategies.items()])
-    tally = Counter(change.verdict for change in comparison.changes)
+    tally = Counter(re.sub("^within.*", "within their noise", change.verdict)
+                    for change in comparison.changes)
     counts = ", ".join(f"{count:,} {verdict}" for verdict, count in tally.most_common())
     yield form.paragraph(f"{counted(len(comparison.changes), 'case')} in both"
                          + (f": {counts}." if counts else "."))

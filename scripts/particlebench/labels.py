@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -16,6 +17,11 @@ def escaped(text: str) -> str:
 def printable(text: str) -> str:
     """The same, as one line."""
     return text if text.isprintable() else escaped(re.sub(r"\s", " ", text))
+
+
+def show(text: str) -> None:
+    """Prints it, even if it has letters that the terminal's encoding lacks."""
+    print(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
 
 
 def shortened(text: str, width: int = 36) -> str:

@@ -14,7 +14,9 @@ from particlebench.charts.style import with_looks
 from particlebench.charts.sweep import AXES
 from particlebench.cli import InputError, run
 from particlebench.columns import FAILED_STATUSES
-from particlebench.labels import counted, printable
+from particlebench.comparison_text import PlainText
+from particlebench.conclusion import conclude
+from particlebench.labels import counted, printable, show
 from particlebench.output_files import replacing
 from particlebench.report.answer import read_answers
 from particlebench.report.page import render_report
@@ -32,10 +34,12 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--format", choices=["png", "svg"], default="png", help="default: png")
     parser.add_argument("--x", choices=AXES, metavar="AXIS",
                         help=f"draw only the line charts over one of: {', '.join(AXES)}")
+    parser.add_argument("--y", choices=["time", "ratio"], default="time",
+                        help="what line charts show; ratio is to the baseline; default: time")
     parser.add_argument("--strategy", metavar="LIST", help="draw only these, separated by commas")
     parser.add_argument("--max-charts", type=int, metavar="N",
-                        help="the most of each kind; default: 1 to 3, or 12 with --x")
-    parser.add_argument("--quiet", action="store_true", help="name the report alone")
+                        help="the most of each kind; default: 1 to 6, or 12 with --x")
+    parser.add_argument("--quiet", action="store_true", help="do not list the charts")
     return parser
 
 
@@ -61,6 +65,8 @@ def main(argv: Sequence[str]) -> int:
     results = read_results(options.files)
     rows = with_looks(prepare(results))
     drawn = rows if options.strategy is None else _only(rows, options.strategy)
+    if options.y == "ratio":
+        drawn = drawn.assign(ns_each=float("nan"))
     kinds = [replace(kind, limit=12) for kind in KINDS if kind.name == options.x] or KINDS
     if options.x and kinds[0].plan(drawn).choose(0)[1] == 0:
         raise InputError(f"the results have no two cells that differ only in {options.x}")
@@ -75,23 +81,28 @@ def main(argv: Sequence[str]) -> int:
                             (lambda _: None) if options.quiet else _announce)
     notes = []
     if repeats := len(results) - len(rows):
-        notes.append(f"left out {counted(repeats, 'row')} whose case comes again later; "
-                     "runs with different --label stay apart")
+        notes.append(f"left out {counted(repeats, 'row')} whose case comes again in the same file")
+    conclusion = conclude(rows)
     report = folder / "report.html"
-    page = render_report(rows, sections, notes, read_answers(options.files))
+    page = render_report(rows, sections, notes, read_answers(options.files), conclusion)
     with replacing(report) as draft:
         draft.write_text(page, encoding="utf-8")
-    print(f"The charts and every figure: {report}" if options.quiet else report)
+    print(f"The charts and every figure: {report}" if options.quiet else report,
+          file=sys.stderr if options.quiet else sys.stdout, flush=True)
 
-    left_out = sum(section.possible - len(section.pictures) for section in sections)
-    if left_out and not options.quiet:
-        notes.append(f"--max-charts N draws more; {left_out:,} are left out")
+    if left_out := sum(section.possible - len(section.pictures) for section in sections
+                       if section.kind.name in AXES or not options.quiet):
+        notes.append(f"plot --max-charts N draws more; {left_out:,} are left out")
     if any(picture.has_stand_ins for section in sections for picture in section.pictures):
         notes.append("a PNG spells a letter that its font lacks as [U+...]; --format svg has it")
     if failures := int(rows["status"].isin(FAILED_STATUSES).sum()):
         notes.append(f"the report lists {counted(failures, 'failed case')}, not drawn")
     for note in notes:
         print(f"note: {note}", file=sys.stderr)
+    if conclusion:
+        form = PlainText()
+        show("\n\n".join(["\n" + form.heading(conclusion.heading, 3), form.table(conclusion.table),
+                          form.items(conclusion.notes), form.paragraph(conclusion.last_line)]))
     return 0
 
 

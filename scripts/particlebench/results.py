@@ -126,7 +126,7 @@ def tell_machines_apart(frames: Sequence[pandas.DataFrame]) -> list[pandas.DataF
 
 
 def read_results(paths: Sequence[Path]) -> pandas.DataFrame:
-    """Returns the files' rows in order, with every column of the schema.
+    """Returns the files' rows in order, with every column of the schema, and their `file`.
 
     Numbers are floats, NaN when empty, and text is "" when empty. A folder stands for its
     results.csv. Raises InputError.
@@ -135,7 +135,8 @@ def read_results(paths: Sequence[Path]) -> pandas.DataFrame:
     for given in paths:
         path = given / "results.csv" if given.is_dir() else given
         # A shard that got no cell has a header alone, which is no reason to refuse the others.
-        frames += [_to_frame(table) for table in read_tables(path) if table.rows]
+        frames += [_to_frame(table).assign(file=str(path))
+                   for table in read_tables(path) if table.rows]
     if not frames:
         raise InputError(f"{paths[0]} has a header but no results" if paths
                          else "no result file was given")

@@ -187,6 +187,7 @@ using awkward::Way;
 PARTICLEBENCH_MODEL(awkward::PlainIf, "plain-if");
 PARTICLEBENCH_MODEL_IN(awkward::PlainIf, particlebench::SoaSimd, "soa-simd");
 PARTICLEBENCH_MODEL(awkward::Model<Way::outlives>, "outlives");
+PARTICLEBENCH_MODEL_IN(awkward::Model<Way::outlives>, particlebench::SoaSimd, "soa-simd");
 PARTICLEBENCH_MODEL(awkward::Model<Way::has_children>, "has-children");
 PARTICLEBENCH_MODEL_IN(awkward::Model<Way::has_children>, particlebench::SoaSimd, "soa-simd");
 PARTICLEBENCH_MODEL(awkward::Model<Way::differs_in_packs>, "differs-in-packs");

@@ -22,7 +22,7 @@ def lines_of(result):
 def test_the_default_of_the_script_is_the_eight_and_the_scene(bench):
     both = bench("run --dry-run --scripts=none --label x").stdout
     assert both.count("authored model, cold cache, rendered, 10% paused, 20% hidden") == 3
-    assert both.count("classic") == 6
+    assert both.count("classic") == 10
     for flags in ("", "--scripts=none --size 64"):
         assert "authored" not in bench(f"run --dry-run {flags}").stdout
 

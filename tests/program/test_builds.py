@@ -10,7 +10,6 @@ import sys
 import pytest
 from conftest import Program
 
-from particlebench import build_report
 from particlebench.results import read_results
 
 pytestmark = pytest.mark.tooling
@@ -160,26 +159,8 @@ def test_builds_take_turns_in_one_run(two_builds):
     second = [row for row in two_builds if row["build"] == SECOND]
     assert len(second) == 4
     assert all(row["build_ratio_low"] < row["build_ratio_high"] for row in second)
-    table = "\n".join(build_report.percentage_tables(two_builds))
-    assert f"{SECOND}, as a percentage of the time under {FIRST}" in table and "dt 0.01" in table
-    assert build_report.checksum_disagreements(two_builds) == []
-
-
-def test_changed_rankings_and_checksums_are_named(two_builds):
-    for row in two_builds:
-        if row["strategy"] == "ring":
-            row.update(rank=1 if row["build"] == SECOND else 2, best_rank=1)
-        else:
-            row.update(rank=2 if row["build"] == SECOND else 1, best_rank=1)
-    assert "does not change" in "\n".join(build_report.ranking_changes(two_builds))
-    for row in two_builds:
-        row["best_rank"] = row["rank"]
-    changes = "\n".join(build_report.ranking_changes(two_builds))
-    assert f"swap-vector beats ring under {FIRST}, and loses under {SECOND}" in changes
-    two_builds[-1]["checksum"] = "0x1"
-    assert build_report.checksum_disagreements(two_builds) == ["ring at dt 0.01"]
-    two_builds[-1]["flags"] += " -ffast-math"
-    assert build_report.checksum_disagreements(two_builds) == []
+    assert all(row["checksum"] for row in two_builds)
+    assert len({(row["cell"], row["checksum"]) for row in two_builds}) == 2
 
 
 def test_a_container_that_misses_the_concept_gets_a_short_error(root):

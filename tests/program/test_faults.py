@@ -24,8 +24,9 @@ def test_the_others_finish_when_the_baseline_crashes(faulty):
     assert (ring["status"], ring["ratio"]) == ("ok", "") and float(ring["seconds"]) > 0
 
 
-def test_verify_and_alloc_catch_wrong_strategies(faulty):
-    assert "mismatch" in faulty("verify --model basic --strategy changes-a-colour", status=1).stdout
+def test_verify_and_alloc_catch_wrong_strategies(faulty, awkward):
+    verified = awkward("verify --model differs-in-packs --strategy soa-simd", status=1)
+    assert "mismatch" in verified.stdout
     faulty("alloc --pattern churn --loops 5 --rounds 1 --allocator malloc,overlapping", status=1)
     assert faulty.by_strategy()["overlapping"]["status"] == "mismatch"
 

@@ -30,8 +30,8 @@ def run(tmp_path, capsys):
     (row("ring", 1.2), 1, "5 ms 6 ms +20.0% slower"),
     (row("ring", 1.04), 0, "+4.0% slower"),
     (row("ring", 0.5), 0, "-50.0% faster"),
-    (row("ring", 1.2, ratio_low=0.9, ratio_high=1.6), 0, "+20.0% unresolved"),
-    (row("ring", 1.2, noise_floor=0.8), 0, "+20.0% unresolved"),
+    (row("ring", 1.2, ratio_low=0.9, ratio_high=1.6), 0, "+20.0% within 61%"),
+    (row("ring", 1.2, noise_floor=0.8), 0, "+20.0% within 51%"),
     (row("ring", 0.5, status="crashed"), 1, "5 ms crashed newly fails"),
     (row("ring", 0.5, status="lossy"), 1, "newly lossy"),
 ])
@@ -46,12 +46,14 @@ def test_without_a_limit_nothing_fails(run):
 
 def test_an_old_failure_is_no_regression(run):
     status, output = run(cell(), cell(), "--fail-above", "0")
-    assert status == 0 and "5 cases in both: 4 tied, 1 still fails" in output
+    assert status == 0 and "5 cases in both: 4 within their noise, 1 still fails" in output
 
 
-def test_times_on_one_machine_and_ratios_across_two(run):
+def test_another_machine_is_compared_by_time_and_is_no_regression(run):
     assert "Comparing times" in run([row()], [row(seconds=1)])[1]
     elsewhere = [row(seconds=1, machine="Other")]
+    assert "old.csv is 200.00x as fast as new.csv" in run([row()], elsewhere)[1]
+    assert "Comparing times, from different machines" in run([row()], elsewhere)[1]
     status, output = run([row()], elsewhere, "--fail-above", "5%")
     assert status == 0 and "Comparing ratios to swap-vector, from different machines" in output
     assert run([row()], elsewhere, "--fail-above", "5%", "--by", "time")[0] == 1
@@ -94,7 +96,7 @@ def test_other_work_is_not_comparable(run, edit, comparable):
 
 def test_different_baselines_meet_at_swap_vector(run):
     new = [row("ring", 1, baseline="ring", swap_vector_ratio=0.8)]
-    assert "0.8x 0.8x +0.0% tied" in run([row("ring", 0.8)], new, "--by", "ratio")[1]
+    assert "0.8x 0.8x +0.0% within 2%" in run([row("ring", 0.8)], new, "--by", "ratio")[1]
 
 
 def test_cases_that_only_one_has(run):
@@ -106,7 +108,7 @@ def test_cases_that_only_one_has(run):
 def test_builds_pair_by_name(run):
     old = [row(build="a"), row(build="b", seconds=1), row(build="c")]
     status, output = run(old, [old[1], old[0]], "--fail-above", "5%")
-    assert status == 0 and output.count("1 case in both: 1 tied") == 2
+    assert status == 0 and output.count("1 case in both: 1 within their noise") == 2
     assert "GCC 12 / c: 1 case" in output
 
 
@@ -144,12 +146,12 @@ def test_files_that_share_no_case_are_refused(run):
 def test_one_name_with_other_caches_is_another_machine(run):
     slower = row("ring", seconds=0.01)
     assert "+100.0% slower" in run([row("ring")], [slower])[1]
-    output = run([row("ring")], [{**slower, "l2_bytes": 524288}])[1]
-    assert "slower" not in output and "512 KiB caches" in output
+    status, output = run([row("ring")], [{**slower, "l2_bytes": 524288}], "--fail-above", "5%")
+    assert status == 0 and "512 KiB caches" in output
 
 
 def test_against_2004(tmp_path, capsys):
     today = [row("bin-list", 2, workload="classic", live="", dt=0.001, loops=50000)]
-    compare.main([str(RESULTS_2004), write(tmp_path / "today.csv", today)])
+    compare.main([str(RESULTS_2004), write(tmp_path / "today.csv", today), "--by", "ratio"])
     output = " ".join(capsys.readouterr().out.split())
     assert output.count("1 case in both") == 3 and "bin-list 1.44x 2x +38.5% slower" in output

@@ -19,6 +19,7 @@ ROOT = Path(__file__).parents[2]
 @pytest.fixture
 def game(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(store.checkout, "BUILD", tmp_path)
     for sample, name in [
         ("camp.tscn", "Camp.TSCN"),
         ("geyser.prefab", "Assets/geyser.prefab"),
@@ -40,7 +41,7 @@ def imported(capsys, *paths):
 
 
 def stored(capsys, *items):
-    assert store.main(["store", *items]) == 0
+    assert store.main(items) == 0
     return capsys.readouterr().out.splitlines()
 
 

@@ -1,10 +1,12 @@
+from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from particlebench import plot
 from particlebench.cases import leaders, prepare
-from particlebench.charts import memory, ranking, sweep
+from particlebench.charts import memory, ranking, side_by_side, sweep
 from particlebench.charts.style import with_looks
 from particlebench.cli import InputError
 from particlebench.results import read_results
@@ -39,17 +41,20 @@ def test_a_few_charts_are_written_with_short_names(tmp_path, capsys):
     plot.main([write(tmp_path / "a.csv", dt_by_loops()), "--out", str(tmp_path / "out")])
     written = sorted((tmp_path / "out").iterdir())
     assert [path.name for path in written] == [
-        "dt-classic.png", "loops-classic-dt-0-01.png", "loops-classic-dt-0-1.png",
+        "dt-classic-100-loops.png", "dt-classic-200-loops.png",
+        "loops-classic-dt-0-01.png", "loops-classic-dt-0-1.png",
         "memory-classic.png", "ranking-classic.png", "report.html", "tails-classic.png"]
     assert sorted(capsys.readouterr().out.splitlines()) == list(map(str, written))
 
 
 def test_an_axis_and_strategies_can_be_chosen(tmp_path):
     command = [write(tmp_path / "a.csv", dt_by_loops()), "--format", "svg"]
-    plot.main([*command, "--x", "dt", "--strategy", "Ring,static-array"])
+    plot.main([*command, "--x", "dt", "--strategy", "Ring,static-array", "--y", "ratio",
+               "--max-charts", "1"])
     (chart,) = (tmp_path / "plots").glob("*.svg")
     text = " ".join(ElementTree.parse(chart).getroot().itertext())
     assert "ring" in text and "static-array:500" in text and "free-list" not in text
+    assert "Time relative to swap-vector" in text
     with pytest.raises(InputError, match="no two cells that differ only in size"):
         plot.main([*command, "--x", "size"])
     with pytest.raises(InputError, match="no strategy 'rign'"):
@@ -110,11 +115,39 @@ def test_memory_frontier(prepared):
     assert list(memory.frontier(rows)["strategy"]) == ["small", "ring"]
 
 
-def test_builds_and_machines_get_heat_maps(draw):
-    charts = draw(cell(build="gcc", build_ratio=1) + cell(build="clang", build_ratio=1.25),
-                  cell(machine="Other"))
-    assert "125%*" in charts["compilers"] and "≈100%" in charts["compilers"]
-    assert "12.5×" in charts["machines"] and "mismatch" in charts["machines"]
+def test_sources_are_drawn_side_by_side_by_their_times(prepared):
+    slow = [{**one, "seconds": 2.5 * one["seconds"]} for one in cell(machine="Other")]
+    axes = side_by_side.draw(prepared(cell() + slow), "title").axes[0]
+    assert [bar.get_width() for bar in axes.patches][::4] == pytest.approx([5000, 12500])
+    assert [text.get_text() for text in axes.get_legend().texts] == ["Test CPU, 2 CPUs", "Other"]
+    assert " 1.5 µs*" in [text.get_text() for text in axes.texts]
+
+
+def test_each_source_has_a_panel_on_one_scale(prepared):
+    rows = prepared([{**one, "build": build, "ns_per_update": scale * one["ns_per_update"]}
+                     for build, scale in (("a", 1), ("b", 3)) for one in dt_by_loops()])
+    [group, _], _ = sweep.plan(sweep.AXES["dt"], rows).choose(9)
+    left, right = sweep.draw(sweep.AXES["dt"], group, "title").axes
+    assert (left.get_title(), right.get_title()) == ("a", "b")
+    assert left.get_ylim() == right.get_ylim() and "log scale" in left.get_ylabel()
+    assert min(left.get_yticks()) <= 0.6 and max(left.get_yticks()) >= 75
+
+
+@pytest.mark.parametrize("builds", ["a", "ab"])
+def test_frame_rates_read_as_typed_and_do_not_touch(prepared, builds):
+    rates = [240, 165, 144, 120, 90, 75, 72, 60, 30]
+    rows = prepared([row(dt=1 / rate, workload="classic", updates=2500 * rate, build=build)
+                     for rate in rates for build in builds])
+    figure = sweep.draw(sweep.AXES["dt"], rows, "title")
+    renderer = FigureCanvasAgg(figure).get_renderer()
+    labels = figure.axes[0].get_xticklabels()
+    assert labels[-2].get_text() == "1/60\n150 alive" and len(labels) == len(rates)
+    boxes = [label.get_window_extent(renderer) for label in labels]
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+
+
+def test_no_two_strategies_share_a_colour(prepared):
+    assert prepared([row(f"s{number}") for number in range(80)])["colour"].nunique() == 80
 
 
 def test_alloc_rows(draw):
@@ -142,7 +175,7 @@ def test_plain_times_rank_when_the_baseline_failed(draw):
 def test_2004_tables_plot(tmp_path):
     plot.main([str(RESULTS_2004), "--out", str(tmp_path), "--format", "png", "--max-charts", "1"])
     assert {path.stem.split("-")[0] for path in tmp_path.glob("*.png")} == {
-        "ranking", "dt", "loops", "machines"}
+        "ranking", "dt", "loops", "compare"}
 
 
 def test_out_must_be_a_folder(tmp_path):
@@ -164,7 +197,7 @@ def test_letters_that_the_font_lacks_stay_in_the_name_and_get_a_note(tmp_path, c
     plot.main([write(tmp_path / "a.csv", [row(workload="火")]), "--max-charts", "1", "--quiet"])
     assert (tmp_path / "plots/ranking-火.png").exists()
     output = capsys.readouterr()
-    assert "[U+...]" in output.err and len(output.out.splitlines()) == 1
+    assert "[U+...]" in output.err and not output.out
 
 
 def test_a_label_that_looks_like_a_header_is_read_and_an_absurd_number_is_not(prepared):

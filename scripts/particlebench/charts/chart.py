@@ -9,7 +9,7 @@ import pandas
 from matplotlib.figure import Figure
 
 from particlebench.cases import first_row, group_ids, records
-from particlebench.labels import cell_title, shared_title, shortened
+from particlebench.labels import cell_title, shared_title
 
 Draw = Callable[[pandas.DataFrame, str], Figure]
 
@@ -22,7 +22,6 @@ class Plan:
     keys: Sequence[str]
     draw: Draw
     varying: Sequence[str] = ()  # A group needs two values of each of these.
-    detail: str = ""  # a column to name under the title, in place of the source
 
     def choose(self, limit: int) -> tuple[list[pandas.DataFrame], int]:
         """Up to `limit` groups, spread over sources and commands, and how many there are."""
@@ -42,9 +41,8 @@ class Plan:
         row = first_row(group)
         titles = {cell_title(cell): None for cell in records(group.drop_duplicates("title"))}
         title = shared_title(titles) if len(titles) > 1 else cell_title(row)
-        if self.detail:
-            return f"{title}\n{shortened(row[self.detail], 100)}"
-        return f"{title}\n{row['source']}" if "source" in self.keys else title
+        return f"{title}\n{row['source' if group['source'].nunique() == 1 else 'machine']}" \
+            if group["machine"].nunique() == 1 else title
 
 
 def _spread(groups: list[int]) -> list[int]:

@@ -11,7 +11,7 @@ import matplotlib.style
 import pandas
 
 from particlebench.cases import doubts
-from particlebench.charts import frame_parts, frame_tails, heat_map, memory, ranking, style, \
+from particlebench.charts import frame_parts, frame_tails, memory, ranking, side_by_side, style, \
     sweep, winners
 from particlebench.charts.chart import Plan
 from particlebench.charts.glyphs import spell_out_missing_letters
@@ -28,11 +28,11 @@ class Kind:
 
 
 KINDS = [
-    *(Kind(name, f"Time against {axis.words}", partial(sweep.plan, axis), 2)
+    Kind("compare", "Side by side", side_by_side.plan, 3),
+    *(Kind(name, f"Time against {axis.words}", partial(sweep.plan, axis),
+           6 if name in ("dt", "loops") else 2)
       for name, axis in sweep.AXES.items()),
     Kind("frame", "Where the frame goes", frame_parts.plan, 3),
-    Kind("compilers", "Compilers", heat_map.plan_builds, 2),
-    Kind("machines", "Machines", heat_map.plan_machines, 2),
     Kind("winners", "Winners over size and count", winners.plan, 1),
     Kind("ranking", "Rankings", ranking.plan, 1),
     Kind("tails", "Frame tails", frame_tails.plan, 1),
@@ -82,7 +82,8 @@ def write_charts(rows: pandas.DataFrame, folder: Path, extension: str, kinds: Se
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         for kind in kinds:
             plan = kind.plan(rows)
-            groups, possible = plan.choose(kind.limit if limit is None else limit)
+            groups, possible = plan.choose(limit if limit is not None else max(
+                kind.limit, min(rows["source"].nunique(), 6) * ("source" in plan.keys)))
             section = Section(kind, possible)
             titles = [plan.title(group) for group in groups]
             for group, title in zip(groups, titles):

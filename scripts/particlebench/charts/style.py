@@ -2,11 +2,13 @@
 
 import math
 import textwrap
-from collections.abc import Callable, Iterable
-from itertools import cycle
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count, cycle
 from typing import Any
 
 import pandas
+from matplotlib.colors import hsv_to_rgb, to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
 
@@ -27,18 +29,25 @@ COLOURS = {
     "soa-simd": "#44AA99", "soa-emitters": "#EE3377", "soa-ordered": "#999933",
     "soa-by-hand": "#888888", "slot-map-simd": "#AA4499", "bitmap-pool-simd": "#117733",
 }
+SOURCE_COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"]
 MARKERS = "osD^vP*h"
 WIDTH = 11.0
 LINE_HEIGHT = 0.17
 # From the densest ticks to the sparsest.
-TICK_STEPS: list[list[float]] = [[1, 1.5, 2, 3, 5, 7], [1, 2, 5], [1, 3], [1]]
+TICK_STEPS: list[list[float]] = [[1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8], [1, 1.5, 2, 3, 5, 7],
+                                 [1, 2, 5], [1, 3], [1]]
+
+
+def distinct_colours(first: Iterable[str]) -> Iterator[str]:
+    yield from first
+    for step in count():
+        yield to_hex(hsv_to_rgb((step * 0.618 % 1, 0.75, 0.85 - 0.17 * (step % 3))))
 
 
 def with_looks(rows: pandas.DataFrame) -> pandas.DataFrame:
     """Adds each strategy's `colour` and `marker`, for all of the charts."""
     names = sorted(rows["strategy"].unique())
-    taken = {COLOURS[name] for name in names if name in COLOURS}
-    spare = cycle(sorted(COLOURS.values(), key=lambda colour: colour in taken))
+    spare = distinct_colours([colour for name, colour in COLOURS.items() if name not in names])
     colours = {name: COLOURS.get(name) or next(spare) for name in names}
     return rows.assign(colour=rows["strategy"].map(colours),
                        marker=rows["strategy"].map(dict(zip(names, cycle(MARKERS)))))
@@ -102,18 +111,17 @@ def label_rows(axes: Any, labels: list[str]) -> None:
 
 def log_axis(axes: Any, which: str, values: Iterable[float],
              spell: Callable[[float], str] = figure, most: int = 6) -> None:
-    """Fits a log scale to the values, with at most `most` round ticks."""
+    """Fits a log scale to the values, with at most `most` round ticks that reach past both ends."""
     positive = [value for value in values if value > 0]
     low, high = min(positive), max(positive)
-    margin = max(1.0 + 0.5 * (high < 2 * low), (high / low) ** 0.06)
-    low, high = low / margin, high * margin
-    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    powers = range(math.floor(math.log10(low)) - 1, math.ceil(math.log10(high)) + 2)
     for steps in TICK_STEPS:
-        ticks = [tick for power in powers for step in steps
-                 if low <= (tick := step * 10.0 ** power) <= high]
+        ticks = [step * 10.0 ** power for power in powers for step in steps]
+        ticks = ticks[bisect_right(ticks, low) - 1:bisect_left(ticks, high) + 1]
         if len(ticks) <= most:
             break
-    axes.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})
+    margin = max(1.02, (ticks[-1] / ticks[0]) ** 0.03)
+    axes.set(**{f"{which}scale": "log", f"{which}lim": (ticks[0] / margin, ticks[-1] * margin)})
     axis = getattr(axes, f"{which}axis")
     axis.set_major_locator(FixedLocator(ticks[::math.ceil(len(ticks) / most) or 1]))
     axis.set_minor_locator(NullLocator())

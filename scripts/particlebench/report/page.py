@@ -11,6 +11,7 @@ import pandas
 
 from particlebench.cases import doubts
 from particlebench.charts.gallery import Section
+from particlebench.conclusion import Conclusion
 from particlebench.labels import counted, printable
 from particlebench.report import summary
 
@@ -66,8 +67,14 @@ def _answer(lines: Sequence[str]) -> str:
     return f'<section class="answer">{"".join(block(line) for line in lines if line)}</section>'
 
 
+def _conclusion(conclusion: Conclusion) -> str:
+    return (_answer([conclusion.last_line, *(f"  {note}" for note in conclusion.notes)])
+            + f"<h2>{_text(conclusion.heading)}</h2>"
+            + _table(conclusion.table[0], conclusion.table[1:]))
+
+
 def render_report(rows: pandas.DataFrame, sections: Sequence[Section], notes: Sequence[str],
-                  answers: Sequence[Sequence[str]]) -> str:
+                  answers: Sequence[Sequence[str]], conclusion: Conclusion | None) -> str:
     parts = [(section.kind.name, section.kind.heading, _pictures(section)) for section in sections]
     untimed, total = summary.untimed(rows)
     if untimed:
@@ -98,6 +105,7 @@ def render_report(rows: pandas.DataFrame, sections: Sequence[Section], notes: Se
 </head>
 <body>
 <h1>particlebench report</h1>
+{_conclusion(conclusion) if conclusion else ""}
 {"".join(map(_answer, answers))}
 <p>{counted(len(rows), "case")} from {escape("; ".join(rows["source"].unique()))}.</p>
 {"".join(map(_note, [doubts(rows).removesuffix("."), *notes]))}

@@ -61,7 +61,7 @@ def main(argv: Sequence[str]) -> int:
     if not archives:
         return 1
     out = given.out or Path(next(iter(archives.values())).out
-                            or time.strftime("results/local/%Y%m%d-%H%M%S", time.gmtime()))
+                            or time.strftime(checkout.NEW_RESULTS, time.gmtime()))
     folders = {machine: out / machine.name if len(machines) > 1 else out for machine in targets}
     if not {"--force", "--resume"} & {*given.switches} and any(
             (folder / name).exists() for folder in folders.values()
