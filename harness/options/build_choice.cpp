@@ -45,10 +45,9 @@ BuildChoice with_flags(const Words& compiler, std::string text, bool for_this_cp
 }
 
 BuildChoice only_build(const BuildFlags& given) {
-  const BuildChoice own{
-      .compiler = words_in(build_facts.kit != nullptr ? build_facts.kit->compiler : ""),
-      .flags = without_our_flags(words_in(build_facts.flags)),
-      .is_own = given.sources.empty()};
+  BuildChoice own{.compiler = words_in(build_facts.kit != nullptr ? build_facts.kit->compiler : ""),
+                  .flags = without_our_flags(words_in(build_facts.flags)),
+                  .is_own = given.sources.empty()};
   const Words named = os::shell_words(environment("CXX"));
   const Words& compiler = named.empty() ? own.compiler : named;
   if (given.flags.empty()) {

@@ -188,18 +188,18 @@ TEST(Bounds, AreTheSameFromPacksAsFromLoneParticles) {
 TEST(SoaSimd, GivesPacksOnlyToASimdKernel) {
   SoaSimd<Spark> sparks;
   for (int i = 0; i < 5; ++i) sparks.spawn({});
-  bool last_had_packs = false;
+  bool had_packs = false;
   const auto tell = [&](auto& p) {
-    last_had_packs = detail::AnyPack<decltype(p.age)>;
+    had_packs |= detail::AnyPack<decltype(p.age)>;
     return true;
   };
   sparks.update(simd(tell));
-  EXPECT_TRUE(last_had_packs);
+  EXPECT_TRUE(std::exchange(had_packs, false));
   sparks.update(pure(tell));
-  EXPECT_FALSE(last_had_packs);
+  EXPECT_FALSE(had_packs);
   Corner vertices[5];
   sparks.update_and_draw(tell, simd([&](const auto& p, auto& /*vertex*/) { tell(p); }), vertices);
-  EXPECT_TRUE(last_had_packs);
+  EXPECT_TRUE(had_packs);
   sparks.update([next = 0U](auto& p) mutable {
     p.colour = next++;
     return true;

@@ -86,7 +86,8 @@ PARTICLEBENCH_INLINE std::byte* bytes_of(T& object) {
 // Room for an object that is about to be filled with bytes. It needs no default constructor.
 template <class T>
 union Blank {
-  PARTICLEBENCH_INLINE Blank() {}  // NOLINT(modernize-use-equals-default): deleted for some T
+  PARTICLEBENCH_INLINE Blank() {}   // NOLINT(modernize-use-equals-default): deleted for some T
+  PARTICLEBENCH_INLINE ~Blank() {}  // NOLINT(modernize-use-equals-default): likewise
   PARTICLEBENCH_INLINE std::byte* bytes() { return reinterpret_cast<std::byte*>(this); }
   T value;
 };
