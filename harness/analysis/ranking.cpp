@@ -48,24 +48,19 @@ std::vector<Place> rank(const std::vector<Contender>& contenders, double quiet_l
 }
 
 Contest choose_winner(const std::vector<Contender>& contenders, double quiet_limit) {
-  const auto led_by = [&](std::size_t leader) {
-    return Contest{leader, gaps_to(leader, contenders, quiet_limit,
-                                   [&](std::size_t i) { return contenders[i].qualifies; })};
-  };
   const auto fastest = std::ranges::find(contenders, true, &Contender::qualifies);
   if (fastest == contenders.end()) return {.to_winner = std::vector(contenders.size(), Gap::clear)};
-  Contest contest = led_by(static_cast<std::size_t>(fastest - contenders.begin()));
-  for (std::size_t i = 0; fastest->burden != Burden::none && i < contenders.size(); ++i) {
-    const Contender& rival = contenders[i];
-    if (!rival.qualifies || rival.burden != Burden::none) continue;
-    const double lead =
-        estimate_ratio(pair_up(*rival.outcome, *fastest->outcome), quiet_limit).value;
-    // With one thread or one emitter, a small lead can only be the luck of code placement. Too few
-    // rounds leave even a large one unresolved, which is no reason to prefer the rival.
-    const bool shown = fastest->burden == Burden::used && contest.to_winner[i] == Gap::clear;
-    if (lead < (shown ? 1 : worthwhile_lead)) return led_by(i);
+  auto winner = fastest;
+  for (auto rival = fastest; rival != contenders.end(); ++rival) {
+    if (!rival->qualifies || rival->adoption_order >= winner->adoption_order) continue;
+    const Ratio lag = estimate_ratio(pair_up(*rival->outcome, *fastest->outcome), quiet_limit);
+    // A few rounds show nothing, which must not let the slowest win.
+    const double doubt = std::min(lag.margin().value_or(1), worthwhile_lead);
+    if (lag.value <= worthwhile_lead * doubt) winner = rival;
   }
-  return contest;
+  const auto index = static_cast<std::size_t>(winner - contenders.begin());
+  return {index, gaps_to(index, contenders, quiet_limit,
+                         [&](std::size_t i) { return contenders[i].qualifies; })};
 }
 
 }  // namespace particlebench::bench

@@ -9,17 +9,13 @@
 
 namespace particlebench::bench {
 
-// The lead that is worth some trouble: a container that is harder to adopt, or a second one.
-inline constexpr double worthwhile_lead = 1.1;
-
-// What a strategy costs a game besides time, such as threads or a pool, and whether the cell uses
-// it.
-enum class Burden : std::uint8_t { none, used, unused };
+// The lead that is worth taking a strategy that is harder to adopt.
+inline constexpr double worthwhile_lead = 1.05;
 
 struct Contender {
   const CaseOutcome* outcome = nullptr;
   bool qualifies = true;
-  Burden burden = Burden::none;
+  std::size_t adoption_order = 0;  // the easiest is 0
 };
 
 struct Place {
@@ -35,7 +31,8 @@ struct Contest {
   std::vector<Gap> to_winner;  // clear for the winner itself, and for one that does not qualify
 };
 
-// The fastest that qualifies, unless it has a burden and no clear lead over one without.
+// Of those that qualify, the easiest to adopt that is not shown to trail the fastest by more than
+// the worthwhile lead.
 Contest choose_winner(const std::vector<Contender>& contenders, double quiet_limit);
 
 }  // namespace particlebench::bench

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include "catalog/lookup.hpp"
 
@@ -33,12 +34,10 @@ bool qualifies(const Sweep& sweep, const Case& one, std::optional<std::uint64_t>
   return fits && can_serve(*one.entry, sweep.needs);
 }
 
-Burden burden_of(const Cell& cell, const CatalogEntry& entry) {
-  const bool threaded = cell.command == Command::run && entry.threaded;
-  const bool pooled = entry.pooled || !entry.keeps_grouping();
-  if (!threaded && !pooled) return Burden::none;
-  const std::size_t sharers = entry.keeps_grouping() ? cell.containers() : cell.instances;
-  return (threaded && cell.threads > 1) || (pooled && sharers > 1) ? Burden::used : Burden::unused;
+// The entries lie in the catalog's order, and a plain name comes before its other forms.
+bool is_easier(const Case& one, const Case& other) {
+  return std::tie(one.entry->effort, one.entry, one.strategy.label) <
+         std::tie(other.entry->effort, other.entry, other.strategy.label);
 }
 
 Doubt doubt_about(const Ratio& ratio, std::size_t rounds_played) {
@@ -190,9 +189,11 @@ class CellAnalysis {
   std::vector<Contender> contenders(const std::vector<std::size_t>& rows) const {
     std::vector<Contender> all;
     all.reserve(rows.size());
-    for (const std::size_t i : rows)
-      all.push_back({&(*outcomes_)[i], standings_[i].qualifies,
-                     burden_of(planned_->cell, *case_at(i).entry)});
+    for (const std::size_t i : rows) {
+      const auto easier = std::ranges::count_if(
+          rows, [&](std::size_t other) { return is_easier(case_at(other), case_at(i)); });
+      all.push_back({&(*outcomes_)[i], standings_[i].qualifies, static_cast<std::size_t>(easier)});
+    }
     return all;
   }
 

@@ -15,10 +15,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CatalogEntry, name, family, summ
                                                 keeps, when_full, models, threaded, uses_packs,
                                                 pooled, ignores_alignment, only_when_named,
                                                 one_size, searches, per_frame, fits_classes,
-                                                first_blocks, largest_block)
+                                                first_blocks, largest_block, step, effort, in_place,
+                                                asks_order, reads_ahead)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PortStep, name, words)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ModelEntry, name, summary, particle_bytes,
                                                 has_emitters, draws, sorts, overaligned,
-                                                has_current, has_children, pure, simd, users_type)
+                                                has_current, has_children, pure, simd, one_array,
+                                                users_type)
 
 namespace {
 
@@ -26,6 +29,7 @@ struct Catalog {
   std::vector<ModelEntry> models;
   std::vector<CatalogEntry> containers;
   std::vector<CatalogEntry> allocators;
+  std::vector<PortStep> steps;
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Catalog, models, containers, allocators)
 
@@ -65,7 +69,8 @@ Catalog read_catalog() {
   const auto ours = nlohmann::json::parse(join({catalog_lines.begin(), catalog_lines.end()}, ""));
   Catalog catalog{with_users(ours["models"], users().models),
                   with_users(ours["containers"], users().containers),
-                  with_users(ours["allocators"], users().allocators)};
+                  with_users(ours["allocators"], users().allocators),
+                  ours["steps"].get<std::vector<PortStep>>()};
   std::erase_if(catalog.containers,
                 [](const auto& entry) { return entry.name == plain_reference; });
   for (auto* const entries : {&catalog.containers, &catalog.allocators}) {
@@ -87,6 +92,7 @@ CatalogEntry entry_for(const UserStrategy& strategy) {
           .summary = strategy.summary,
           .header = strategy.file,
           .parameter = strategy.takes_capacity ? "capacity" : "",
+          .effort = 0,
           .threaded = strategy.thread_safe};
 }
 
@@ -118,10 +124,10 @@ void register_user_allocator(const UserStrategy& allocator) {
 }
 
 void register_user_model(const UserModel& model) {
-  users().models.push_back({model.name, model.summary, model.particle_bytes, model.has_emitters,
-                            model.draws, model.sorts,
-                            model.particle_alignment > alignof(std::max_align_t), model.has_current,
-                            model.has_children, model.pure, model.simd, model.type});
+  users().models.push_back(
+      {model.name, model.summary, model.particle_bytes, model.has_emitters, model.draws,
+       model.sorts, model.particle_alignment > alignof(std::max_align_t), model.has_current,
+       model.has_children, model.pure, model.simd, model.one_array, model.type});
 }
 
 const std::vector<CatalogEntry>& catalog_for(Command command) {
@@ -131,6 +137,8 @@ const std::vector<CatalogEntry>& catalog_for(Command command) {
 const CatalogEntry* find_strategy(Command command, std::string_view name) {
   return find_in(catalog_for(command), name);
 }
+
+const std::vector<PortStep>& port_steps() { return catalog().steps; }
 
 const std::vector<ModelEntry>& models() { return catalog().models; }
 const ModelEntry* find_model(std::string_view name) { return find_in(models(), name); }

@@ -16,10 +16,6 @@ inline constexpr std::string_view users_family = "yours";
 inline constexpr std::string_view plain_reference = "reference";
 // The reference whose distance from a container is what memory management costs.
 inline constexpr std::string_view fastest_pass = "update-only";
-// SIMD with no change of layout, and so the easiest gain for a game to take.
-inline constexpr std::string_view simd_vector = "vector-simd";
-// The gain that needs no change to a kernel.
-inline constexpr std::string_view read_ahead_vector = "vector-read-ahead";
 // A game's own loop, which its model holds.
 inline constexpr std::string_view current_code = "current";
 // A rival that is written anew for each model, so there is no header to recommend.
@@ -42,8 +38,17 @@ struct CatalogEntry {
   std::string when_full = "grows";
   std::string models;  // the only ones that it runs, if not all
 
+  std::string step;  // of a port, if it takes one
+
+  // To adopt it: 0 for the standard library or the user's own, 1 for a header, and more for SIMD,
+  // another layout, a pool or threads. Among equals, the catalog's order decides.
+  std::uint64_t effort = 1;
+
   bool threaded = false;  // a container that uses --threads; an allocator that is thread-safe
   bool uses_packs = false;
+  bool in_place = false;    // a game calls in_place.hpp on a vector of its own
+  bool asks_order = false;  // a game passes keep_order
+  bool reads_ahead = false;
   bool pooled = false;  // one container holds many emitters' particles
   bool ignores_alignment = false;
   bool only_when_named = false;
@@ -71,8 +76,16 @@ struct ModelEntry {
   bool has_children = false;
   bool pure = false;
   bool simd = true;
+  bool one_array = false;
   std::string users_type;  // empty for a built-in one
 };
+
+struct PortStep {
+  std::string name;
+  std::string words;
+};
+
+const std::vector<PortStep>& port_steps();
 
 const std::vector<CatalogEntry>& catalog_for(Command command);
 const CatalogEntry* find_strategy(Command command, std::string_view name);

@@ -6,7 +6,6 @@
 #include "core/text.hpp"
 #include "options/settings.hpp"
 #include "options/values.hpp"
-#include "report/model_code.hpp"
 #include "report/text_table.hpp"
 #include "report/usage.hpp"
 #include "workload/allocation_patterns.hpp"
@@ -39,9 +38,7 @@ void print_named(const std::string& heading, const auto& items) {
 int print_code(const StrategyName& strategy) {
   const CatalogEntry& info = *find_strategy(Command::run, strategy.name);
   const std::string declaration = declaration_of(info, strategy.parameter, {});
-  const std::vector<std::string> lines = has_user_models()
-                                             ? code_for_model(info, declaration, models().back())
-                                             : starter_code(info, declaration);
+  const std::vector<std::string> lines = frame_code(info, declaration, &models().back());
   if (lines.empty())
     throw UsageError(strategy.name + " is only for comparison, with no class to ship");
   std::cout << join(lines, "\n") << '\n';

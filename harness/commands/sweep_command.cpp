@@ -10,6 +10,7 @@
 #include "report/detail.hpp"
 #include "report/progress.hpp"
 #include "report/result_store.hpp"
+#include "report/steps.hpp"
 #include "report/summarise.hpp"
 #include "report/tables.hpp"
 #include "report/warnings.hpp"
@@ -92,10 +93,20 @@ bool plot(const Words& scripts, const std::filesystem::path& folder) {
 }
 
 void print_results(const CommandLine& line, const std::vector<Record>& records) {
-  print_tables(std::cout, records, lower(line.sweep.preset) == "classic");
+  // A game's answer has a table of its own, which may hold all that was measured for it.
+  const std::vector<CellView> cells = by_cell(records);
+  const auto is_in_answer = [](const CellView& cell) {
+    return std::ranges::all_of(cell, [&](const Record* row) {
+      return row->timed() &&
+             (is_classic(*row) || (has_steps(cell) && !entry_of(*row).step.empty()));
+    });
+  };
+  if (line.switches.detail || std::ranges::none_of(cells, has_steps) ||
+      !std::ranges::all_of(cells, is_in_answer))
+    print_tables(std::cout, records, lower(line.sweep.preset) == "classic");
   if (line.switches.detail) print_detail(std::cout, records);
   if (const std::vector<std::string> answer = answer_for(records); !answer.empty())
-    std::cout << "\nAnswer\n  " << join(answer, "\n  ") << '\n';
+    print_answer(std::cout << "\nAnswer\n", answer);
 }
 
 bool failed(const Record& record) {

@@ -55,7 +55,8 @@ struct Cell {
   std::uint64_t displaced_bytes = 0;  // 0 for warm caches
   bool render = false;
   bool sort = false;
-  double paused = 0;  // the share of the emitters, at any time
+  bool one_array = false;  // for all of the emitters
+  double paused = 0;       // the share of the emitters, at any time
   double hidden = 0;
 
   Pattern pattern = Pattern::bulk;
@@ -63,7 +64,9 @@ struct Cell {
   std::uint64_t alignment = 0;
   std::string compiled_trace;
 
-  std::size_t containers() const { return instances * workload.emitters.size(); }
+  std::size_t emitters() const { return instances * workload.emitters.size(); }
+  std::size_t containers() const { return one_array ? 1 : emitters(); }
+  std::size_t kinds_of_container() const { return one_array ? 1 : workload.emitters.size(); }
   bool is_basic() const { return model == basic_model; }
   bool steps_differ() const { return paused != 0 || hidden != 0; }
   bool disturbed() const { return aged_heap || displaced_bytes != 0; }

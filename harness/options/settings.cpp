@@ -183,6 +183,17 @@ std::string default_preset(const SweepFlags& flags) {
   return basic ? "quick" : "frame";
 }
 
+// Of a scene that nobody asked for, only what the answer shows is measured.
+void keep_only_steps(std::vector<Settings>& sweeps) {
+  for (Settings& settings : sweeps) {
+    if (!settings.is_one_shape) continue;
+    std::erase_if(settings.values["strategy"], [](const std::string& name) {
+      const CatalogEntry& entry = *find_strategy(Command::run, name);
+      return entry.step.empty() || entry.asks_order;
+    });
+  }
+}
+
 // The importer answers each item with a line: the item itself, or the workload that it made of it.
 std::vector<std::string> named_workloads(const SweepFlags& flags) {
   if (!flags.settings.contains("workload")) return {};
@@ -305,6 +316,7 @@ std::vector<Settings> gather_settings(Command command, const SweepFlags& flags) 
     sweeps = read_config(command, flags.config);
   } else if (!flags.preset.empty() || (command == Command::run && !names_cells)) {
     sweeps = read_presets(flags.preset.empty() ? default_preset(flags) : flags.preset);
+    if (flags.preset.empty() && !flags.settings.contains("needs")) keep_only_steps(sweeps);
   }
   const std::vector<std::string> workloads = named_workloads(flags);
   for (Settings& settings : sweeps) {

@@ -97,6 +97,7 @@ static void refuse_namesake(Command command, const std::string& name) {
 }
 
 StrategyName parse_strategy(Command command, std::string_view text) {
+  if (lower(text) == "bytes-only") text = fastest_pass;  // as in the config files of 1.4
   const std::size_t at = text.find('@');
   const std::string_view head = text.substr(0, at);
   const std::size_t colon = head.find(':');

@@ -58,7 +58,7 @@ CellCost particle_cost(const Cell& cell) {
   }
   const auto instances = static_cast<double>(cell.instances);
   const auto bytes = static_cast<double>(cell.particle_bytes);
-  const auto containers = static_cast<double>(cell.containers());
+  const auto containers = static_cast<double>(cell.emitters());
   const double basic_ns = 1.3 + (cell.render ? 1 : 0) + (cell.sort ? 2 : 0) +
                           (bytes - 36) / (cell.kernel == KernelKind::full ? 20 : 300);
   const double update_ns = cell.is_basic() ? basic_ns : 6 * basic_ns;  // a guess from `sprite`
@@ -125,6 +125,7 @@ void add_models(std::vector<Cell>& cells, const Sweep& sweep) {
     cell.model = name;
     cell.kernel = KernelKind::euler;
     cell.particle_bytes = find_model(name)->particle_bytes;
+    cell.one_array = find_model(name)->one_array;
     cell.render = sweep.render && find_model(name)->draws;
   }
 }
@@ -142,9 +143,12 @@ std::vector<Cell> cells_of_workload(const Sweep& sweep, const std::string& name)
     return cell.kernel == KernelKind::fixed && cell.particle_bytes != core_particle_bytes;
   });
   add_models(cells, sweep);
-  multiply(cells, sweep.paused, [](Cell& cell, double share) { cell.paused = share; });
-  multiply(cells, sweep.hidden,
-           [](Cell& cell, double share) { cell.hidden = cell.render ? share : 0; });
+  // One array cannot leave an emitter out.
+  multiply(cells, sweep.paused,
+           [](Cell& cell, double share) { cell.paused = cell.one_array ? 0 : share; });
+  multiply(cells, sweep.hidden, [](Cell& cell, double share) {
+    cell.hidden = cell.render && !cell.one_array ? share : 0;
+  });
   multiply(cells, sweep.aged_heap, [](Cell& cell, bool aged) { cell.aged_heap = aged; });
   multiply(cells, sweep.cold_cache,
            [](Cell& cell, bool cold) { cell.displaced_bytes = cold ? bytes_to_displace() : 0; });

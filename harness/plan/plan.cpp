@@ -24,6 +24,7 @@ std::string why_unfit(const Cell& cell, const CatalogEntry& entry) {
     if (model.has_emitters) return "its kernel cannot tell one emitter from another";
     if (cell.steps_differ() || cell.sort) return "it cannot pause, hide or sort one emitter";
   }
+  if (entry.pooled && model.one_array) return "the model has one array already";
   if (entry.name == current_code) return model.has_current ? "" : "the model has no Current";
   if (!entry.models.empty() && std::ranges::count(split(entry.models, ' '), model.name) == 0)
     return "written only for the models " + join(split(entry.models, ' '), " and ");

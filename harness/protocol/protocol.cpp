@@ -36,7 +36,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Emitter, rate, rate_curve, bursts, life, dela
                                    endless, loop, cap, min_live)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, name, emitters, starts_empty)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cell, command, workload, seed, warmup, loops, threads, model, dt,
-                                   live, particle_bytes, kernel, instances, aged_heap,
+                                   live, particle_bytes, kernel, one_array, instances, aged_heap,
                                    displaced_bytes, render, sort, paused, hidden, pattern, count,
                                    alignment, compiled_trace)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StrategyName, label, name, parameter, malloc)

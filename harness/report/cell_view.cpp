@@ -66,6 +66,18 @@ std::vector<CellView> longest_cells(const std::vector<Record>& records) {
   return cells;
 }
 
+const CatalogEntry& entry_of(const Record& record) {
+  static const CatalogEntry unknown;
+  const CatalogEntry* const entry =
+      find_strategy(record.command == "run" ? Command::run : Command::alloc, record.catalog_name);
+  return entry != nullptr ? *entry : unknown;
+}
+
+bool takes_packs(const Record& record) {
+  const ModelEntry* const model = find_model(record.model);
+  return record.kernel != "full" && (model == nullptr || model->simd);
+}
+
 const Record* winner_of(const CellView& cell) {
   const auto found = std::ranges::find(cell, Record::Count(1), &Record::winner);
   return found == cell.end() ? nullptr : *found;

@@ -26,6 +26,15 @@ std::string dt_words(double dt);
 std::vector<CellView> longest_cells(const std::vector<Record>& records);
 
 // Each may give null.
+inline bool is_classic(const Record& row) {
+  return row.workload == "classic" && row.command == "run";
+}
+
+const CatalogEntry& entry_of(const Record& record);
+
+// Whether the SIMD containers give this row's kernel packs.
+bool takes_packs(const Record& record);
+
 const Record* winner_of(const CellView& cell);
 const Record* row_of(const CellView& cell, std::string_view strategy);  // if it did all the work
 

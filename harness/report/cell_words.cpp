@@ -7,7 +7,6 @@
 #include "catalog/lookup.hpp"
 #include "core/text.hpp"
 #include "report/cell_view.hpp"
-#include "report/usage.hpp"
 
 namespace particlebench::bench {
 
@@ -35,7 +34,7 @@ std::uint64_t particles_in_all(const Record& record) {
   return static_cast<std::uint64_t>(std::llround(mean));
 }
 
-std::string load_words(const Record& record) {
+std::string load_words(const Record& record, bool brief) {
   const std::uint64_t emitters = record.emitters.value_or(1);
   const std::uint64_t all = particles_in_all(record);
   std::vector<std::string> asides;
@@ -44,7 +43,8 @@ std::string load_words(const Record& record) {
   const std::string name = asides.empty() ? "" : " (" + join(asides, ", ") + ")";
   if (emitters == 1) return (record.live ? "" : "about ") + with_commas(all) + " particles" + name;
   if (record.live)
-    return with_commas(emitters) + " emitters of " + with_commas(*record.live) + name;
+    return with_commas(emitters) + (brief ? " of " : " emitters of ") + with_commas(*record.live) +
+           name;
   return with_commas(emitters) + " emitters with about " + with_commas(all) + " particles in all" +
          name;
 }
@@ -84,20 +84,13 @@ std::string conditions_of(const Record& record) {
 }
 
 std::vector<std::string> lines_to_paste(const Record& record) {
-  if (record.strategy.starts_with(simd_vector))
-    return {"#include <particlebench/in_place.hpp>", update_call(record.strategy)};
   std::vector<std::string> lines;
   if (record.family == users_family) {
     lines.push_back("// It is in " + printable(record.header));
   } else if (record.family != "malloc") {
     lines.push_back("#include <" + record.header + ">");
   }
-  if (record.declaration.find("AllocatorList") != std::string::npos)
-    lines.emplace_back("#include <particlebench/containers/allocator_list.hpp>");
   if (!record.declaration.empty()) lines.push_back(record.declaration);
-  if (update_call(record.strategy) != update_call(""))
-    lines.push_back(update_call(record.strategy));
-  if (record.strategy == read_ahead_vector) lines.emplace_back(read_ahead_advice);
   if (!record.link.empty())
     lines.push_back("// Link with " + record.link +
                     (record.family == "malloc" ? "; your code stays as it is." : "."));

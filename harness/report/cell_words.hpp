@@ -11,8 +11,8 @@ namespace particlebench::bench {
 // "The 64-byte sprite particle, updated and drawn, with cold caches"
 std::string setup_words(const Record& record);
 
-// "60 emitters of 250 (explosions)"
-std::string load_words(const Record& record);
+// "60 emitters of 250 (explosions)", or briefly "60 of 250 (explosions)"
+std::string load_words(const Record& record, bool brief = false);
 
 std::uint64_t particles_in_all(const Record& record);
 

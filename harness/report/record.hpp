@@ -41,7 +41,7 @@ inline constexpr std::uint64_t results_schema = 1;
   X(Count, unresolved_with_baseline) X(Count, unresolved_with_first_build) X(Text, cpus)           \
   X(Text, core_kind) X(Real, probe_floor) X(Real, probe_multiply_ns) X(Count, trimmed_bytes)       \
   X(Text, declaration) X(Text, link) X(Real, births_share) X(Real, draw_share) X(Count, emitters)  \
-  X(Real, making_ns) X(Count, swap_vector_qualifies)
+  X(Real, making_ns) X(Count, swap_vector_qualifies) X(Text, catalog_name)
 // clang-format on
 
 // A value that does not apply is empty.

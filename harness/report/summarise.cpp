@@ -54,7 +54,7 @@ void describe_cell(const Cell& cell, Record& record) {
   record.sort = cell.sort ? 1 : 0;
   record.paused = cell.paused;
   record.hidden = cell.hidden;
-  record.emitters = cell.containers();
+  record.emitters = cell.emitters();
 }
 
 void add_proof(const Report& proof, const Case& one, const Cell& cell, Record& record) {
@@ -104,7 +104,8 @@ void add_times(const CaseOutcome& outcome, const Report& proof, const Cell& cell
   }
   if (standing.frames) {
     record.frame_p50_ns = std::round(standing.frames->p50_ns);
-    record.frame_p99_ns = std::round(standing.frames->p99_ns);
+    // With fewer frames, it would only be the worst.
+    if (cell.loops >= 200) record.frame_p99_ns = std::round(standing.frames->p99_ns);
     record.frame_max_ns = std::ceil(standing.frames->max_ns);
   }
   if (cell.command == Command::run && !cell.is_basic())
@@ -220,6 +221,7 @@ Record describe_case(const RunContext& context, const PlannedCell& planned, cons
                 .l3_bytes = unless_zero(machine.cache_bytes[2]),
                 .core_kind = context.cpus.kind};
   describe_cell(planned.cell, record);
+  record.catalog_name = one.entry->name;
   record.title = cell_title(record);
   record.build = build.choice.name;  // which is no part of that title
   return record;

@@ -19,8 +19,6 @@ using Parts = std::vector<std::string>;
 
 constexpr std::size_t most_columns = 6;
 
-bool is_classic(const Record& row) { return row.workload == "classic" && row.command == "run"; }
-
 bool share_a_table(const CellView& a, const CellView& b) {
   const auto setting = [](const Record& row) {
     return is_classic(row) ? setting_title(row) + with_commas(row.loops.value_or(0))

@@ -14,17 +14,10 @@ namespace particlebench::bench {
 std::string declaration_of(const CatalogEntry& info, std::uint64_t parameter,
                            std::span<const std::uint16_t> tuned_classes);
 
-inline constexpr const char* read_ahead_advice =
-    "// Before each emitter's update, call read_ahead() on the one after next.";
-
-std::string update_call(std::string_view strategy, bool draws = false);
-
-// The includes, the lines that define Particle, and the declaration with what it needs.
-std::vector<std::string> lines_up_to(const CatalogEntry& info, const std::string& declaration,
-                                     const std::vector<std::string>& types);
-
-// A few lines that compile, around a container's declaration. None if that is empty.
-std::vector<std::string> starter_code(const CatalogEntry& info, const std::string& declaration);
+// A whole frame in a container, for a user's model or else for a small example. None if the
+// declaration is empty.
+std::vector<std::string> frame_code(const CatalogEntry& info, const std::string& declaration,
+                                    const ModelEntry* model);
 
 std::string link_for(const CatalogEntry& info, const std::string& malloc);
 

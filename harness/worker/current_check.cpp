@@ -29,7 +29,7 @@ struct Agreement {
 class CurrentCheck final : public Subject {
  public:
   explicit CurrentCheck(const Job& job)
-      : sizings_(job.cell.workload.emitters.size(), {.containers = job.cell.containers()}),
+      : sizings_(job.cell.kinds_of_container(), {.containers = job.cell.containers()}),
         stream_(job.cell) {
     const SimulationSetup setup{.dt = static_cast<float>(job.cell.dt),
                                 .render = find_model(job.cell.model)->draws,

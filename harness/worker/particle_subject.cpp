@@ -17,11 +17,10 @@ namespace {
 constexpr std::uint64_t checkpoints = 16;
 
 std::vector<Sizing> sizings_for(const Job& job, Threads& team) {
-  std::vector<Sizing> sizings(job.cell.workload.emitters.size(),
-                              {.parameter = job.strategy.parameter,
-                               .threads = job.cell.threads,
-                               .team = &team,
-                               .containers = job.cell.containers()});
+  std::vector<Sizing> sizings(job.cell.kinds_of_container(), {.parameter = job.strategy.parameter,
+                                                              .threads = job.cell.threads,
+                                                              .team = &team,
+                                                              .containers = job.cell.containers()});
   for (std::size_t i = 0; i < job.demand.capacity.size(); ++i) {
     sizings[i].capacity = job.demand.capacity[i];
     sizings[i].mean_live = job.demand.mean_live[i];

@@ -67,7 +67,7 @@ Particle random_particle(Random& random, double lifespan) {
 }  // namespace
 
 SpawnStream::SpawnStream(const Cell& cell)
-    : cell_(&cell), random_(cell.seed), states_(cell.containers()), first_frames_(cell.instances) {
+    : cell_(&cell), random_(cell.seed), states_(cell.emitters()), first_frames_(cell.instances) {
   // Instances start at different times, as a game's effects do.
   const double period = cell.workload.period_seconds() / cell.dt;
   for (std::size_t i = 1; i < first_frames_.size(); ++i) {
@@ -84,6 +84,14 @@ void SpawnStream::generate(std::uint64_t frames, FrameScript& script) {
   for (const std::uint64_t end = frame_ + frames; frame_ != end; ++frame_) {
     for (std::size_t instance = 0; instance < first_frames_.size(); ++instance) {
       if (frame_ >= first_frames_[instance]) play_instance(instance, script);
+    }
+    if (cell_->one_array) {
+      const FrameScript::Position start = script.frame_starts.back();
+      script.steps.resize(start.step);
+      script.steps.push_back(
+          {.spawns = static_cast<std::uint32_t>(script.spawns.size() - start.spawn),
+           .create = frame_ == 0,
+           .index = static_cast<std::uint32_t>(start.step)});
     }
     if (!script.steps.empty()) script.steps.back().ends_frame = true;
     script.frame_starts.push_back({script.steps.size(), script.spawns.size()});

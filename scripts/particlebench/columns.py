@@ -4,7 +4,8 @@ SCHEMA = 1
 
 TEXT = """label machine compiler flags simd build command workload kernel heap cache pattern
     strategy status baseline checksum held_after_unload family keeps needs header malloc note
-    version host os title model why_unsettled cpus core_kind declaration link""".split()
+    version host os title model why_unsettled cpus core_kind declaration link
+    catalog_name""".split()
 
 COUNTS = """schema cell loops live particle_bytes instances render threads count updates operations
     rank objects_at_end peak_live dropped evicted peak_bytes end_bytes container_bytes allocations

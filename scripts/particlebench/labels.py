@@ -62,17 +62,15 @@ def human_time(nanoseconds: float) -> str:
     return _scaled(nanoseconds, 1000, ["ns", "µs", "ms", "s"])
 
 
-def speed_words(ratio: float, rival: str) -> str:
-    if not ratio > 0:
+def speed_words(ratio: float) -> str:
+    """As the answer says it."""
+    if not ratio > 0 or ratio == 1:
         return ""
-    return f"{figure(1 / ratio)}x as fast as {rival}" if ratio < 1 \
-        else f"{figure(ratio)}x the time of {rival}"
+    return f"{figure(1 / ratio)}x as fast" if ratio < 1 else f"{figure(ratio)}x the time"
 
 
-def against_vector(row: Row) -> str:
-    if row["strategy"] == "swap-vector":
-        return ""
-    return speed_words(row["swap_vector_ratio"], "swap-vector")
+def strategy_words(name: str) -> str:
+    return "your code" if name == "current" else shortened(name)
 
 
 def cell_title(row: Row) -> str:

@@ -164,7 +164,7 @@ struct Ported {
       for (Drop& p : all) p.y -= speed * dt, p.left -= dt;
       all.remove_if([](Drop p) { return p.left <= (Fault == Slip::lives_longer ? -0.2F : 0); });
     }
-    std::size_t draw(std::span<Counted> vertices) const {
+    std::size_t draw(std::span<Counted> vertices) {  // NOLINT: a game's need not be const
       std::size_t count = 0;
       for (const Drop& p : all) {
         if (count < vertices.size()) vertices[count++] = {7, p.y};
@@ -175,6 +175,10 @@ struct Ported {
 
     std::list<Drop> all;
   };
+};
+
+struct InOneArray : Ported<Slip::other_rounding> {
+  static constexpr bool one_array = true;
 };
 
 template <class P>
@@ -206,5 +210,7 @@ PARTICLEBENCH_MODEL(awkward::Model<Way::crashes>, "crashes");
 PARTICLEBENCH_MODEL(awkward::Model<Way::counts_its_calls>, "counts-its-calls");
 PARTICLEBENCH_MODEL(awkward::Model<Way::seeds_itself>, "seeds-itself");
 PARTICLEBENCH_MODEL(awkward::Ported<awkward::Slip::other_rounding>, "ported");
+PARTICLEBENCH_MODEL(awkward::InOneArray, "ported-one-array");
+PARTICLEBENCH_MODEL(awkward::InOneArray, "ported-one-array");
 PARTICLEBENCH_MODEL(awkward::Ported<awkward::Slip::slower>, "ported-slower");
 PARTICLEBENCH_MODEL(awkward::Ported<awkward::Slip::lives_longer>, "ported-lives-longer");

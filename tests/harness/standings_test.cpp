@@ -57,14 +57,17 @@ TEST(Ranking, TiesShareARankAndAnUnresolvedGapKeepsTheBetterOneOpen) {
   EXPECT_EQ(found, (decltype(found){{1, 1}, {1, 1}, {3, 1}, {4, 4}}));
 }
 
-TEST(Ranking, ThreadsMustWinOutright) {
-  for (const double rival : {1.005, 1.07, 1.3}) {
-    const std::vector<CaseOutcome> outcomes = SimulatedHost().play({{1}, {rival}}, 9);
-    std::vector<Contender> contenders = contenders_of(outcomes);
-    contenders[0].burden = Burden::used;
-    EXPECT_EQ(choose_winner(contenders, simulated_limit).winner, rival < 1.02 ? 1U : 0U);
-    contenders[0].burden = Burden::unused;
-    EXPECT_EQ(choose_winner(contenders, simulated_limit).winner, rival < worthwhile_lead ? 1U : 0U);
+TEST(Ranking, TheEasiestWinsUnlessItIsShownToBeSlower) {
+  for (const std::size_t rounds : {1, 2, 9}) {
+    for (const double easiest : {1.035, 1.3}) {
+      const std::vector<CaseOutcome> outcomes =
+          SimulatedHost{.process_noise = 0.001, .spike_chance = 0}.play({{1}, {1.01}, {easiest}},
+                                                                        rounds);
+      std::vector<Contender> contenders = contenders_of(outcomes);
+      contenders[0].adoption_order = 2;
+      contenders[1].adoption_order = 1;
+      EXPECT_EQ(choose_winner(contenders, simulated_limit).winner, easiest < 1.05 ? 2U : 1U);
+    }
   }
 }
 

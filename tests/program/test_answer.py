@@ -22,7 +22,7 @@ def lines_of(result):
 def test_the_default_of_the_script_is_the_eight_and_the_scene(bench):
     both = bench("run --dry-run --scripts=none --label x").stdout
     assert both.count("authored model, cold cache, rendered, 10% paused, 20% hidden") == 3
-    assert both.count("classic") == 10
+    assert both.count("classic") == 10 and "95 cases" in both
     for flags in ("", "--scripts=none --size 64"):
         assert "authored" not in bench(f"run --dry-run {flags}").stdout
 
@@ -31,23 +31,29 @@ def test_the_eight_get_a_table_for_each_loop_count_and_an_answer(bench):
     result = bench("run --preset eight --dt 0.1,0.05,0.02 --loops 100,200 --rounds 2")
     tables, answer = result.stdout.split("\nAnswer\n")
     assert len(lines_of(result)) <= 60 and "% of a" not in answer
-    assert re.findall(r"(?m)^(\d+) Loops *, +0.1, +0.05, +0.02$", tables) == ["100", "200"]
-    assert re.findall(r"(?m)^([a-z-]+) *,", tables) == EIGHT * 2
+    assert re.findall(r"(?m)^(\d+) Loops +0.1 +0.05 +0.02$", tables) == ["100", "200"]
+    assert re.findall(r"(?m)^([a-z-]+) .* [nmu]s$", tables) == EIGHT * 2
     won = [row for row in bench.rows() if row["winner"] == "1"]
     assert len(won) == 6 == tables.count("> ") - 1
-    assert re.findall(r"\(classic, [^)]+\): ([\w-]+).* The slowest, ", answer) == [
-        row["strategy"] for row in won if row["loops"] == "200"]
+    assert set(re.findall(r"(?:\(classic, [^)]+\):|workload, use) ([\w-]+)", answer)) == {
+        row["strategy"] for row in won if row["loops"] == "200"}
     assert list(bench.rows()[0])[:5] == ["strategy", "workload", "model", "dt", "loops"]
 
 
 @pytest.mark.thorough
 @pytest.mark.many_workers
-def test_the_first_screen_shows_all_that_it_measured(bench):
-    result = bench("run --preset eight,scene --rounds 1 --loops 2,3 --dt 0.1 --out out")
-    tables, answer = result.stdout.split("\nAnswer\n")
-    assert all(f"\n{row['strategy']}" in tables for row in bench.rows())
-    assert "authored" in answer and "classic" in answer and "floats at a time" in answer
-    assert "instance" not in result.stdout and "p99" not in result.stdout
+def test_the_first_screen_is_short_and_shows_the_steps(bench):
+    result = bench("run --preset eight,scene --rounds 1 --loops 3 --dt 0.1 --strategy",
+                   "swap-vector,vector-read-ahead,vector-simd,soa-emitters,bytes-only")
+    assert len(result.stdout.splitlines()) <= 41 and max(map(len, result.stdout.split("\n"))) <= 110
+    steps = re.findall(r"(?m)^    (a plain|\+ read|\+ SIMD|\+ one|the limit).*?((?: +[>\d.]+)+)$",
+                       result.stdout)
+    assert len(steps) == 5 and sum(times.count(">") for _, times in steps) == 3
+    scene = [row for row in bench.rows() if row["model"] == "authored"]
+    shown = [float(time) for _, times in steps for time in times.replace(">", "").split()]
+    assert shown[::3] == pytest.approx([float(row["seconds"]) / 3e-6 for row in scene[:5]], rel=0.01)
+    assert int(scene[4]["updates"]) == pytest.approx(int(scene[0]["updates"]), rel=0.05)
+    assert all(row["frame_p50_ns"] and not row["frame_p99_ns"] for row in scene)
 
 
 @pytest.mark.parametrize("preset", ["game", "scene"])
@@ -92,13 +98,19 @@ def test_the_code_for_every_container_compiles_and_runs(bench, root):
             continue
         lines = result.stdout.splitlines()
         includes.update(line for line in lines if line.startswith("#"))
-        struct, fields, *rest = [line for line in lines if not line.startswith("#")]
+        code = [line for line in lines if not line.startswith("#")]
+        types, rest = code[:5], code[5:]
         bodies.append("\n".join(rest))
+    # Of each effect's two newborns, one outlives the frame.
+    calls = "".join(f"""{{
+        std::vector<s{i}::Effect> effects(3);
+        for (auto& effect : effects) effect.newborns = {{{{0, 4, 1}}, {{}}}};
+        Vertex vertices[9]{{}};
+        if (s{i}::frame(effects, 0.5F, vertices) != 3 || vertices[2].y != 2) return {i + 1};
+    }}""" for i in range(len(bodies)))
     spaces = "".join(f"namespace s{i} {{ {body}\n}}\n" for i, body in enumerate(bodies))
-    calls = "".join(f"s{i}::emit({{0, 1, 0, 1}}), s{i}::emit({{}}), s{i}::frame(0.5F);"
-                    f"if (s{i}::particles.size() != 1) return 1;" for i in range(len(bodies)))
     source = bench.write("all.cpp", "\n".join(
-        [*sorted(includes), struct, fields, spaces, f"int main() {{ {calls} }}"]))
+        [*sorted(includes), *types, spaces, f"int main() {{ {calls} }}"]))
     subprocess.run([os.environ.get("CXX", "c++"), "-std=c++20", f"-I{root}/strategies/include",
                     "-DPARTICLEBENCH_NO_TBB", "-DPARTICLEBENCH_NO_FORCED_INLINE", source],
                    cwd=bench.folder, check=True)
@@ -112,7 +124,7 @@ def test_the_terminal_and_the_report_give_the_same_answer(bench):
                   {"live": 10000, "strategy": "swap-vector,soa-pool,ring"}]}
     output = bench("run --config", bench.write("c.json", json.dumps(config))).stdout
     answer = [line.strip() for line in output.split("\nAnswer\n")[1].splitlines()]
-    assert len(answer) <= 32 and any("1,000 emitters of 25 (dt 0.1)" in line for line in answer)
+    assert len(answer) <= 40 and any("1,000 emitters of 25 (dt 0.1)" in line for line in answer)
     drawn, in_simd, plain, *_ = bench.rows()
     assert in_simd["births_share"] and not in_simd["draw_share"]
     assert 0 < float(drawn["births_share"]) + float(drawn["draw_share"]) < 1

@@ -26,21 +26,33 @@ def test_a_wrong_port_stops_the_run(awkward, model, difference):
     assert not any(row["seconds"] for row in awkward.rows())
 
 
+def test_a_game_with_one_array_has_one_container_and_the_same_births(awkward):
+    def run(model, more=""):
+        awkward(f"run --model {model} --render --force {SWEEP} {more}")
+        return awkward.by_strategy()["swap-vector"]
+
+    apart, together = run("ported"), run("ported-one-array", "--paused 30%")
+    assert (together["emitters"], together["paused"]) == ("3", "0")
+    assert together["updates"] == apart["updates"]
+    assert 3 * int(together["container_bytes"]) == int(apart["container_bytes"])
+    assert awkward.by_strategy()["current"]["status"] == "ok"
+
+
 @pytest.mark.tooling
 def test_the_code_to_paste_plays_the_examples_own_types(bench, root):
     example = root / "examples/current_code"
     report = bench("run --live 50 --instances 20 --cache cold --render --loops 8 --rounds 1 "
                    "--flags=-O2 --strategy soa-emitters --with",
                    example / "embers_model.cpp").stdout
-    assert "as fast as your code" in report and "without SIMD" not in report
+    assert re.search(r"your code today +[\d.]+\n.*pool.* > [\d.]+\n", report)
     code = textwrap.dedent(re.search(r"To use soa-emitters.*\n((?: {4}.*\n)+)", report)[1])
     source = bench.write("game.cpp", f"""#include "{example}/embers_port.hpp"
 using EmbersModel = EmbersPort;
 {code}
 int main() {{
-  particles.spawn(particles.create(Torch{{}}), Ember{{.vy = 2, .life = 9}});
+  Effect effects[]{{{{particles.create(Torch{{}}), {{Ember{{.vy = 2, .life = 9}}}}}}}};
   EmberVertex vertices[2]{{}};
-  return frame(1, vertices) == 1 && vertices[0].y == 5 ? 0 : 1;
+  return frame(effects, 1, vertices) == 1 && vertices[0].y == 5 ? 0 : 1;
 }}""")
     subprocess.run([os.environ.get("CXX", "c++"), "-std=c++20", f"-I{root}/strategies/include",
                     source], cwd=bench.folder, check=True)

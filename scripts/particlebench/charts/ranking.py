@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from particlebench.cases import CELL, first_row, leaders, records
 from particlebench.charts import style
 from particlebench.charts.chart import Plan
-from particlebench.labels import figure
+from particlebench.labels import figure, speed_words
 
 
 def plan(rows: pandas.DataFrame) -> Plan:
@@ -29,7 +29,7 @@ def draw(cell: pandas.DataFrame, title: str) -> Figure:
     if rows["speed"].max() > end:
         note += " ▶: the bar runs off the scale."
     page = style.Page("Ranking", title, note + style.untimed_note(cell), height + 0.6)
-    axes = page.axes(3.0, 0.1, 6.0, height)
+    axes = page.axes(3.0, 0.1, 5.4, height)
     places = range(len(rows))
     bars = axes.barh(places, rows["speed"], 0.72, color=list(rows["colour"]))
     axes.hlines(places, rows["speed_low"], rows["speed_high"], color="white", linewidth=2.6)
@@ -41,11 +41,11 @@ def draw(cell: pandas.DataFrame, title: str) -> Figure:
             bar.set(hatch="////", edgecolor=bar.get_facecolor(), facecolor="white")
         label.set_fontweight("bold" if row["strategy"] in best else "normal")
         label.set_fontstyle("italic" if row["unresolved_with_winner"] == 1 else "normal")
-        text = figure(row["speed"]) + ("×" if row["relative"] else " s")
+        text = speed_words(row["speed"]) if row["relative"] else f"{figure(row['speed'])} s"
         axes.text(end * 1.01, place, f"▶ {text}" if row["speed"] > end else text, va="center",
                   size=8)
         if row["ns_each"] > 0:
-            axes.text(end * 1.31, place, f"{figure(row['ns_each'])} ns/{style.work_unit(row)}",
+            axes.text(end * 1.45, place, f"{figure(row['ns_each'])} ns/{style.work_unit(row)}",
                       ha="right", va="center", size=8, color="#444444")
     axes.set_xlim(0, end)
     axes.grid(axis="x")

@@ -11,7 +11,7 @@ from particlebench.cases import CELL, first_row, group_ids, longest_runs, record
 from particlebench.change import noise
 from particlebench.charts import style
 from particlebench.charts.chart import Plan
-from particlebench.labels import human_time, shortened
+from particlebench.labels import human_time, shortened, strategy_words
 
 KEYS = without(CELL, "source", "seed", "baseline", "needs", "memory_budget")
 
@@ -47,7 +47,7 @@ def draw(cell: pandas.DataFrame, title: str) -> Figure:
         axes.hlines(y, row["ns"] / reach, row["ns"] * reach, color="black", linewidth=1.1)
         text = "▶ " * (row["ns"] > end) + human_time(row["ns"]) + "*" * (row["status"] == "lossy")
         axes.text(min(row["ns"] * reach, end), y, f" {text}", va="center", size=8)
-    style.label_rows(axes, [shortened(name) for name in strategies])
+    style.label_rows(axes, list(map(strategy_words, strategies)))
     axes.set(xlim=(0, end), xlabel=("Time for one loop" if first_row(rows)["command"] == "alloc"
                                     else "Time for one frame") + "; shorter is faster")
     axes.xaxis.set_major_formatter(FuncFormatter(lambda ns, _: human_time(ns) if ns else "0"))

@@ -12,7 +12,7 @@ from matplotlib.colors import hsv_to_rgb, to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
 
-from particlebench.labels import Row, figure, shortened
+from particlebench.labels import Row, figure, shortened, strategy_words
 
 RC_PARAMS = {
     "font.size": 9, "text.parse_math": False, "text.usetex": False, "savefig.dpi": 110,
@@ -55,13 +55,15 @@ def with_looks(rows: pandas.DataFrame) -> pandas.DataFrame:
 
 def strategy_label(row: Row) -> str:
     remark = ""
-    if row["status"] != "ok":
+    if row["status"] == "reference":
+        remark = " (the limit)" * (row["strategy"] == "update-only")
+    elif row["status"] != "ok":
         remark = f" ({row['status']})"
-    elif row["qualifies"] == 0:
+    elif row["qualifies"] == 0 and row["family"] != "current":
         remark = " (ruled out)" if row["header"] else " (no header)"
     elif row["settled"] == 0:
         remark = " (not settled)"
-    return shortened(row["strategy"]) + remark
+    return strategy_words(row["strategy"]) + remark
 
 
 def work_unit(row: Row) -> str:
@@ -69,7 +71,7 @@ def work_unit(row: Row) -> str:
 
 
 def baseline_name(row: Row) -> str:
-    return shortened(row["baseline"]) or "the baseline"
+    return strategy_words(row["baseline"]) or "the baseline"
 
 
 def untimed_note(rows: pandas.DataFrame) -> str:

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from particlebench.cases import CELL, first_row, group_ids, longest_runs, without
 from particlebench.charts import style
 from particlebench.charts.chart import Plan
-from particlebench.labels import Row, figure, human_bytes, shortened
+from particlebench.labels import Row, figure, human_bytes, shortened, strategy_words
 
 CACHES = {"L1": "l1d_bytes", "L2": "l2_bytes", "L3": "l3_bytes"}
 MOST_NAMED = 10
@@ -51,10 +51,13 @@ def _varies(rows: pandas.DataFrame, keys: list[str], column: str) -> Any:
 def plan(axis: Axis, rows: pandas.DataFrame) -> Plan:
     drawable = rows["ns_each"].fillna(rows["ratio"]).notna() & rows[axis.column].notna()
     rows = rows[drawable.groupby(rows["cell_id"]).transform("any")]
-    # Unless loops are given, each cell has a number of its own.
     keys = without(CELL, axis.column)
-    if axis.column != "loops" and not (axis.column == "dt" and _varies(rows, keys, "dt").all()):
-        rows, keys = longest_runs(rows), without(keys, "loops")
+    # Unless loops are given, each cell has a number of its own, and the longest run stands for all.
+    if axis.column != "loops":
+        own_chart = _varies(rows, keys, "dt") & (axis.column == "dt")
+        rows = rows.assign(given_loops=rows["loops"].where(own_chart))
+        rows = rows[own_chart | rows.index.isin(longest_runs(rows).index)]
+        keys = [*without(keys, "loops"), "given_loops"]
     return Plan(rows[_varies(rows, keys, axis.column)], without(keys, "source", "seed"),
                 partial(draw, axis))
 
@@ -93,7 +96,7 @@ def _draw_line(axes: Any, line: pandas.DataFrame, x: str, y: str, dashes: Any) -
     axes.errorbar(line[x], line[y], reach, fmt="none", color=look["colour"], capsize=3, lw=0.9)
     lossy = line[line["status"] == "lossy"]
     axes.plot(lossy[x], lossy[y], "x", color="black", markersize=10, zorder=4)
-    label = shortened(look["strategy"], 24) + " (× lossy)" * (not lossy.empty)
+    label = shortened(strategy_words(look["strategy"]), 24) + " (× lossy)" * (not lossy.empty)
     return axes.plot(line[x], line[y], color=look["colour"], marker=look["marker"], label=label,
                      linestyle=(0, dashes), fillstyle="none", zorder=2 + bool(dashes))[0]
 

@@ -16,6 +16,7 @@
 #include "particlebench/detail/base/traits.hpp"
 #include "particlebench/detail/lanes/in_place_pass.hpp"
 #include "particlebench/fields.hpp"
+#include "particlebench/read_ahead.hpp"
 
 namespace particlebench {
 

@@ -6,7 +6,6 @@
 #include "particlebench/containers/soa_ordered.hpp"
 #include "particlebench/containers/soa_pool.hpp"
 #include "particlebench/containers/soa_simd.hpp"
-#include "particlebench/containers/update_only.hpp"
 #include "particlebench/containers/vector_simd.hpp"
 #ifdef PARTICLEBENCH_HAS_TBB
 #include <oneapi/tbb/global_control.h>
@@ -39,38 +38,9 @@ const Registration registration{
 #endif
 };
 
-template <class P>
-class UpdateOnlyAdapter : public AnyContainer {
- public:
-  explicit UpdateOnlyAdapter(bool& found_dead) : found_dead_(found_dead) {}
-
-  bool spawn(const void* particle) override {
-    reference_.add(particle_at<P>(particle));
-    return true;
-  }
-  void update(Kernel kernel) override {
-    found_dead_ = with_kernel<P>(kernel, [this](auto chosen) { return reference_.update(chosen); });
-  }
-  std::size_t size() const override { return reference_.size(); }
-  void for_each(const Visitor& visit) const override {
-    reference_.for_each(ForwardingVisitor<P>{visit});
-  }
-
- private:
-  UpdateOnly<P> reference_;
-  bool& found_dead_;
-};
-
 }  // namespace
 
 const char* compiled_simd_target() { return simd_target_name(); }
 const char* intended_simd_target() { return INTENDED_SIMD_TARGET; }
-
-AnyContainer* create_update_only(const Workload& workload, bool& found_dead) {
-  return with_particle_type<Coverage::sample>(workload,
-                                              [&]<class P>(std::type_identity<P>) -> AnyContainer* {
-                                                return new UpdateOnlyAdapter<P>(found_dead);
-                                              });
-}
 
 }  // namespace particlebench::test

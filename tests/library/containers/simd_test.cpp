@@ -22,35 +22,6 @@ TEST(SimdTarget, IsTheOneThatTheBuildAskedFor) {
       << name << " is not among " << intended_simd_target();
 }
 
-TEST(UpdateOnly, AppliesTheKernelAndRemovesNothing) {
-  for (const Workload& workload : all_workloads()) {
-    if (!covers(Coverage::sample, workload)) continue;
-    SCOPED_TRACE(workload.name());
-    bool found_dead = false;
-    const std::unique_ptr<AnyContainer> reference(create_update_only(workload, found_dead));
-    Random random(5);
-    std::vector<std::string> expected;
-    // All of the first batch outlive a frame, and all of the second die in it.
-    for (const int max_frames : {10'000, 1}) {
-      for (std::uint32_t id = 0; id < 70; ++id) {
-        expected.push_back(workload.make_particle(random, id, max_frames));
-        reference->spawn(expected.back().data());
-      }
-      bool any_died = false;
-      for (std::string& particle : expected) any_died |= !workload.step(particle);
-      reference->update(workload.kernel);
-      EXPECT_EQ(found_dead, any_died);
-
-      std::vector<std::string> actual;
-      reference->for_each([&](const void* particle) {
-        actual.emplace_back(static_cast<const char*>(particle), workload.bytes);
-      });
-      EXPECT_TRUE(actual == expected);
-      EXPECT_EQ(reference->size(), expected.size());
-    }
-  }
-}
-
 TEST(SoaContainers, MatchTheModelAsTheyGrowIntoColumnsAndShrinkBack) {
   std::size_t tested = 0;
   for (const Subject& subject : subjects()) {

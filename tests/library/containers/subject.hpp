@@ -48,7 +48,5 @@ struct Registration {
 // These come from simd_subjects.cpp, which is compiled once for each instruction set.
 const char* compiled_simd_target();
 const char* intended_simd_target();  // the acceptable names
-// Its spawn adds a particle, and its update stores whether any was found dead.
-AnyContainer* create_update_only(const Workload& workload, bool& found_dead);
 
 }  // namespace particlebench::test

@@ -43,6 +43,7 @@ struct UserModel {
   bool has_children;
   bool pure;
   bool simd;
+  bool one_array;
 };
 
 // Users' files call these before main.

@@ -19,6 +19,13 @@ class BitmapPoolSimd
  public:
   using BitmapPoolSimd::PassMembers::PassMembers;
 
+  void read_ahead() const {
+    if (this->chunks().empty()) return;
+    const auto& first = this->chunks().front();
+    detail::read_start(first.slots,
+                       static_cast<std::size_t>(std::bit_width(first.occupied)) * sizeof(P));
+  }
+
  private:
   friend typename BitmapPoolSimd::PassMembers;
 

@@ -18,6 +18,8 @@ class SlotMapSimd : public detail::PassMembers<SlotMapSimd<P>, P, detail::InPlac
  public:
   using SlotMapSimd::PassMembers::PassMembers;
 
+  void read_ahead() const { particlebench::read_ahead(this->particles()); }
+
  private:
   friend typename SlotMapSimd::PassMembers;
 

@@ -14,6 +14,7 @@
 #include "particlebench/detail/soa/compact.hpp"
 #include "particlebench/detail/soa/simd_pass.hpp"
 #include "particlebench/fields.hpp"
+#include "particlebench/read_ahead.hpp"
 
 namespace particlebench {
 
@@ -33,6 +34,8 @@ class SoaOrdered : public detail::PassMembers<SoaOrdered<P>, P, detail::InSimd,
   }
 
   std::size_t size() const { return pages_.used() - dead_; }
+
+  void read_ahead() const { pages_.read_ahead(); }
 
   // The visitor sees a copy that is put together from the columns.
   void for_each(auto visit) const { pages_.for_each_live(visit); }

@@ -11,6 +11,7 @@
 #include "particlebench/detail/soa/scalar_pass.hpp"
 #include "particlebench/detail/soa/unordered.hpp"
 #include "particlebench/fields.hpp"
+#include "particlebench/read_ahead.hpp"
 
 namespace particlebench {
 namespace detail {
@@ -32,6 +33,8 @@ class UnorderedSoa
   }
 
   std::size_t size() const { return pages_.size(); }
+
+  void read_ahead() const { pages_.read_ahead(); }
 
   // The visitor sees a copy that is put together from the columns.
   void for_each(auto visit) const { pages_.for_each_live(visit); }

@@ -6,14 +6,15 @@
 
 #include <span>
 
-#include "particlebench/containers/swap_vector.hpp"
+#include "particlebench/containers/vector_read_ahead.hpp"
 #include "particlebench/detail/base/pass_members.hpp"
 #include "particlebench/in_place.hpp"
 
 namespace particlebench {
 
 template <class P>
-class VectorSimd : public detail::PassMembers<VectorSimd<P>, P, detail::InPlace, SwapVector<P>> {
+class VectorSimd
+    : public detail::PassMembers<VectorSimd<P>, P, detail::InPlace, VectorReadAhead<P>> {
  public:
   using VectorSimd::PassMembers::PassMembers;
 

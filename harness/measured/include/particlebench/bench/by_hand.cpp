@@ -147,6 +147,12 @@ void ByHand::spawn(const Sprite& sprite) {
   ++size_;
 }
 
+void ByHand::read_ahead() const {
+  for (std::size_t field = 0; field < field_count; ++field)
+    detail::read_start(fields_.get() + field * capacity_,
+                       std::min<std::size_t>(size_, 64) * sizeof(float));
+}
+
 Sprite ByHand::sprite_at(std::size_t index) const {
   Words words;
   for (std::size_t field = 0; field < field_count; ++field)

@@ -36,6 +36,7 @@ class ByHand {
  public:
   void spawn(const Sprite& sprite);
   std::size_t size() const { return size_; }
+  void read_ahead() const;
 
   void update(const auto& emitter, float dt) { step(emitter.origin, emitter.effect->lines, dt); }
   void update(float dt);

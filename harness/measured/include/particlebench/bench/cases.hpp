@@ -8,6 +8,7 @@
 #include "particlebench/bench/pool_simulation.hpp"
 #include "particlebench/bench/references.hpp"
 #include "particlebench/bench/registry.hpp"
+#include "particlebench/bench/update_only.hpp"
 #include "particlebench/containers/allocator_list.hpp"
 
 namespace particlebench::bench {
@@ -40,10 +41,8 @@ template <class C, class Rules, class Maker>
 Simulation* new_simulation(const SimulationSetup& setup) {
   if constexpr (PoolContainer<C> || PoolOfEmitters<C>) {
     return new PoolSimulation<C, Rules>(setup);
-  } else if constexpr (std::is_same_v<C, BytesOnly>) {
-    return new BytesOnlySimulation<Rules>(setup);
-  } else if constexpr (KeepsItsParticles<C, typename Rules::Particle>) {
-    return new UpdateOnlySimulation<C, Rules>(setup);
+  } else if constexpr (std::is_same_v<C, UpdateOnly>) {
+    return new UpdateOnlySimulation<Rules>(setup);
   } else {
     return new ContainerSimulation<C, Rules>(setup, Maker::template construct<C>);
   }

@@ -86,7 +86,7 @@ class ContainerSimulation final : public ModelStage<Rules> {
     return slots_.template as<Slot>()[container];
   }
 
-  // Two emitters' work is about as long as memory takes to answer.
+  // As read_ahead.hpp advises.
   PARTICLEBENCH_INLINE void read_ahead_of([[maybe_unused]] const Step& step) const {
     if constexpr (requires(const C& container) { container.read_ahead(); }) {
       if (const std::size_t later = step.container + 2; later < slots_.size() && slot(later))

@@ -15,6 +15,9 @@
 
 namespace particlebench::bench {
 
+template <class M>
+concept HasOneArray = requires { requires M::one_array; };
+
 // One assertion for each requirement, so that the error names what is missing.
 template <class M>
 constexpr bool check_model() {
@@ -65,6 +68,8 @@ constexpr bool check_model() {
     static_assert(hears_if_meant,
                   "on_death must be: static void on_death(const Particle& dead, auto emit). With "
                   "an Emitter: on_death(dead, emitter, emit)");
+    static_assert(!(HasOneArray<M> && apart),
+                  "with one_array, a kernel has no Emitter. Keep what it needs in the particle");
     return plain && spawns && updates && makes_emitters && moves_if_meant && draws_if_meant &&
            sorts_if_meant && hears_if_meant;
   }
@@ -87,12 +92,12 @@ constexpr bool check_current() {
   constexpr bool counts = requires(const Current& current) { current.size() + 0U; };
   static_assert(counts, "Current needs: std::size_t size() const");
   constexpr bool draws =
-      !ModelDraws<M> || requires(const Current& current, const Emitter&... emitter,
+      !ModelDraws<M> || requires(Current& current, const Emitter&... emitter,
                                  std::span<typename VertexOf<M>::type> vertices) {
         current.draw(emitter..., vertices) + 0U;
       };
   static_assert(draws,
-                "Current needs: std::size_t draw(std::span<Vertex> vertices) const. With an "
+                "Current needs: std::size_t draw(std::span<Vertex> vertices). With an "
                 "Emitter, that comes first");
   return constructible && spawns && updates && counts && draws;
 }
@@ -122,7 +127,7 @@ bool register_model(const char* name, const char* type, const char* summary) {
     register_user_model({name, type, summary, sizeof(P), alignof(P), Rules::draws, ModelSorts<M>,
                          Rules::has_emitters, has_current<M>(), Rules::has_children,
                          policy_of_model<M> == detail::Policy::pure,
-                         policy_of_model<M> == detail::Policy::simd});
+                         policy_of_model<M> == detail::Policy::simd, HasOneArray<M>});
     registered_name<M> = name;
     [&]<detail::FieldName... Container>(Names<Container...>) {
       (add_case<Rules, Container>(name), ...);

@@ -16,8 +16,17 @@ class OwnLoop {
   using value_type = P;
   static constexpr Traits traits{};
 
-  bool spawn(const P& particle) { return loop_.spawn(particle), true; }
+  bool spawn(const P& particle) {
+    loop_.spawn(particle);
+    return true;
+  }
   std::size_t size() const { return static_cast<std::size_t>(loop_.size()); }
+
+  void read_ahead() const
+    requires requires(const Loop& loop) { loop.read_ahead(); }
+  {
+    loop_.read_ahead();
+  }
 
   // Any children are the loop's own business.
   void update(auto kernel, auto... /*on_death*/) {
@@ -48,7 +57,7 @@ class OwnLoop {
   }
 
  private:
-  Loop loop_{};
+  mutable Loop loop_{};  // a game's draw need not be const
 };
 
 }  // namespace particlebench::bench

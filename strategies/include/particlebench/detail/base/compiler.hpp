@@ -139,6 +139,11 @@ inline constexpr std::size_t memory_page_bytes = 4096;
 // About as many as a processor remembers the addresses of, in each of two arrays.
 inline constexpr std::size_t most_pages_to_touch = 512;
 
+// Only the start of an array, since the hardware follows a long one by itself.
+PARTICLEBENCH_INLINE void read_start(const void* first, std::size_t bytes) {
+  for (std::size_t at = 0; at < bytes && at < memory_page_bytes; at += 64) prefetch(first, at);
+}
+
 // A cold page's address takes longer to look up than its first line does to arrive, and the
 // processor can look up several at once.
 PARTICLEBENCH_INLINE void touch_pages(const void* first, std::size_t bytes) {

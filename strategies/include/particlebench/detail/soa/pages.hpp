@@ -80,6 +80,11 @@ class SoaPages {
   // Slots in use, by the living and the dead.
   PARTICLEBENCH_INLINE std::size_t used() const { return used_; }
 
+  PARTICLEBENCH_INLINE void read_ahead() const {
+    const std::size_t slots = std::min(used() + block_slots - 1, page_slots) & ~(block_slots - 1);
+    read_start(entries()->words, slots * listed_words<P> * word_bytes);
+  }
+
   // The slots that stay must all be live.
   void truncate(std::size_t used) {
     for (std::size_t page = 0; page * page_slots < used_; ++page) state(page) = {};
