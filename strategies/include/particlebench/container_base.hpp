@@ -18,6 +18,7 @@
 
 #include <cstddef>
 #include <span>
+#include <type_traits>
 #include <utility>
 
 #include "particlebench/concepts.hpp"
@@ -105,6 +106,15 @@ class ContainerBase {
 
   // Nothing to do for a fixed array, or for a list that allocates node by node.
   void reserve(std::size_t /*particles*/) { guard_.refuse(); }
+
+  // Gives back spare memory, as after a spike, by moving into a copy. A failure changes nothing.
+  // Nothing to do for a container that keeps addresses, has a fixed size or cannot be copied.
+  void shrink_to_fit() {
+    guard_.refuse();
+    if constexpr (!Derived::traits.stable_addresses && Derived::traits.when_full == WhenFull::grow &&
+                  std::is_copy_constructible_v<Derived>)
+      self() = Derived(self());
+  }
 
  protected:
   PARTICLEBENCH_INLINE detail::UpdateGuard& guard() { return guard_; }

@@ -68,6 +68,7 @@ class AnyNumbered {
   virtual std::size_t size() const = 0;
   virtual bool empty() const = 0;
   virtual void reserve(std::size_t particles) = 0;
+  virtual void shrink_to_fit() = 0;
   virtual void clear() = 0;
 };
 
@@ -113,6 +114,7 @@ class NumberedIn final : public AnyNumbered {
   std::size_t size() const override { return c_->size(); }
   bool empty() const override { return c_->empty(); }
   void reserve(std::size_t particles) override { c_->reserve(particles); }
+  void shrink_to_fit() override { c_->shrink_to_fit(); }
   void clear() override { c_->clear(); }
 
  private:

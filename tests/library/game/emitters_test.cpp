@@ -99,6 +99,7 @@ std::uint64_t play_at_random(const Jobs& jobs) {
       }
     }
     if (frame % 11 == 0) pool = Torches(pool);
+    if (frame % 13 == 0) pool.shrink_to_fit();
 
     const std::size_t way = random.below(6);
     Pairs dying;

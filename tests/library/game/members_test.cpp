@@ -5,6 +5,7 @@
 #include <memory>
 #include <numeric>
 #include <stdexcept>
+#include <string>
 #include <type_traits>
 #include <vector>
 
@@ -254,6 +255,25 @@ TEST_P(MoreMembers, GiveTheGameAllOfItsMemoryBack) {
   container.move_assign(filled(3));
   EXPECT_EQ(memory.bytes_out(), 0U);
   EXPECT_EQ(ids_in(elsewhere), ids_to(9000, 2));
+}
+
+TEST_P(MoreMembers, ShrinkAfterASpikeUnlessTheyKeepAddresses) {
+  AnyNumbered& container = filled(9000, &memory);
+  const std::size_t at_the_spike = memory.bytes_out();
+  Ids left = ids_to(9000);
+  for (const int divisor : {2, 3, 5, 7, 11, 13, 13}) {
+    container.update(KillEvery{divisor});
+    std::erase_if(left, [&](int id) { return id % divisor == 0; });
+  }
+  memory.fail_after(0);
+  detail::had_memory_for([&] { container.shrink_to_fit(); });
+  memory.fail_after(CheckingUpstream::never);
+  container.shrink_to_fit();
+  EXPECT_EQ(memory.bytes_out() < at_the_spike * 2 / 3,
+            !std::string(GetParam().name).starts_with("Bitmap"));
+  spawn_ids(container, 9001, 9001);
+  left.push_back(9001);
+  EXPECT_EQ(ids_in(container), left);
 }
 
 TEST_P(MoreMembers, AllocateNothingWithinWhatWasReserved) {

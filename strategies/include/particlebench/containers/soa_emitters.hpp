@@ -5,11 +5,9 @@
 //   on_death(dead) or on_death(dead, instance), which may create emitters and kill finished ones
 //
 // A draw sees the emitter as the kernel left it after all of its particles.
-// Each emitter's particles lie together, and the emitters one after another.
 // Costs: an emitter's last block of 16 is half empty on average, and a death copies one particle.
-// With keep_order, all of the emitter's particles behind it move. Now and then, a birth moves its
-// emitter's particles, or the whole pool's.
-// Keeps: each emitter's particles and vertices together, and their order if asked. Not addresses.
+// With keep_order, all of the emitter's particles behind it move.
+// Keeps: each emitter's vertices together, and their order if asked. Not addresses.
 #pragma once
 #include "particlebench/detail/base/hide_macros.hpp"
 
@@ -202,6 +200,12 @@ class SoaEmitters {
     store_.table.reserve(emitters);
     detail::make_room(store_.tasks, emitters + 1);
     store_.runs.reserve(particles, emitters);
+  }
+
+  // Gives back spare memory, as after a spike. Handles and references to emitters stay good.
+  void shrink_to_fit() {
+    store_.guard.refuse();
+    store_.runs.shrink_to_fit(store_.table);
   }
 
   // The emitters stay, with no particles.

@@ -108,11 +108,11 @@ PARTICLEBENCH_INLINE Pack<float> follow_lines(const Pack<float>& time, const aut
   const Floats started = PARTICLEBENCH_GREATER(start, time.lanes);
   const Floats t = PARTICLEBENCH_LESSER(end, started);
 #ifdef PARTICLEBENCH_PICKS_AMONG_EIGHT
-  // Two keys at a time, since the count differs from one effect to the next.
+  // The count differs from one effect to the next, so up to five keys take the same branch.
   Conditions passed{};
   PARTICLEBENCH_UNROLL
   for (std::size_t i = 1; i < 8; ++i) {
-    if (i % 2 == 1 && i >= count) break;
+    if (i == 5 && count <= 5) break;
     passed -= time.lanes >= lines.time[i];
   }
   return Pack<float>((t - pick_among(lines.time, passed)) * pick_among(lines.slope, passed) +

@@ -89,7 +89,7 @@ struct EmitterFrame {
   bool is_whole() const { return places.last - places.first == store.table.size(); }
 
   PARTICLEBENCH_INLINE RunPass<P> pass_over(Record& record) {
-    return {store.runs.of(record.run), record.run, store.runs.end()};
+    return {store.runs.of(record.run), record.run};
   }
 
   std::size_t count_particles() const {
@@ -99,9 +99,30 @@ struct EmitterFrame {
     return particles;
   }
 
+  // Runs have gaps between them, and some have moved, so each block is told which one the pass
+  // will reach eight later. A call for one emitter reads ahead into those that follow it.
+  void plan_reading() const {
+    constexpr std::size_t lead = 8;
+    RunBlock<P>* behind[lead]{};
+    std::size_t nth = 0;
+    const std::size_t last = std::min(places.last + lead / 2, store.table.size());
+    for (std::size_t place = places.first; place < last; ++place) {
+      const Record& record = store.table[place];
+      if (record.paused && record.hidden) continue;
+      RunBlock<P>* const first = store.runs.of(record.run);
+      const std::size_t blocks =
+          std::min(record.run.blocks(), place < places.last ? SIZE_MAX : lead);
+      for (RunBlock<P>* block = first; block != first + blocks; ++block) {
+        if (auto* const earlier = std::exchange(behind[nth++ % lead], block))
+          earlier->ahead = block->words;
+      }
+    }
+  }
+
   // Returns how many particles there are.
   template <class Writer>
   std::size_t begin([[maybe_unused]] const Writer& write) const {
+    plan_reading();
     if (!is_whole()) return count_particles();
     // Touching pages helps only the core that does it, and would hold up the others.
     if (store.jobs.count() > 1) return store.size;

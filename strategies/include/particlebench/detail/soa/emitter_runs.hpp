@@ -1,9 +1,7 @@
 // The memory of a SoaEmitters: a row of blocks of 16 particles, in which each emitter has one run.
-// A frame therefore reads memory in order, and can read ahead from one emitter into the next.
 //
 // A run that outgrows its place moves to the free blocks at the end. When those are used up, all
-// runs are laid out again in the frame's order. The blocks are of one size, so that needs no spare
-// memory, and the row grows by a slab with no copy.
+// runs are laid out again. Only the row's entries move, and never the particles that they point to.
 #pragma once
 
 #include <algorithm>
@@ -47,6 +45,7 @@ struct RunBlock {
   }
 
   Bits* words = nullptr;
+  const Bits* ahead = words;                // of the block to ask for while working on this one
   std::uint32_t bound_for = vacant;         // only while the runs are laid out
   std::uint16_t slots_with_valid_data = 0;  // as in PageState
   std::uint16_t dead = 0;
@@ -79,13 +78,27 @@ class EmitterRuns {
   PARTICLEBENCH_INLINE const Block* of(const EmitterRun& run) const {
     return blocks_.data() + run.first;
   }
-  // Past the last block that a run may have.
-  PARTICLEBENCH_INLINE const Block* end() const { return blocks_.data() + end_; }
 
   void reserve(std::size_t particles, std::size_t emitters) {
     const std::size_t needed =
         particles / block_slots + std::min(particles, std::max<std::size_t>(emitters, 1));
     if (particles != 0) grow_to(with_spare(needed, particles, emitters, 4));
+  }
+
+  // Copies the runs into one new slab, in the frame's order. A failure changes nothing.
+  void shrink_to_fit(auto& table) {
+    std::size_t needed = 0;
+    for (std::size_t place = 0; place < table.size(); ++place) needed += table[place].run.blocks();
+    EmitterRuns tight(memory());
+    tight.grow_to(needed);
+    for (std::size_t place = 0; place < table.size(); ++place) {
+      EmitterRun& run = table[place].run;
+      for (std::size_t i = 0; i < run.blocks(); ++i) tight.blocks_[tight.end_ + i].copy_from(of(run)[i]);
+      run.first = static_cast<std::uint32_t>(tight.end_);
+      run.capacity = static_cast<std::uint32_t>(run.blocks());
+      tight.end_ += run.capacity;
+    }
+    *this = std::move(tight);
   }
 
   // The run must have room.
@@ -98,12 +111,12 @@ class EmitterRuns {
   // Makes room in one of the table's runs for more particles. A failure changes nothing.
   PARTICLEBENCH_NOINLINE void widen(EmitterRun& run, std::size_t more, auto& table) {
     const std::size_t wanted = blocks_for(run.slots + more);
-    // A quarter more each time keeps the copies in proportion to the births.
+    // A quarter more each time keeps the moves in proportion to the births.
     const std::size_t roomy = wanted + wanted / 4;
     if (run.first + run.capacity == end_ && run.first + wanted <= size()) {
       run.capacity = static_cast<std::uint32_t>(wanted);
     } else if (end_ + roomy <= size()) {
-      for (std::size_t i = 0; i < run.blocks(); ++i) blocks_[end_ + i].copy_from(of(run)[i]);
+      std::swap_ranges(of(run), of(run) + run.blocks(), blocks_.data() + end_);
       run.first = static_cast<std::uint32_t>(end_);
       run.capacity = static_cast<std::uint32_t>(roomy);
     } else {
@@ -177,19 +190,9 @@ class EmitterRuns {
       end_ += run.capacity;
     }
     for (Block& block : blocks_) {
-      while (block.bound_for != Block::vacant) send_on(block);
+      while (block.bound_for != Block::vacant)
+        std::swap(block, blocks_[std::exchange(block.bound_for, Block::vacant)]);
     }
-  }
-
-  // If its place is taken, it gets the block that was there.
-  void send_on(Block& block) {
-    Block& place = blocks_[std::exchange(block.bound_for, Block::vacant)];
-    if (&place == &block) return;
-    if (place.bound_for == Block::vacant) return place.copy_from(block);
-    auto* const lines = reinterpret_cast<CacheLine*>(block.words);
-    std::swap_ranges(lines, lines + Block::lines, reinterpret_cast<CacheLine*>(place.words));
-    std::swap(block.slots_with_valid_data, place.slots_with_valid_data);
-    block.bound_for = std::exchange(place.bound_for, Block::vacant);
   }
 
   Vector<Vector<CacheLine>> slabs_;

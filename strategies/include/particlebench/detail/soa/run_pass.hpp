@@ -27,8 +27,10 @@ struct RunPass {
     std::size_t died = 0;
     each_block([&](Block& block, std::size_t count) PARTICLEBENCH_INLINE_LAMBDA {
       PageState state{.slots_with_valid_data = block.slots_with_valid_data};
-      block.dead = static_cast<std::uint16_t>(
-          SimdPass::run(with_read_ahead(block), count, state, kernel, nothing));
+      constexpr bool in_packs = KernelTakesPacks<P, Kernel>;
+      const auto page = reading_ahead<in_packs, !SimdPass::unrolls<P, Kernel, DrawNothing>>(block);
+      block.dead =
+          static_cast<std::uint16_t>(SimdPass::run(page, count, state, kernel, nothing));
       block.slots_with_valid_data = static_cast<std::uint16_t>(state.slots_with_valid_data);
       died += static_cast<std::size_t>(std::popcount(block.dead));
     });
@@ -38,7 +40,7 @@ struct RunPass {
   template <class Writer>
   PARTICLEBENCH_INLINE void draw(Writer& write, bool is_cached) const {
     each_block([&](const Block& block, std::size_t count) PARTICLEBENCH_INLINE_LAMBDA {
-      const auto page = is_cached ? block.page() : with_read_ahead(block);
+      const auto page = is_cached ? block.page() : reading_ahead<WriterTakesPacks<P, Writer>>(block);
       if constexpr (!WriterTakesPacks<P, Writer>) {
         if (block.dead == 0 && write.room() >= count) return draw_in_a_row(page, count, write);
       }
@@ -75,7 +77,6 @@ struct RunPass {
 
   Block* blocks;
   EmitterRun& run;
-  const Block* end;  // of all that may be read ahead
 
  private:
   // As compact_pages wants them.
@@ -96,14 +97,19 @@ struct RunPass {
     std::size_t slots;
   };
 
-  // Their work takes about as long as memory does to answer. From 3 to 6 are as fast.
-  static constexpr std::ptrdiff_t blocks_ahead = 4;
-
-  // The next emitter's blocks follow, so reading ahead crosses from one to the next.
-  PARTICLEBENCH_INLINE SoaPage<P, BlockLayout> with_read_ahead(const Block& block) const {
+  // A long pass over packs spreads its requests among them, which is faster than one burst. Packs
+  // never load the rows.
+  template <bool InPacks, bool IsLong = true>
+  PARTICLEBENCH_INLINE static SoaPage<P, BlockLayout> reading_ahead(const Block& block) {
+    constexpr std::size_t lines = InPacks ? Block::word_lines : Block::lines;
     SoaPage<P, BlockLayout> page = block.page();
-    if (end - &block > blocks_ahead)
-      page.next_words = (&block)[blocks_ahead].words, page.slots_after = block_slots;
+    if constexpr (InPacks && IsLong) {
+      page.next_words = block.ahead;
+      page.slots_after = block_slots;
+    } else if constexpr (lines <= 32) {
+      PARTICLEBENCH_UNROLL
+      for (std::size_t line = 0; line < lines; ++line) prefetch(block.ahead, line * 64);
+    }
     return page;
   }
 
@@ -112,8 +118,6 @@ struct RunPass {
   template <class Writer>
   PARTICLEBENCH_INLINE static void draw_in_a_row(const SoaPage<P, BlockLayout> page,
                                                  std::size_t count, Writer& write) {
-    if (worth_reading_whole<P> && page.slots_after != 0)
-      read_block<P, BlockLayout>(page.next_words, 0);
     write.template read_ahead<block_slots>();
     for (std::size_t lane = 0; lane < count; ++lane) {
       page.slot(0, lane).visit([&](const P& particle) PARTICLEBENCH_INLINE_LAMBDA {
