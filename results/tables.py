@@ -92,15 +92,22 @@ def scene() -> Table:
 
 
 def prediction() -> Table:
-    table = [["Game", "Flags", "Predicted saving", "Measured saving", "Error"]]
-    for model, title in {"embers": "Linked lists, two passes", "snow": "An array a field"}.items():
+    steps = ["current", "swap-vector", "vector-read-ahead", "vector-simd", "soa-emitters"]
+    table = [["Game", "Flags", "A plain vector", "+ read ahead", "+ SIMD in place", "+ one pool",
+              "Worst error"]]
+    for model, title in {"embers": "Linked lists, two passes", "snow": "An array a field",
+                         "blizzard": "The same, one array"}.items():
+        own = steps[:4] if model == "blizzard" else steps
         for run, flags in {"prediction-plain": "`-O2`", "prediction-avx2": "`-O2 -mavx2`"}.items():
-            before, after = (1e6 * float(row["seconds"]) / float(row["loops"]) for row in (
-                settled(run, name, model=model) for name in ("current", "soa-emitters")))
             (game,) = rows(f"{run}-games", model=model)
-            saved = float(game["before_us"]) - float(game["after_us"])
-            table.append([title, flags, f"{before - after:.0f} µs", f"{saved:.0f} µs",
-                          f"{(before - after) / saved - 1:+.0%}"])
+            times = [(1e6 * float(row["seconds"]) / float(row["loops"]), float(game[name]))
+                     for name in own for row in [settled(run, name, model=model)]]
+            saved = [(before[0] - after[0], before[1] - after[1])
+                     for before, after in zip(times, times[1:])]
+            worst = max(abs(predicted - measured) for predicted, measured in saved)
+            table.append([title, flags, *(f"{one:.0f} / {other:.0f}" for one, other in saved),
+                          *[""] * (len(steps) - len(own)),
+                          f"{worst / (times[0][1] - times[-1][1]):.0%}"])
     return table
 
 

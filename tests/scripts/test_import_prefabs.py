@@ -97,6 +97,23 @@ def test_each_instance_has_its_own_overrides_and_the_outermost_wins(capsys):
     assert "Left/Flame: rate 10" in imported(capsys, "Assets/hall.unity")[1]
 
 
+@pytest.mark.parametrize("target, inactive", [(10, 2), (20, 2), (30, 1)])
+def test_a_system_is_inactive_through_any_parent(capsys, target, inactive):
+    save_torch()
+    save("hall.unity", instance(1, "torch", (target, "m_IsActive", 0)))
+    notes = imported(capsys, "Assets/hall.unity")[1].splitlines()
+    noted = " ".join(line for line in notes if "is inactive" in line)
+    assert ("Flame" in noted) + ("Smoke" in noted or "1 more" in noted) == inactive
+
+
+@pytest.mark.parametrize("asset", ["oak.st", "oak.spm", "hero.aseprite"])
+def test_an_imported_asset_is_no_missing_prefab(capsys, asset):
+    save_torch()
+    save(asset)
+    save("hall.unity", instance(1, asset), instance(2, "torch"))
+    assert ".meta" not in imported(capsys, "Assets/hall.unity")[1]
+
+
 def test_instances_whose_ids_collide_stay_apart(capsys):
     save_torch()
     save("hall.unity", *(instance(own, "torch", (22, RATE, own)) for own in range(1, 9)))

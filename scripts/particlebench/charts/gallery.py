@@ -86,9 +86,11 @@ def write_charts(rows: pandas.DataFrame, folder: Path, extension: str, kinds: Se
                 kind.limit, min(rows["source"].nunique(), 6) * ("source" in plan.keys)))
             section = Section(kind, possible)
             titles = [plan.title(group) for group in groups]
-            for group, title in zip(groups, titles):
+            briefs = [title.replace(group["source"].iloc[0], group["name"].iloc[0])
+                      for group, title in zip(groups, titles)]
+            for group, title, brief in zip(groups, titles, briefs):
                 figure = plan.draw(group, f"{title}\n{doubts(group)}")
-                path = folder / f"{_unique(_name(kind, title, titles), taken)}.{extension}"
+                path = folder / f"{_unique(_name(kind, brief, briefs), taken)}.{extension}"
                 stand_ins = extension == "png" and spell_out_missing_letters(figure)
                 with replacing(path) as draft:
                     figure.savefig(draft, metadata={"Date": None} if extension == "svg" else None)

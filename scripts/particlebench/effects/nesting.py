@@ -16,7 +16,8 @@ from particlebench.effects.workload import Effect, NoParticles
 
 DEEPEST_NESTING = 64
 # Engines instance these as scenes, but they hold no particles.
-MODELS = (".glb", ".gltf", ".blend", ".fbx", ".dae", ".obj", ".3ds", ".max", ".ma", ".mb", ".psb")
+MODELS = (".glb", ".gltf", ".blend", ".fbx", ".dae", ".obj", ".3ds", ".max", ".ma", ".mb", ".psb",
+          ".st", ".st9", ".spm", ".ase", ".aseprite")
 
 
 class CannotExpand(InputError):

@@ -33,8 +33,10 @@ def read(text: str, path: Path | None, project: Project) -> Effect:
                 "its renderer is off, so it is not drawn unless a script draws it; "
                 "its particles still count"
             )
-        if not owner.number("m_IsActive", 1):
-            emitter.notes.append("its GameObject is inactive, and is taken to be activated later")
+        if not all(prefab.objects[each].number("m_IsActive", 1)
+                   for each in prefab.upwards(system.owner) if each in prefab.objects):
+            emitter.notes.append("its GameObject is inactive, or a parent is, and is taken to be "
+                                 "activated later")
         effect.emitters.append(emitter)
     return effect
 

@@ -42,7 +42,7 @@ _DECIDES_EMISSION = ("EmissionModule.", "InitialModule.startLifetime")
 @dataclass
 class Prefab(Nested):
     systems: list[System] = field(default_factory=list)
-    objects: dict[str, Values] = field(default_factory=dict)  # those that the systems name
+    objects: dict[str, Values] = field(default_factory=dict)  # the systems' own and parents
     # A transform's GameObject, and a GameObject's parent's transform.
     above: dict[str, str] = field(default_factory=dict)
 
@@ -82,11 +82,10 @@ class PrefabReader(NestedReader[Prefab]):
         systems = of_class(kinds.PARTICLE_SYSTEM)
         self._check_count(len(systems))
         self._read_systems(text, systems, of_class(kinds.RENDERER), by_id)
-        if len(self.holders) > 1:  # only an instance can remove a GameObject
-            for each in of_class(*kinds.TRANSFORMS):
-                owner = reference_in(text[each.span], "m_GameObject")
-                self.file.above[each.file_id] = owner
-                self.file.above[owner] = reference_in(text[each.span], "m_Father")
+        for each in of_class(*kinds.TRANSFORMS):
+            owner = reference_in(text[each.span], "m_GameObject")
+            self.file.above[each.file_id] = owner
+            self.file.above[owner] = reference_in(text[each.span], "m_Father")
 
         stand_ins: dict[str, dict[str, str]] = {}
         for each in (each for each in by_id.values() if each.stripped):
@@ -97,6 +96,10 @@ class PrefabReader(NestedReader[Prefab]):
         for each in of_class(kinds.PREFAB_INSTANCE):
             if each.file_id not in whole:
                 self._read_instance(text[each.span], each.file_id, stand_ins.get(each.file_id, {}))
+        parents = {above for system in self.file.systems
+                   for above in self.file.upwards(system.owner)} - self.file.objects.keys()
+        self.file.objects |= {each.file_id: kinds.read_game_object(text[each.span])
+                              for each in of_class(kinds.GAME_OBJECT) if each.file_id in parents}
         self.file.emitters = len(self.file.systems)
         return self.file
 

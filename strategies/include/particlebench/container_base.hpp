@@ -111,7 +111,8 @@ class ContainerBase {
   // Nothing to do for a container that keeps addresses, has a fixed size or cannot be copied.
   void shrink_to_fit() {
     guard_.refuse();
-    if constexpr (!Derived::traits.stable_addresses && Derived::traits.when_full == WhenFull::grow &&
+    if constexpr (!Derived::traits.stable_addresses &&
+                  Derived::traits.when_full == WhenFull::grow &&
                   std::is_copy_constructible_v<Derived>)
       self() = Derived(self());
   }

@@ -18,7 +18,7 @@ bool CheckingUpstream::contains(const void* first, std::size_t bytes) const {
 }
 
 void* CheckingUpstream::do_allocate(std::size_t bytes, std::size_t alignment) {
-  if (requests_left_ == 0) throw std::bad_alloc();
+  if (requests_left_ == 0 || bytes > budget_ - bytes_out_) throw std::bad_alloc();
   --requests_left_;
   ++requests_;
   // An odd multiple of the alignment, full of rubbish, so that nothing passes by luck.

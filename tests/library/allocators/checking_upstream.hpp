@@ -23,6 +23,9 @@ class CheckingUpstream final : public std::pmr::memory_resource {
   // Throws std::bad_alloc once this many more requests have been served.
   void fail_after(std::size_t requests) { requests_left_ = requests; }
 
+  // Likewise while a request would take it over this.
+  void set_budget(std::size_t bytes) { budget_ = bytes; }
+
   std::size_t bytes_out() const { return bytes_out_; }
   std::size_t requests() const { return requests_; }
   bool contains(const void* first, std::size_t bytes) const;
@@ -41,6 +44,7 @@ class CheckingUpstream final : public std::pmr::memory_resource {
   std::size_t bytes_out_ = 0;
   std::size_t requests_ = 0;
   std::size_t requests_left_ = never;
+  std::size_t budget_ = never;
 };
 
 }  // namespace particlebench::test

@@ -130,6 +130,18 @@ TEST_P(AllocatorConformance, FreesAndReusesWhileUpstreamIsDry) {
   ledger.free_all();
 }
 
+TEST_P(AllocatorConformance, GivesBackWhatIsIdleBeforeItFailsOnABudget) {
+  constexpr std::size_t budget = 2 << 20;
+  // These keep arenas or single blocks until they are destroyed, and the arena frees by reset.
+  const std::string name = GetParam().name;
+  if (name.starts_with("FirstFit") || name.starts_with("FrameArena")) GTEST_SKIP();
+  upstream.set_budget(budget);
+  for (const std::size_t bytes : {65536, 1000, 1 << 20, 5000, 250, 200000}) {
+    while (ledger.blocks() * bytes < budget * 2 / 3 - bytes / 2) ledger.allocate(bytes, 8);
+    ledger.free_all();
+  }
+}
+
 TEST_P(AllocatorConformance, RefusesAnImpossibleSize) {
   MemoryResource<AnyAllocator> resource(*allocator);
   const volatile std::size_t impossible = CheckingUpstream::never - 3;

@@ -92,5 +92,12 @@ TEST(FrameArena, PoisonsPastABlocksEndAndWhatARewindTakesBack) {
 }
 #endif
 
+TEST(FrameArena, TakesOnlyWhatItNeedsWhenTheBudgetIsTight) {
+  CheckingUpstream upstream;
+  upstream.set_budget(3 << 20);
+  FrameArena arena(2 << 20, &upstream);
+  for (int block = 0; block < 11; ++block) EXPECT_NE(arena.allocate(250000, 8), nullptr);
+}
+
 }  // namespace
 }  // namespace particlebench::test

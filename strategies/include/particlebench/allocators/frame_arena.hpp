@@ -142,9 +142,10 @@ class FrameArena {
       std::size_t held = 0;
       for (std::size_t i = 0; i < chunks_.size(); ++i) held += chunks_[i].bytes;
       const std::size_t to_double = std::max(2 * used_bytes(), held) - held;
-      chunks_.add(
-          detail::align_up(std::max({first_chunk_bytes_, to_double, least_bytes}), chunk_alignment),
-          chunk_alignment);
+      std::size_t wanted = std::max({first_chunk_bytes_, to_double, least_bytes});
+      detail::with_second_try(
+          [&] { return chunks_.add(detail::align_up(wanted, chunk_alignment), chunk_alignment); },
+          [&] { wanted = least_bytes; });
     }
     bytes_before_ = used_bytes();
     ++chunks_in_use_;

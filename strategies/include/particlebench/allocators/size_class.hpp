@@ -41,16 +41,15 @@ class SizeClassAllocator {
   }
 
   void* allocate(std::size_t bytes, std::size_t alignment) {
-    if (is_medium(bytes, alignment)) return medium_.allocate(detail::MediumClass::of(bytes));
-    const std::size_t size_class = table_.class_for(bytes, alignment);
-    Recent& recent = recent_[size_class];
-    if (recent.top == recent.bottom) [[unlikely]] {
-      if (size_class == SizeClassTable::no_class) return upstream_.pass_on(bytes, alignment);
-      refill(size_class);
+    if (is_medium(bytes, alignment)) {
+      const auto size = detail::MediumClass::of(bytes);
+      return medium_.has_idle(size) ? medium_.allocate(size) : allocate_slowly(bytes, alignment);
     }
-    void* const block = *--recent.top;
-    detail::unpoison(block, table_.block_bytes(size_class));
-    return block;
+    const std::size_t size_class = table_.class_for(bytes, alignment);
+    if (stacked(size_class) == 0) [[unlikely]] {
+      return allocate_slowly(bytes, alignment);
+    }
+    return pop(size_class);
   }
 
   void deallocate(void* block, std::size_t bytes, std::size_t alignment) {
@@ -71,7 +70,8 @@ class SizeClassAllocator {
     }
   }
 
-  // Gives every empty page and idle block back upstream, as after unloading a level.
+  // Gives every empty page and idle block back upstream, as after unloading a level. It also does
+  // so by itself before it lets a request fail.
   void trim() {
     flush_all();
     pages_.release_spare_pages();
@@ -115,7 +115,24 @@ class SizeClassAllocator {
     std::size_t size_class = SizeClassTable::no_class;
   };
 
-  PARTICLEBENCH_NOINLINE void refill(std::size_t size_class) {
+  void* pop(std::size_t size_class) {
+    void* const block = *--recent_[size_class].top;
+    detail::unpoison(block, table_.block_bytes(size_class));
+    return block;
+  }
+
+  PARTICLEBENCH_NOINLINE void* allocate_slowly(std::size_t bytes, std::size_t alignment) {
+    const auto attempt = [&] {
+      if (is_medium(bytes, alignment)) return medium_.allocate(detail::MediumClass::of(bytes));
+      const std::size_t size_class = table_.class_for(bytes, alignment);
+      if (size_class == SizeClassTable::no_class) return upstream_.pass_on(bytes, alignment);
+      refill(size_class);
+      return pop(size_class);
+    };
+    return detail::with_second_try(attempt, [this] { trim(); });
+  }
+
+  void refill(std::size_t size_class) {
     Recent& recent = recent_[size_class];
     if (recent.bottom == nullptr)
       recent.top = recent.bottom = static_cast<void**>(upstream_.allocate(stack_bytes));

@@ -68,7 +68,8 @@ class ConcurrentSizeClassAllocator {
   }
 
   // Gives every empty page and idle block back upstream, as after unloading a level. The caches of
-  // other threads stay as they are, until those threads call this too.
+  // other threads stay as they are, until those threads call this too. It also does so by itself
+  // before it lets a request fail.
   void trim() {
     const std::scoped_lock lock(mutex_);
     drain_cache_and_depots(own_cache());
@@ -179,8 +180,11 @@ class ConcurrentSizeClassAllocator {
   PARTICLEBENCH_NOINLINE void* allocate_medium(Medium size) {
     if (Cache* const cache = own_cache(); cache != nullptr && cache->medium.has(size))
       return cache->medium.pop(size);
-    const std::scoped_lock lock(mutex_);
-    return medium_.allocate(size);
+    const auto attempt = [&] {
+      const std::scoped_lock lock(mutex_);
+      return medium_.allocate(size);
+    };
+    return detail::with_second_try(attempt, [this] { trim(); });
   }
 
   // A full cache is emptied whole, so that sizes that are no longer in use do not keep its room.
@@ -198,6 +202,10 @@ class ConcurrentSizeClassAllocator {
   }
 
   PARTICLEBENCH_NOINLINE void* allocate_slowly(std::size_t bytes, std::size_t alignment) {
+    return detail::with_second_try([&] { return fetch(bytes, alignment); }, [this] { trim(); });
+  }
+
+  void* fetch(std::size_t bytes, std::size_t alignment) {
     const std::size_t size_class = table_.class_for(bytes, alignment);
     Cache* const cache = cache_for(size_class);
     if (cache == nullptr) {

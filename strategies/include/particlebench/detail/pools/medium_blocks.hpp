@@ -83,6 +83,7 @@ class MediumBlocks {
   MediumBlocks& operator=(const MediumBlocks&) = delete;
   ~MediumBlocks() { release_idle(); }
 
+  bool has_idle(MediumClass size) const { return idle_.has(size); }
   void* allocate(MediumClass size) { return idle_.has(size) ? idle_.pop(size) : grow(size); }
 
   void deallocate(void* block, MediumClass size) {

@@ -30,6 +30,13 @@ inline std::size_t checked_product(std::size_t count, std::size_t bytes) {
   return count * bytes;
 }
 
+// If upstream refuses, the allocator gives back what is idle and asks once more.
+void* with_second_try(auto allocate, auto give_back) {
+  if (void* const block = null_if_out_of_memory(allocate)) return block;
+  give_back();
+  return allocate();
+}
+
 // Counts all that an allocator takes, its bookkeeping included.
 class Upstream final : public std::pmr::memory_resource {
  public:

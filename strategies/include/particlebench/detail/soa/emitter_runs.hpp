@@ -93,7 +93,8 @@ class EmitterRuns {
     tight.grow_to(needed);
     for (std::size_t place = 0; place < table.size(); ++place) {
       EmitterRun& run = table[place].run;
-      for (std::size_t i = 0; i < run.blocks(); ++i) tight.blocks_[tight.end_ + i].copy_from(of(run)[i]);
+      for (std::size_t i = 0; i < run.blocks(); ++i)
+        tight.blocks_[tight.end_ + i].copy_from(of(run)[i]);
       run.first = static_cast<std::uint32_t>(tight.end_);
       run.capacity = static_cast<std::uint32_t>(run.blocks());
       tight.end_ += run.capacity;

@@ -29,8 +29,7 @@ struct RunPass {
       PageState state{.slots_with_valid_data = block.slots_with_valid_data};
       constexpr bool in_packs = KernelTakesPacks<P, Kernel>;
       const auto page = reading_ahead<in_packs, !SimdPass::unrolls<P, Kernel, DrawNothing>>(block);
-      block.dead =
-          static_cast<std::uint16_t>(SimdPass::run(page, count, state, kernel, nothing));
+      block.dead = static_cast<std::uint16_t>(SimdPass::run(page, count, state, kernel, nothing));
       block.slots_with_valid_data = static_cast<std::uint16_t>(state.slots_with_valid_data);
       died += static_cast<std::size_t>(std::popcount(block.dead));
     });
@@ -40,7 +39,8 @@ struct RunPass {
   template <class Writer>
   PARTICLEBENCH_INLINE void draw(Writer& write, bool is_cached) const {
     each_block([&](const Block& block, std::size_t count) PARTICLEBENCH_INLINE_LAMBDA {
-      const auto page = is_cached ? block.page() : reading_ahead<WriterTakesPacks<P, Writer>>(block);
+      const auto page =
+          is_cached ? block.page() : reading_ahead<WriterTakesPacks<P, Writer>>(block);
       if constexpr (!WriterTakesPacks<P, Writer>) {
         if (block.dead == 0 && write.room() >= count) return draw_in_a_row(page, count, write);
       }

@@ -68,8 +68,8 @@ PARTICLEBENCH_INLINE void read_share(const Bits* page, std::size_t slot) {
   const Bits* const first = page + slot / block_slots * Layout::template block_stride<P>;
   PARTICLEBENCH_UNROLL
   for (std::size_t i = 0; i < share; ++i)
-    prefetch(
-        first, (slot % block_slots / pack_lanes * share + i) * Layout::word_stride * word_bytes);
+    prefetch(first,
+             (slot % block_slots / pack_lanes * share + i) * Layout::word_stride * word_bytes);
 }
 
 struct SimdPass : InPacksOrPlain {
