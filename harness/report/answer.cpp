@@ -12,6 +12,7 @@
 #include "report/cell_view.hpp"
 #include "report/cell_words.hpp"
 #include "report/steps.hpp"
+#include "report/text_table.hpp"
 #include "report/usage.hpp"
 
 namespace particlebench::bench {
@@ -20,7 +21,6 @@ namespace {
 using Lines = std::vector<std::string>;
 
 constexpr std::size_t most_cells_shown = 8;
-constexpr std::size_t screen_width = 110;
 
 double saving_of(const Record& row, double ratio) { return frame_seconds(row) * (1 / ratio - 1); }
 

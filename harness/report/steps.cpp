@@ -12,7 +12,7 @@
 namespace particlebench::bench {
 namespace {
 
-constexpr std::size_t cells_in_a_table = 3;
+constexpr std::size_t widest_step = 36;
 
 // The plainest strategy that takes this step and keeps what the game needs.
 const Record* row_for(const CellView& cell, const PortStep& step) {
@@ -63,10 +63,10 @@ std::vector<TextRow> rows_for(std::span<const CellView> cells, double& margin) {
 }  // namespace
 
 bool has_steps(const CellView& cell) {
-  return winner_of(cell) != nullptr &&
-         (cell.front()->render == 1U || row_of(cell, current_code) != nullptr) &&
-         std::ranges::count_if(port_steps(),
-                               [&](const PortStep& step) { return row_for(cell, step); }) >= 2;
+  if (winner_of(cell) == nullptr) return false;
+  const auto is_taken = [&](const PortStep& step) { return row_for(cell, step) != nullptr; };
+  return row_of(cell, current_code) != nullptr ||
+         (cell.front()->render == 1U && std::ranges::count_if(port_steps(), is_taken) >= 2);
 }
 
 const Record* row_to_use(const CellView& cell) {
@@ -81,8 +81,12 @@ std::vector<std::string> steps_table(const std::vector<CellView>& cells) {
   std::ostringstream text;
   double margin = 1;
   double making = 0;
-  for (std::size_t first = 0; first < cells.size(); first += cells_in_a_table) {
-    const std::size_t count = std::min(cells_in_a_table, cells.size() - first);
+  for (std::size_t first = 0, count = 0; first < cells.size(); first += count) {
+    std::size_t width = 4 + widest_step;
+    for (count = 0; first + count < cells.size(); ++count) {
+      width += 2 + load_words(*cells[first + count].front(), count != 0).size();
+      if (count != 0 && width > screen_width) break;
+    }
     print_table(text, rows_for(std::span(cells).subspan(first, count), margin),
                 "l" + std::string(count, 'r'));
   }

@@ -8,7 +8,7 @@
 
 namespace particlebench::bench {
 
-// Whether it is a game's frame, with a winner and at least two steps.
+// Whether it is a game's frame, with a winner, and the game's own code or at least two steps.
 bool has_steps(const CellView& cell);
 
 // The game's own code, unless the winner is enough faster to be worth the port.

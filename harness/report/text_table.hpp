@@ -7,6 +7,8 @@
 
 namespace particlebench::bench {
 
+inline constexpr std::size_t screen_width = 110;
+
 using TextRow = std::vector<std::string>;
 
 // `alignment` has an 'l' or an 'r' for each column. A column with nothing under its heading, the

@@ -1,5 +1,5 @@
-// Times games' cold frames at each step of a port, with none of the harness. Each has 200 emitters of
-// about 50 particles. With a container for each, a tenth are paused and a fifth hidden.
+// Times games' cold frames at each step of a port, with none of the harness. Each has 200 emitters
+// of about 50 particles. With a container for each, a tenth are paused and a fifth hidden.
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -71,8 +71,11 @@ class Game {
       for (const Step step : {today, vector, read_ahead, in_place, pool}) {
         if (frame >= 0) use_the_caches();
         const auto start = std::chrono::steady_clock::now();
-        drawn[step] = step == today ? frame_today() : step == pool ? frame_in_pool() : frame_in_arrays(step);
-        const std::chrono::duration<double, std::micro> took = std::chrono::steady_clock::now() - start;
+        drawn[step] = step == today  ? frame_today()
+                      : step == pool ? frame_in_pool()
+                                     : frame_in_arrays(step);
+        const std::chrono::duration<double, std::micro> took =
+            std::chrono::steady_clock::now() - start;
         if (frame >= 0) times[step].push_back(took.count());
         if (drawn[step] != drawn[today]) std::abort();
       }
@@ -115,7 +118,8 @@ class Game {
       const Effect& effect = effects_[i];
       for (const Particle& newborn : effect.newborns) before_[i].spawn(newborn);
       if (!effect.paused) before_[i].update(effect.emitter, dt);
-      if (!effect.hidden) drawn += before_[i].draw(effect.emitter, std::span(vertices_).subspan(drawn));
+      if (!effect.hidden)
+        drawn += before_[i].draw(effect.emitter, std::span(vertices_).subspan(drawn));
     }
     return drawn;
   }
@@ -131,7 +135,8 @@ class Game {
       const auto advance = [&](auto kernel, auto draw) {
         const auto room = std::span(vertices_).subspan(drawn);
         if (effect.paused) return effect.hidden ? 0 : pb::draw_in_place(own, draw, room);
-        own.resize(effect.hidden ? pb::update_in_place(own, kernel) : pb::update_and_draw_in_place(own, kernel, draw, room));
+        own.resize(effect.hidden ? pb::update_in_place(own, kernel)
+                                 : pb::update_and_draw_in_place(own, kernel, draw, room));
         return effect.hidden ? 0 : own.size();
       };
       const auto kernel = [&](auto& p) { return Port::update(p, effect.emitter, dt); };
@@ -149,7 +154,9 @@ class Game {
     }
     return pool_.update_and_draw(
         pb::simd([](auto& p, const Emitter& emitter) { return Port::update(p, emitter, dt); }),
-        pb::simd([](const auto& p, const Emitter& emitter, auto& vertex) { Port::draw(p, emitter, vertex); }),
+        pb::simd([](const auto& p, const Emitter& emitter, auto& vertex) {
+          Port::draw(p, emitter, vertex);
+        }),
         vertices_);
   }
 

@@ -15,8 +15,12 @@ struct BlizzardModel {
   static constexpr Cloud cloud{0.5F, 1};
 
   static Flake spawn(auto& random) { return SnowPort::spawn(random, cloud); }
-  PARTICLEBENCH_INLINE static auto update(auto& p, float dt) { return SnowPort::update(p, cloud, dt); }
-  PARTICLEBENCH_INLINE static void draw(const auto& p, auto& vertex) { SnowPort::draw(p, cloud, vertex); }
+  PARTICLEBENCH_INLINE static auto update(auto& p, float dt) {
+    return SnowPort::update(p, cloud, dt);
+  }
+  PARTICLEBENCH_INLINE static void draw(const auto& p, auto& vertex) {
+    SnowPort::draw(p, cloud, vertex);
+  }
 
   struct Current : Snow {
     void update(float dt) { Snow::update(cloud, dt); }

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "core/text.hpp"
 
 namespace particlebench::bench {
@@ -23,6 +25,9 @@ class Answers : public testing::Test {
       Record& row = rows_.emplace_back();
       row.command = "run", row.workload = "steady", row.model = "sprite", row.cache = "cold";
       row.cell = cells_, row.live = live, row.loops = 1, row.emitters = 1, row.seed = 1;
+      row.render = 1;
+      row.declaration = "Container particles;";
+      row.catalog_name = timing.strategy;
       row.strategy = timing.strategy, row.keeps = timing.keeps, row.needs = needs;
       row.seconds = timing.frame_us / 1e6;
       row.swap_vector_ratio = timing.frame_us / timings.back().frame_us;
@@ -37,7 +42,10 @@ class Answers : public testing::Test {
   }
 
   testing::AssertionResult says(const std::string& words) const {
-    const std::string text = join(answer_for(rows_), "\n");
+    std::string text = join(answer_for(rows_), "\n");
+    text.erase(
+        std::ranges::unique(text, [](char a, char b) { return a == ' ' && b == ' '; }).begin(),
+        text.end());
     return testing::AssertionResult(text.find(words) != std::string::npos) << text;
   }
 
@@ -56,7 +64,7 @@ TEST_F(Answers, ItNamesEachCellsWinnerAndTheSaving) {
   EXPECT_TRUE(says("9,000 particles: simd, 3.00x as fast as a std::vector, saves 400 us a frame."));
   EXPECT_TRUE(says("To use pool, which gives up grouping by emitter, spawn order"));
   EXPECT_TRUE(says("Built with -mavx2 -O2, for AVX2, 8 floats at a time"));
-  EXPECT_FALSE(says("newborns"));
+  EXPECT_FALSE(says("Making"));
 }
 
 TEST_F(Answers, ItChoosesNoWinnerOfItsOwn) {
@@ -66,47 +74,45 @@ TEST_F(Answers, ItChoosesNoWinnerOfItsOwn) {
   EXPECT_FALSE(says("fastest"));
 }
 
-TEST_F(Answers, KeepingAVectorIsASentenceAfterTheWinner) {
-  add_cell(1000, {{"soa-simd", 100}, {"vector-simd", 109}, {"swap-vector", 600}});
-  EXPECT_TRUE(says("soa-simd, 6.00x"));
-  EXPECT_TRUE(says("To keep your vector, use vector-simd: 5.50x."));
-}
-
-TEST_F(Answers, ItSaysWhatReadingAheadAloneIsWorth) {
-  add_cell(1000, {{"soa-simd", 100}, {"vector-read-ahead", 400}, {"swap-vector", 600}});
-  EXPECT_TRUE(says("With no SIMD, vector-read-ahead gives 1.50x."));
-}
-
-TEST_F(Answers, TheLadderLeavesOutAStepThatSavesNothing) {
-  add_cell(1000, {{"soa-emitters", 100},
+TEST_F(Answers, TheStepsAreInTheOrderOfAPortAndAnyOtherWinnerFollowsThem) {
+  add_cell(1000, {{"soa-simd", 80},
+                  {"update-only", 50},
+                  {"soa-emitters", 100},
                   {"vector-simd", 250},
                   {"vector-read-ahead", 610},
                   {"current", 900},
                   {"swap-vector", 600}});
   EXPECT_TRUE(
-      says("soa-emitters, 9.00x as fast as your code, saves 800 us a frame.\n"
-           "  - your code today takes 900 us\n"
-           "  - a plain vector (swap-vector) saves 300 us\n"
-           "  - SIMD in place (vector-simd) saves 350 us more\n"
-           "  - the pool (soa-emitters) saves 150 us more\n"));
+      says(" your code today 900\n"
+           " a plain vector (swap-vector) 600\n"
+           " + read ahead (vector-read-ahead) 610\n"
+           " + SIMD in place (vector-simd) 250\n"
+           " + one pool for all (soa-emitters) 100\n"
+           " another container (soa-simd) > 80.0\n"
+           " the limit 50.0\n"));
 }
 
-TEST_F(Answers, AGameThatIsFasterKeepsItsCode) {
-  add_cell(1000, {{"soa-emitters", 100}, {"current", 90}, {"swap-vector", 600}});
-  EXPECT_TRUE(says("keep your code, which takes 90.0 us a frame"));
+TEST_F(Answers, AGameThatIsAsFastKeepsItsCode) {
+  add_cell(1000, {{"soa-emitters", 100}, {"current", 104}, {"swap-vector", 600}});
+  EXPECT_TRUE(says("your code today > 104"));
   EXPECT_FALSE(says("To use"));
 }
 
-TEST_F(Answers, TheCodeForAnOrderedPoolAsksForTheOrder) {
-  add_cell(1000, {{"soa-emitters-ordered", 100, "order"}, {"swap-vector", 600}}, "order");
-  EXPECT_TRUE(says("particles.update(particlebench::keep_order, kernel);"));
+TEST_F(Answers, AGameThatNeedsItsOrderGetsStepsAndCodeThatKeepIt) {
+  add_cell(1000,
+           {{"soa-emitters-ordered", 100, "order"},
+            {"soa-emitters", 90},
+            {"stable-vector", 700, "order"},
+            {"swap-vector", 600}},
+           "order");
+  EXPECT_TRUE(says("(stable-vector) 700\n + one pool for all (soa-emitters-ordered) > 100\n"));
+  EXPECT_TRUE(says("particles.update_and_draw(pb::keep_order, kernel, draw, vertices);"));
 }
 
-TEST_F(Answers, ItSaysWhatCostlyNewbornsLeaveOfTheGain) {
+TEST_F(Answers, ItSaysWhatCostlyNewbornsAdd) {
   making_us = 25;
-  add_cell(1000, {{"soa-simd", 100}, {"swap-vector", 600}});
-  EXPECT_TRUE(
-      says("Making the newborns adds 25.0 us to any container, which leaves 5.00x as fast"));
+  add_cell(1000, {{"vector-simd", 100}, {"swap-vector", 600}});
+  EXPECT_TRUE(says("Making the newborns adds up to 25.0 us."));
 }
 
 TEST_F(Answers, ALongSweepStillShowsEveryWinner) {

@@ -211,6 +211,5 @@ PARTICLEBENCH_MODEL(awkward::Model<Way::counts_its_calls>, "counts-its-calls");
 PARTICLEBENCH_MODEL(awkward::Model<Way::seeds_itself>, "seeds-itself");
 PARTICLEBENCH_MODEL(awkward::Ported<awkward::Slip::other_rounding>, "ported");
 PARTICLEBENCH_MODEL(awkward::InOneArray, "ported-one-array");
-PARTICLEBENCH_MODEL(awkward::InOneArray, "ported-one-array");
 PARTICLEBENCH_MODEL(awkward::Ported<awkward::Slip::slower>, "ported-slower");
 PARTICLEBENCH_MODEL(awkward::Ported<awkward::Slip::lives_longer>, "ported-lives-longer");

@@ -105,11 +105,12 @@ def test_the_answer_is_against_the_best_malloc_and_has_code(bench):
         (winner,) = [row for row in rows if row["winner"] == "1"]
         best = min((row for row in rows if row["family"] == "malloc"),
                    key=lambda row: float(row["ratio"]))
-        line, code = re.search(rf"\n +({pattern}.*: .*)\n(.*)", output.split("Answer")[1]).groups()
+        line, code = re.search(rf"(?s)\n +({pattern}.*?: .*?)\n    (.*)",
+                               output.split("Answer")[1]).groups()
         assert f": {winner['strategy']}" in line
         if winner["family"] != "malloc":
             assert re.search(rf" {best['strategy']}[,.]|\({best['strategy']}\)", line)
-            assert f"#include <{winner['header']}>" in code
+            assert f"#include <{winner['header']}>" in code.splitlines()[0]
 
 
 @pytest.mark.heap_meter

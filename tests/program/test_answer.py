@@ -43,7 +43,7 @@ def test_the_eight_get_a_table_for_each_loop_count_and_an_answer(bench):
 @pytest.mark.thorough
 @pytest.mark.many_workers
 def test_the_first_screen_is_short_and_shows_the_steps(bench):
-    result = bench("run --preset eight,scene --rounds 1 --loops 3 --dt 0.1 --strategy",
+    result = bench("run --preset eight,scene --rounds 1 --loops 3 --dt 1/60 --strategy",
                    "swap-vector,vector-read-ahead,vector-simd,soa-emitters,bytes-only")
     assert len(result.stdout.splitlines()) <= 41 and max(map(len, result.stdout.split("\n"))) <= 110
     steps = re.findall(r"(?m)^    (a plain|\+ read|\+ SIMD|\+ one|the limit).*?((?: +[>\d.]+)+)$",

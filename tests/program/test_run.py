@@ -134,7 +134,7 @@ def test_steady_allocations_tell_a_pool_from_a_list(bench):
 @pytest.mark.heap_meter
 def test_the_answer_obeys_needs_and_budget(bench):
     sweep = "run --live 4000 --loops 50 --rounds 2 --force --strategy soa-simd,slot-map"
-    answer = bench(f"{sweep} --needs handle").stdout.split("Answer")[1]
+    answer = " ".join(bench(f"{sweep} --needs handle").stdout.split("Answer")[1].split())
     for part in ("that keeps handle:", "4,000 particles: slot-map", "std::vector", "slot_map.hpp"):
         assert part in answer
     assert "no strategy that fits" in bench(f"{sweep} --memory-budget 1KiB").stdout
