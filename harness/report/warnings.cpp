@@ -104,7 +104,7 @@ void warn_after_run(std::ostream& out, const std::vector<Record>& records) {
   if (!unsettled.empty()) {
     out << "warning: " << counted(unsettled.size(), "case")
         << " did not settle: " << doubts_about(unsettled)
-        << ". Run again later, or with a longer --max-time in place of any --rounds\n";
+        << ".\n  Run again later, or with a longer --max-time in place of any --rounds\n";
   } else if (!noise.cells.empty()) {
     out << "warning: the baseline differed from itself " << noise.describe()
         << "; more --rounds or --loops would help\n";
