@@ -58,7 +58,8 @@ def _runs(rows: pandas.DataFrame) -> Any:
     for file, own in cases.groupby(rows["file"], sort=False):
         run = next((run for run in runs if run[1].isdisjoint(own)), None)
         if run is None:
-            runs.append(run := ([], set()))
+            runs.append(([], set()))
+            run = runs[-1]
         run[0].append(file)
         run[1].update(own)
     names = run_names([list(map(Path, files)) for files, _ in runs]) if len(runs) > 1 else [""]

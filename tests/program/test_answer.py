@@ -51,7 +51,7 @@ def test_the_first_screen_is_short_and_shows_the_steps(bench):
     assert len(steps) == 5 and sum(times.count(">") for _, times in steps) == 3
     scene = [row for row in bench.rows() if row["model"] == "authored"]
     shown = [float(time) for _, times in steps for time in times.replace(">", "").split()]
-    assert shown[::3] == pytest.approx([float(row["seconds"]) / 3e-6 for row in scene[:5]], rel=0.01)
+    assert shown[::3] == pytest.approx([float(row["seconds"]) / 3e-6 for row in scene[:5]], 0.01)
     assert int(scene[4]["updates"]) == pytest.approx(int(scene[0]["updates"]), rel=0.05)
     assert all(row["frame_p50_ns"] and not row["frame_p99_ns"] for row in scene)
 

@@ -125,7 +125,8 @@ class UpdateOnlySimulation final : public ModelStage<Rules> {
   // As the containers do.
   PARTICLEBENCH_INLINE void touch_pages() {
     if (!setup_.render) return;
-    const std::size_t pages = std::min(pages_.used() / detail::page_slots, detail::most_pages_to_touch);
+    const std::size_t pages =
+        std::min(pages_.used() / detail::page_slots, detail::most_pages_to_touch);
     for (std::size_t page = 0; page < pages; ++page)
       pages_.with_page(page, [](auto whole) { detail::prefetch<true>(whole.words); });
     detail::touch_pages(vertices_.memory.template as<Vertex>(), starts_.back() * sizeof(Vertex));
