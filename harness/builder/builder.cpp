@@ -117,10 +117,10 @@ class Builder {
     for (const std::string& source : choice_.sources)
       add_step(as_path(source), {"-I" + scratch_->string()}, {});
     add_kept(source_for_facts(tools_.flags()), {});
-    if (std::ranges::any_of(cases, [](const auto& name) { return name.ends_with(by_hand); }))
+    add_our_cases(cases);
+    if (std::ranges::any_of(linked_, [](const auto& name) { return name.ends_with(by_hand); }))
       add_kept("#include <particlebench/bench/by_hand.cpp>\n", {},
                words_in(build_facts.kit->vectorise_flags));
-    add_our_cases(cases);
 
     if (!steps_.empty()) {
       std::cerr << "building "
@@ -170,6 +170,7 @@ class Builder {
   }
 
   void add_kept(const std::string& text, const Cases& cases, const Words& flags = {}) {
+    linked_.insert(cases.begin(), cases.end());
     const fs::path object = kept_ / (hash_of(text + join(flags, " ")) + ".o");
     if (fs::exists(object)) return objects_.push_back(object.string());
     add_step(write(object.stem().string() + ".cpp", text), flags, object, cases);
@@ -225,6 +226,7 @@ class Builder {
   fs::path kept_;
   std::vector<Step> steps_;
   Words objects_;
+  Cases linked_;  // a kept object may hold more than this run needs
 };
 
 }  // namespace

@@ -71,6 +71,12 @@ def test_a_missing_case_is_kept_whatever_interrupts_or_joins_its_build(bench, ca
     assert not list(cache.glob("*-run-*"))
 
 
+def test_a_kept_object_links_with_all_that_its_other_cases_need(bench, cache):
+    sweep = "run --model sprite --live 9 --loops 9 --rounds 1 --force --flags=O0 --strategy"
+    bench(sweep, "swap-vector,ring,soa-by-hand")
+    assert "building" not in bench(sweep, "swap-vector").stderr
+
+
 def test_a_games_flags_work_and_each_change_is_noticed(bench, cache, tmp_path):
     def updates(*more):
         bench(f"--with dot.cpp run {SMALL} --out ../out", flags, *more)

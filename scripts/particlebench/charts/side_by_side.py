@@ -45,7 +45,8 @@ def draw(cell: pandas.DataFrame, title: str) -> Figure:
         reach = math.exp(noise(row, "seconds"))
         axes.barh(y, row["ns"], 0.92 * thickness, color=colours[row["name"]])
         axes.hlines(y, row["ns"] / reach, row["ns"] * reach, color="black", linewidth=1.1)
-        text = "▶ " * (row["ns"] > end) + human_time(row["ns"]) + "*" * (row["status"] == "lossy")
+        text = human_time(row["ns"]) + "*" * (row["status"] == "lossy")
+        text = f"▶ {text}" if row["ns"] > end else text
         axes.text(min(row["ns"] * reach, end), y, f" {text}", va="center", size=8)
     style.label_rows(axes, list(map(strategy_words, strategies)))
     axes.set(xlim=(0, end), xlabel=("Time for one loop" if first_row(rows)["command"] == "alloc"
