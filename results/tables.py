@@ -81,7 +81,7 @@ def headline() -> Table:
 
 def scene() -> Table:
     names = ["vector-read-ahead", "soa-by-hand", "vector-simd", "vector-simd-ordered", "soa-simd",
-             "soa-emitters", "soa-emitters-ordered", "bytes-only"]
+             "soa-emitters", "soa-emitters-ordered"]
     builds = {"GCC, AVX2": ("scene-avx2", "GCC", names),
               "Clang, AVX2": ("scene-avx2", "Clang", ["vector-simd", "soa-emitters"]),
               "GCC, plain": ("scene-plain", "GCC", ["vector-simd", "soa-emitters"]),
