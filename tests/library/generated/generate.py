@@ -70,7 +70,7 @@ class Case:
         if len(member.lengths) == 1 and not self.packed and self.random.random() < 0.5:
             return f"std::array<{kind}, {member.lengths[0]}> {member.name};"
         plain = isinstance(member.kind, str) and not member.lengths
-        default = " = 1" if plain and self.random.random() < 0.15 else ""
+        default = f" = {member.kind}(1)" if plain and self.random.random() < 0.15 else ""
         aligned = "alignas(16) " if not self.packed and self.random.random() < 0.04 else ""
         bounds = "".join(f"[{length}]" for length in member.lengths)
         return f"{aligned}{kind} {member.name}{bounds}{default};"
