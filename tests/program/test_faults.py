@@ -25,7 +25,7 @@ def test_the_others_finish_when_the_baseline_crashes(faulty):
 
 
 def test_verify_and_alloc_catch_wrong_strategies(faulty, awkward):
-    verified = awkward("verify --model differs-in-packs --strategy soa-simd", status=1)
+    verified = awkward("verify --model has-side-effects --strategy stable-vector", status=1)
     assert "mismatch" in verified.stdout
     faulty("alloc --pattern churn --loops 5 --rounds 1 --allocator malloc,overlapping", status=1)
     assert faulty.by_strategy()["overlapping"]["status"] == "mismatch"
