@@ -43,8 +43,9 @@ def test_a_host_is_never_an_option():
 def test_a_run_that_is_cut_off_stops_there_and_resumes(server, how):
     sweep = ["--on=one", "--strategy=swap-vector,ring", "--live=25,20000", "--loops=3000",
              "--rounds=5", "--out=out"]
-    with subprocess.Popen([BENCH, *sweep], stderr=subprocess.PIPE, text=True,
-                          start_new_session=True) as bench:
+    # A shell's background job, such as a lane of CI, starts with Ctrl-C ignored.
+    with subprocess.Popen(["env", "--default-signal=INT", BENCH, *sweep], stderr=subprocess.PIPE,
+                          text=True, start_new_session=True) as bench:
         assert any(line.startswith("one: [2/2]") for line in bench.stderr)
         if how == "Ctrl-C":
             os.killpg(bench.pid, signal.SIGINT)
