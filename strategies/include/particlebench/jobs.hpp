@@ -15,6 +15,7 @@
 #include <cfenv>
 #include <cstddef>
 #include <functional>
+#include <iterator>
 #include <utility>
 
 #include "particlebench/detail/base/exceptions.hpp"
@@ -25,16 +26,18 @@ namespace particlebench {
 // Cheap to copy. It lasts until the parallel-for returns.
 class Job {
  public:
-  void operator()(std::size_t /*index*/) const { run_(work_); }
+  void operator()(std::size_t index) const { run_(work_, index); }
 
  private:
   friend class Jobs;
   template <class Work>
   explicit Job(const Work* work)
-      : work_(work), run_([](const void* erased) { (*static_cast<const Work*>(erased))(); }) {}
+      : work_(work), run_([](const void* erased, std::size_t index) {
+          (*static_cast<const Work*>(erased))(index);
+        }) {}
 
   const void* work_;
-  void (*run_)(const void*);
+  void (*run_)(const void*, std::size_t);
 };
 
 class Jobs {
@@ -46,13 +49,9 @@ class Jobs {
 
   std::size_t count() const { return parallel_for_ ? std::max<std::size_t>(count_, 1) : 1; }
 
-  // Calls each(task) for every task. A job takes the next one whenever it is free, so one that
-  // starts late holds up nobody.
+  // Calls each(task) for every task.
   void run(std::size_t tasks, const auto& each) const {
-    std::atomic<std::size_t> next = 0;
-    share(tasks, [&] {
-      for (std::size_t task = next++; task < tasks; task = next++) each(task);
-    });
+    share(tasks, [&](auto take_tasks) { take_tasks(each); });
   }
 
   // Calls update(task), and then draw(task, the sum of what the earlier updates returned). That
@@ -74,10 +73,9 @@ class Jobs {
   // A job that cannot draw yet goes on to the next update, and the last to finish draws what is
   // left.
   std::size_t run_batch(std::size_t tasks, const auto& update, const auto& draw) const {
-    std::atomic<std::size_t> next = 0;
     std::atomic<std::size_t> counts[batch]{};  // each plus 1, once it is known
     std::atomic<bool> drawn[batch]{};
-    share(tasks, [&] {
+    share(tasks, [&](auto take_tasks) {
       bool updated_here[batch]{};
       std::size_t known = 0;
       std::size_t before = 0;
@@ -86,11 +84,11 @@ class Jobs {
           if ((any || updated_here[known]) && !drawn[known].exchange(true)) draw(known, before);
         }
       };
-      for (std::size_t task = next++; task < tasks; task = next++) {
+      take_tasks([&](std::size_t task) {
         counts[task] = update(task) + 1;
         updated_here[task] = true;
         draw_ready(false);
-      }
+      });
       known = before = 0;
       draw_ready(true);
     });
@@ -99,24 +97,37 @@ class Jobs {
     return sum;
   }
 
-  // Calls work() in each job, and then here: a job system may fail to start its jobs.
+  // Calls work() in each job, and then here: a job system may fail to start its jobs. A job takes
+  // the same tasks each frame, which are still in its core's cache, and then any that are left. So
+  // one that starts late holds up nobody.
   void share(std::size_t tasks, const auto& work) const {
-    const auto guarded = [&]() noexcept {
+    struct alignas(64) {
+      std::atomic<std::size_t> taken = 0;
+    } queues[32];
+    const std::size_t jobs = std::min(count(), tasks);
+    const std::size_t used = std::min(jobs, std::size(queues));
+    const auto guarded = [&](std::size_t job) noexcept {
       const detail::AddingMode atomically;
-      work();
+      work([&](auto each) {
+        for (std::size_t turn = 0; turn < used; ++turn) {
+          const std::size_t queue = (job + turn) % used;
+          for (std::size_t task = 0; (task = queue + used * queues[queue].taken++) < tasks;)
+            each(task);
+        }
+      });
     };
-    if (const std::size_t jobs = std::min(count(), tasks); jobs > 1) start(jobs, Job(&guarded));
-    guarded();
+    if (jobs > 1) start(jobs, Job(&guarded));
+    guarded(0);
   }
 
   PARTICLEBENCH_NOINLINE void start(std::size_t jobs, Job job) const {
     std::fenv_t callers;
     std::fegetenv(&callers);
-    const auto in_callers_mode = [&] {
+    const auto in_callers_mode = [&](std::size_t index) {
       std::fenv_t own;
       std::fegetenv(&own);
       std::fesetenv(&callers);
-      job(0);
+      job(index);
       std::fesetenv(&own);
     };
     detail::FirstException().run([&] { parallel_for_(jobs, Job(&in_callers_mode)); });

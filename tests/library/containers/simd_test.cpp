@@ -22,19 +22,18 @@ TEST(SimdTarget, IsTheOneThatTheBuildAskedFor) {
       << name << " is not among " << intended_simd_target();
 }
 
-TEST(SoaContainers, MatchTheModelAsTheyGrowIntoColumnsAndShrinkBack) {
+TEST(SoaContainers, MatchTheModelAsTheyGrowLargeAndShrinkBack) {
   std::size_t tested = 0;
   for (const Subject& subject : subjects()) {
     if (!std::string(subject.name).starts_with("Soa")) continue;
     SCOPED_TRACE(subject.name);
     Lockstep run(subject, {64, Kernel::full}, 0);
-    // A pool goes into columns last, after 16,384.
     run.spawn(20'000, 8);
     for (const std::size_t births : {6000, 2000, 0, 1, 0, 0}) {
       run.update();
       run.spawn(births, 8);
     }
-    EXPECT_LT(run.size(), 12'288U);
+    EXPECT_LT(run.size(), 15'000U);
     run.update(2);
     ++tested;
   }

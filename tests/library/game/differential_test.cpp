@@ -164,8 +164,7 @@ TYPED_TEST(SoaDifferential, ADrawThatNamesItsTypes) {
   expect_the_vectors_bits<TypeParam, SparkKernel>(InSimd{}, &SparkKernel::draw<Spark, Corner>);
 }
 
-// With enough particles to reach the pages in columns, which come later in a pool.
-TYPED_TEST(Differential, InColumns) {
+TYPED_TEST(Differential, OverManyPages) {
   expect_the_vectors_bits<TypeParam, SparkKernel>(InSimd{}, DrawOf<SparkKernel>{}, 17'000);
 }
 

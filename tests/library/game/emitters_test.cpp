@@ -294,12 +294,41 @@ TEST(Emitters, HoldAtMostTwiceTheirPeakAfterBurstsOfAnySize) {
   std::size_t most = 0;
   for (int burst = 0; burst < 1500; ++burst) {
     Instance& handle = playing[random.below(playing.size())];
-    if (random.below(3) != 0 || !pool.contains(handle)) pool.kill(handle), handle = pool.create();
+    if (random.below(3) != 0 || !pool.contains(handle)) {
+      pool.kill(handle);
+      handle = pool.create();
+    }
     pool.spawn_batch(handle,
                      std::vector<Particle>(25 + random.below(std::size_t{4} << random.below(8))));
     most = std::max(most, pool.size());
     ASSERT_LE(memory.bytes_out(), 2 * most * sizeof(Particle)) << burst;
   }
+}
+
+// With no field list, a plain kernel is given the stored struct, and so shows where that lies.
+TEST(Emitters, ReturnToAddressOrderOverManyFrames) {
+  struct Dust {
+    int id;
+  };
+  SoaEmitters<Dust> pool;
+  pool.reserve(10'000, 40);
+  std::vector<Instance> handles(40);
+  for (Instance& handle : handles) handle = pool.create();
+  for (int id = 0; id < 8000; ++id) pool.spawn(handles[id % handles.size()], {id});
+  std::vector<const Dust*> addresses;
+  int frames = 0;
+  do {
+    addresses.clear();
+    long sum = 0;
+    pool.update([&](Dust& p) {
+      addresses.push_back(&p);
+      sum += p.id;
+      return true;
+    });
+    ASSERT_EQ(sum, 7999 * 8000 / 2);
+  } while (!std::ranges::is_sorted(addresses) && ++frames < 200);
+  EXPECT_GT(frames, 10);
+  EXPECT_LT(frames, 200);
 }
 
 TEST(Emitters, ThatComeAndGoAllocateNothing) {

@@ -69,6 +69,7 @@ class SoaEmitters {
     store_.guard.refuse_from_kernel();
     if (Record* const record = store_.table.find(instance)) {
       store_.size -= record->particles();
+      empty_run(record->run);
       store_.table.kill(*record);
     }
   }
@@ -78,7 +79,7 @@ class SoaEmitters {
     Record* const record = store_.table.find(instance);
     if (record == nullptr) return false;
     store_.guard.refuse();
-    make_room(record->run, 1);
+    store_.runs.make_room(record->run, 1);
     store_.runs.append(record->run, particle);
     ++store_.size;
     return true;
@@ -88,7 +89,7 @@ class SoaEmitters {
   std::size_t spawn_batch(Instance instance, std::span<const P> particles) {
     if (!contains(instance) || particles.empty()) return 0;
     store_.guard.refuse();
-    make_room(store_.table.find(instance)->run, particles.size());
+    store_.runs.make_room(store_.table.find(instance)->run, particles.size());
     for (const P& particle : particles) spawn(instance, particle);
     return particles.size();
   }
@@ -181,15 +182,14 @@ class SoaEmitters {
     return contains(instance) ? store_.table.find(instance)->particles() : 0;
   }
 
-  // visit(particle), or visit(particle, instance). It sees a copy.
+  // visit(particle), or visit(particle, instance). It may see a copy.
   void for_each(auto visit) const {
     for (std::size_t place = 0; place < store_.table.size(); ++place) {
       const auto visit_one = [&](const P& particle) {
         detail::call_with_extras(visit, particle, store_.table.instance_at(place));
       };
-      store_.runs.each_block(store_.table[place].run, [&](auto page, std::uint64_t live) {
-        page.for_each(live, visit_one);
-      });
+      for (auto at = store_.runs.cursor(store_.table[place].run); !at.at_end(); at.advance())
+        at.page().for_each(at.live(), visit_one);
     }
   }
 
@@ -205,14 +205,14 @@ class SoaEmitters {
   // Gives back spare memory, as after a spike. Handles and references to emitters stay good.
   void shrink_to_fit() {
     store_.guard.refuse();
-    store_.runs.shrink_to_fit(store_.table);
+    store_.runs = {store_.runs, store_.table, store_.runs.memory()};
   }
 
   // The emitters stay, with no particles.
   void clear() {
     store_.guard.refuse();
     for (std::size_t place = 0; place < store_.table.size(); ++place)
-      store_.table[place].run.slots = 0;
+      empty_run(store_.table[place].run);
     store_.size = 0;
   }
 
@@ -220,9 +220,9 @@ class SoaEmitters {
   SoaEmitters(const SoaEmitters& other, std::pmr::memory_resource* memory)
       : store_(other.store_, memory) {}
 
-  PARTICLEBENCH_INLINE void make_room(detail::EmitterRun& run, std::size_t more) {
-    if (more > run.capacity * detail::block_slots - run.slots)
-      store_.runs.widen(run, more, store_.table);
+  void empty_run(detail::EmitterRun& run) {
+    run.slots = 0;
+    store_.runs.trim(run);
   }
 
   template <class Pass>

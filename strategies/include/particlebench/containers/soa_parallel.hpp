@@ -192,10 +192,10 @@ class SoaParallel : public detail::PassMembers<SoaParallel<P>, P, detail::InSimd
     for (std::size_t slot = first; slot < last; slot += detail::page_slots) {
       auto holes = std::exchange(pages_.state(slot / detail::page_slots).dead, 0);
       for (; holes != 0; holes &= holes - 1)
-        pages_.store(slot + static_cast<std::size_t>(std::countr_zero(holes)), *newborn++);
+        pages_.slot(slot + static_cast<std::size_t>(std::countr_zero(holes))).store(*newborn++);
     }
     for (std::size_t slot = std::max(first, first_new_slot); slot < last; ++slot)
-      pages_.store(slot, newborns_[newborns_.size() - (pages_.used() - slot)]);
+      pages_.slot(slot).store(newborns_[newborns_.size() - (pages_.used() - slot)]);
   }
 
   PARTICLEBENCH_NOINLINE void note_holes(std::size_t index) {

@@ -42,7 +42,8 @@ struct OwnedSoa : DensePages<P, true> {
   }
 
   void for_each(auto visit) const {
-    this->each_live([&](auto page, std::uint64_t live) { each_owned(page, live, visit); });
+    for (std::size_t nth = 0; nth < this->pages(); ++nth)
+      each_owned(this->page(nth), this->live(nth), visit);
   }
 
   static void each_owned(auto page, std::uint64_t slots, auto visit) {
@@ -77,31 +78,18 @@ class SoaPool
       const auto report_one = [&](const P& dead, std::uint32_t owner) {
         report(dead, this->note_death(owner));
       };
-      for (std::size_t index = 0; index * detail::page_slots < store.used(); ++index)
-        store.with_page(index,
-                        [&](auto page) { store.each_owned(page, store.dead(index), report_one); });
+      for (std::size_t nth = 0; nth < store.pages(); ++nth)
+        store.each_owned(store.page(nth), store.dead(nth), report_one);
     } else {
       count_deaths(store);
     }
   }
 
-  // A death misses the cache twice, for its owner and for that one's count. In a batch, the misses
-  // overlap.
   PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE void count_deaths(detail::OwnedSoa<P>& store) {
-    const std::uint32_t* batch[4 * detail::page_slots];
-    std::size_t waiting = 0;
-    const auto settle = [&] {
-      for (std::size_t i = 0; i < waiting; ++i) this->note_death(*batch[i]);
-      waiting = 0;
-    };
-    store.each_page_with_holes([&](std::size_t page, std::uint64_t died) {
-      for (; died != 0; died &= died - 1) {
-        batch[waiting] = &store.owner(page * detail::page_slots) + std::countr_zero(died);
-        detail::prefetch(batch[waiting++]);
-      }
-      if (waiting > std::size(batch) - detail::page_slots) settle();
-    });
-    settle();
+    for (std::size_t nth = 0; nth < store.pages(); ++nth) {
+      for (std::uint64_t dead = store.dead(nth); dead != 0; dead &= dead - 1)
+        this->note_death(store.page(nth).owners()[std::countr_zero(dead)]);
+    }
   }
 
   std::uint64_t without_orphans(auto page, std::uint64_t live) const {
@@ -112,9 +100,9 @@ class SoaPool
 
   template <class Pass>
   PARTICLEBENCH_FLATTEN void draw_all(auto& write) const {
-    this->store().each_live([&](auto page, std::uint64_t live) {
-      Pass::draw(page, without_orphans(page, live), write);
-    });
+    const detail::OwnedSoa<P>& store = this->store();
+    for (std::size_t nth = 0; nth < store.pages(); ++nth)
+      Pass::draw(store.page(nth), without_orphans(store.page(nth), store.live(nth)), write);
   }
 };
 

@@ -128,7 +128,7 @@ class UpdateOnlySimulation final : public ModelStage<Rules> {
     const std::size_t pages =
         std::min(pages_.used() / detail::page_slots, detail::most_pages_to_touch);
     for (std::size_t page = 0; page < pages; ++page)
-      pages_.with_page(page, [](auto whole) { detail::prefetch<true>(whole.words); });
+      detail::prefetch<true>(pages_.page(page).words);
     detail::touch_pages(vertices_.memory.template as<Vertex>(), starts_.back() * sizeof(Vertex));
   }
 
@@ -156,16 +156,14 @@ class UpdateOnlySimulation final : public ModelStage<Rules> {
     using detail::page_slots;
     const std::size_t last = starts_[step.container + 1];
     for (std::size_t at = starts_[step.container], count = 0; at < last; at += count) {
-      const std::size_t block = at % page_slots / detail::block_slots;
       count = std::min(page_slots - at % page_slots, last - at);
-      const auto* const ahead = pages_.with_page(
-          at / page_slots + 2, [&](auto page) { return page.slot(block, 0).word.first; });
-      pages_.with_page(at / page_slots, [&](auto page) {
-        page = {page.slot(block, 0).word.first, page.slot(block, 0).row, false, ahead, page_slots};
-        if (Unrolled && count == page_slots)
-          return use(page, std::integral_constant<std::size_t, page_slots>{});
+      const detail::SoaPage<P> page{pages_.slot(at).word.first, pages_.slot(at).row, false,
+                                    pages_.slot(at + 2 * page_slots).word.first, page_slots};
+      if (Unrolled && count == page_slots) {
+        use(page, std::integral_constant<std::size_t, page_slots>{});
+      } else {
         use(page, count);
-      });
+      }
     }
   }
 

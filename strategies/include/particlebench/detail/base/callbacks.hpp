@@ -158,7 +158,7 @@ struct VertexWriter {
   PARTICLEBENCH_INLINE void read_ahead() const {
     constexpr std::size_t bytes = Batch * sizeof(Vertex);
     PARTICLEBENCH_UNROLL
-    for (std::size_t at = 0; at < bytes; at += 64) prefetch(next, 32 * sizeof(Vertex) + at);
+    for (std::size_t at = 0; at < bytes; at += 64) prefetch(next, 1024 + at);
   }
 
   PARTICLEBENCH_INLINE void touch_pages(std::size_t count) const {

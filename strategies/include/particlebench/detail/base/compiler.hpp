@@ -62,13 +62,6 @@
 #define PARTICLEBENCH_RESTORE_WARNINGS
 #endif
 
-// Microsoft's ABI ignores the standard attribute.
-#ifdef _MSC_VER
-#define PARTICLEBENCH_NO_UNIQUE_ADDRESS [[msvc::no_unique_address]]
-#else
-#define PARTICLEBENCH_NO_UNIQUE_ADDRESS [[no_unique_address]]
-#endif
-
 #ifndef PARTICLEBENCH_NO_REGROUPING
 #define PARTICLEBENCH_NO_REGROUPING
 #endif

@@ -99,12 +99,12 @@ struct ArrayPass : InPacksOrPlain {
     if constexpr (KernelTakesPacks<P, Kernel>) {
       run_backwards(first, count, kernel, write, remove);
     } else {
-      for (std::size_t index = 0; index != count;) {
-        if (kernel(first[index])) [[likely]] {
-          write(std::as_const(first[index++]));
+      for (P *particle = first, *last = first + count; particle != last;) {
+        if (kernel(*particle)) [[likely]] {
+          write(std::as_const(*particle++));
         } else {
-          --count;
-          remove(index);
+          --last;
+          remove(static_cast<std::size_t>(particle - first));
         }
       }
     }

@@ -25,80 +25,78 @@ inline constexpr auto kept_lanes = [] {
   return table;
 }();
 
-// Survivors gather here until they fill a page, because a squeezed pack may straddle two blocks.
-// It serves `Words` columns from `First`.
+// Survivors gather here until there are 64, because a squeezed pack may straddle two blocks. It
+// serves `Words` columns from `First`, in pages of `Slots`.
 template <std::size_t First, std::size_t Words, std::size_t Slots>
-class Survivors {
- public:
-  std::size_t count() const { return count_; }
-
+struct Survivors {
   void take(auto page, std::uint64_t live) {
-    std::size_t count = count_;
     for (std::size_t first = 0; first < Slots; first += permute_lanes) {
       const std::uint64_t bits = live >> first & low_bits(permute_lanes);
       const auto slot = page.slot(first);
+      const std::size_t at = count;
       PARTICLEBENCH_UNROLL
+      for (std::size_t word = 0; word < Words; ++word)
+        permute(slot.word(First + word), kept_lanes.at[bits].at, &columns[word][at]);
+      count = at + static_cast<std::size_t>(std::popcount(bits));
+    }
+  }
+
+  // Hands over 64 of them, or all if there are fewer.
+  void fill(auto& to) {
+    for (std::size_t done = 0; done < std::min(count, page_slots); done += Slots, to.advance()) {
+      const auto page = to.page();
       for (std::size_t word = 0; word < Words; ++word) {
-        permute(slot.word(First + word), kept_lanes.at[bits].at, &columns_[word][count]);
+        PARTICLEBENCH_UNROLL
+        for (std::size_t first = 0; first < Slots; first += pack_lanes)
+          PARTICLEBENCH_COPY_REGISTER(page.slot(first).word(First + word),
+                                      &columns[word][done + first]);
       }
-      count += static_cast<std::size_t>(std::popcount(bits));
     }
-    count_ = count;
-  }
-
-  // Hands over a page of them, or all if there are fewer.
-  void fill(auto page) {
-    for (std::size_t word = 0; word < Words; ++word) {
+    count -= std::min(count, page_slots);
+    for (std::size_t word = 0; count != 0 && word < Words; ++word) {
       PARTICLEBENCH_UNROLL
-      for (std::size_t first = 0; first < Slots; first += pack_lanes) {
-        const auto slot = page.slot(first);
-        float* const gathered = &columns_[word][first];
-        PARTICLEBENCH_COPY_REGISTER(slot.word(First + word), gathered);
-        PARTICLEBENCH_COPY_REGISTER(gathered, gathered + Slots);
-      }
+      for (std::size_t first = 0; first < Slots; first += pack_lanes)
+        PARTICLEBENCH_COPY_REGISTER(&columns[word][first], &columns[word][page_slots + first]);
     }
-    count_ -= std::min(count_, Slots);
   }
 
- private:
-  alignas(64) float columns_[Words][2 * Slots]{};
-  std::size_t count_ = 0;
+  alignas(64) float columns[Words][page_slots + Slots]{};
+  std::size_t count = 0;
 };
 
 // A few columns at a time, which bounds the stack for a wide particle.
 template <class P, std::size_t Slots, std::size_t First = 0>
-void compact_columns(const auto& pages) {
+void compact_columns(const auto start) {
   if constexpr (First < listed_words<P>) {
     constexpr std::size_t words = std::min<std::size_t>(listed_words<P> - First, 32);
     {
       Survivors<First, words, Slots> survivors;
-      std::size_t filled = 0;
-      const auto fill_next = [&] {
-        pages.with_page(filled++, [&](auto page) { survivors.fill(page); });
-      };
-      for (std::size_t index = 0; index * Slots < pages.used(); ++index) {
-        pages.with_page(index, [&](auto page) { survivors.take(page, pages.live(index)); });
-        if (survivors.count() >= Slots) fill_next();
+      auto to = start;
+      for (auto from = start; !from.at_end(); from.advance()) {
+        survivors.take(from.page(), from.live());
+        if (survivors.count >= page_slots) survivors.fill(to);
       }
-      if (survivors.count() != 0) fill_next();
+      survivors.fill(to);
     }
-    compact_columns<P, Slots, First + words>(pages);
+    compact_columns<P, Slots, First + words>(start);
   }
 }
 
-// For pages that all have room for `Slots`. Returns how many particles they have.
+// Takes a cursor over pages that all have room for `Slots`. Returns how many particles they have.
 template <class P, std::size_t Slots>
-std::size_t compact_pages(const auto& pages) {
-  compact_columns<P, Slots>(pages);
+std::size_t compact_pages(const auto start) {
+  compact_columns<P, Slots>(start);
   std::size_t kept = 0;
-  for (std::size_t index = 0; index * Slots < pages.used(); ++index) {
-    const std::uint64_t live = pages.live(index);
+  for (auto from = start, to = start; !from.at_end(); from.advance()) {
     if constexpr (row_bytes<P> == 0) {
-      kept += static_cast<std::size_t>(std::popcount(live));
+      kept += static_cast<std::size_t>(std::popcount(from.live()));
     } else {
-      for (std::uint64_t rest = live; rest != 0; rest &= rest - 1, ++kept) {
-        const std::size_t from = index * Slots + static_cast<std::size_t>(std::countr_zero(rest));
-        if (from != kept) PARTICLEBENCH_MEMCPY(pages.row(kept), pages.row(from), row_bytes<P>);
+      for (std::uint64_t rest = from.live(); rest != 0; rest &= rest - 1) {
+        std::byte* const hole = to.page().slot(kept % Slots).row;
+        std::byte* const row =
+            from.page().slot(static_cast<std::size_t>(std::countr_zero(rest))).row;
+        if (row != hole) PARTICLEBENCH_MEMCPY(hole, row, row_bytes<P>);
+        if (++kept % Slots == 0) to.advance();
       }
     }
   }
@@ -107,7 +105,17 @@ std::size_t compact_pages(const auto& pages) {
 
 template <class P>
 PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE void compact_in_order(SoaPages<P>& pages) {
-  if (pages.used() >= page_slots) return pages.truncate(compact_pages<P, page_slots>(pages));
+  struct Cursor {
+    bool at_end() const { return nth == pages->pages(); }
+    void advance() { ++nth; }
+    SoaPage<P> page() const { return pages->page(nth); }
+    std::uint64_t live() const { return pages->live(nth); }
+
+    const SoaPages<P>* pages;
+    std::size_t nth;
+  };
+  if (pages.used() >= page_slots)
+    return pages.truncate(compact_pages<P, page_slots>(Cursor{&pages, 0}));
   // A lone page may be too short to be worked on whole.
   std::size_t kept = 0;
   for (std::uint64_t rest = pages.live(0); rest != 0; rest &= rest - 1)

@@ -17,11 +17,11 @@ template <class P, class Emitter, class Jobs>
 struct EmitterStore {
   EmitterStore() = default;
   explicit EmitterStore(std::pmr::memory_resource* memory)
-      : runs(memory), table(memory), tasks(memory) {}
+      : table(memory), runs(memory), tasks(memory) {}
 
   EmitterStore(const EmitterStore& other, std::pmr::memory_resource* memory)
-      : runs(other.runs, memory),
-        table(other.table, memory),
+      : table(other.table, memory),
+        runs(other.runs, table, memory),
         tasks(memory),
         size(other.size),
         jobs(other.jobs) {
@@ -29,8 +29,8 @@ struct EmitterStore {
   }
 
   UpdateGuard guard;
-  EmitterRuns<P> runs;
   EmitterTable<Emitter> table;
+  EmitterRuns<P> runs;
   Vector<std::uint32_t> tasks;  // the first emitter of each, and then the end
   Count size;
   Jobs jobs;
@@ -54,15 +54,16 @@ struct EmitterFrame {
     const auto updating = store.guard.begin_update();
     auto report =
         reporter_for<P>(on_death, [this] { return std::size_t{store.size}; }, store.guard);
-    const std::size_t before = begin(write);
     const auto update_one = [&](Record& record) {
       if (record.paused || record.run.slots == 0) return;
       update_emitter(record, kernel);
       if constexpr (!Reports<OnDeath>) remove_dead<InOrder>(record);
     };
     go_over<MayRunInJobs<Kernel, Writer>>(update_one, write, true);
-    store.size -= before - count_particles();
-    if constexpr (Reports<OnDeath>) report_dead<InOrder>(report);
+    // A game that calls each emitter in turn reaches the last one once a frame.
+    const bool ends_frame = places.last == store.table.size();
+    finish<InOrder>(report);
+    if (ends_frame) store.runs.defragment(store.table);
     failure.rethrow();
     report.finish();
     return write.written();
@@ -72,7 +73,6 @@ struct EmitterFrame {
   std::size_t draw(Writer write) {
     SimdPass::require<P, void, BoundWriter<Writer>>();
     const auto drawing = store.guard.begin_update();
-    begin(write);
     go_over<MayRunInJobs<Writer>>([](Record& /*record*/) {}, write, false);
     failure.rethrow();
     return write.written();
@@ -89,46 +89,35 @@ struct EmitterFrame {
   bool is_whole() const { return places.last - places.first == store.table.size(); }
 
   PARTICLEBENCH_INLINE RunPass<P> pass_over(Record& record) {
-    return {store.runs.of(record.run), record.run};
+    return {store.runs.cursor(record.run), record.run};
   }
 
-  std::size_t count_particles() const {
-    std::size_t particles = 0;
-    for (std::size_t place = places.first; place < places.last; ++place)
-      particles += store.table[place].particles();
-    return particles;
-  }
-
-  // Runs have gaps between them, and some have moved, so each block is told which one the pass
-  // will reach eight later. A call for one emitter reads ahead into those that follow it.
-  void plan_reading() const {
+  // Each block is told which one the pass will reach eight later. That may be in one of the
+  // `following` emitters, which a game that calls each in turn updates next.
+  void plan_reading(Places own, std::size_t following) const {
     constexpr std::size_t lead = 8;
     RunBlock<P>* behind[lead]{};
     std::size_t nth = 0;
-    const std::size_t last = std::min(places.last + lead / 2, store.table.size());
-    for (std::size_t place = places.first; place < last; ++place) {
+    const std::size_t last = std::min(own.last + following, store.table.size());
+    for (std::size_t place = own.first; place < last; ++place) {
       const Record& record = store.table[place];
       if (record.paused && record.hidden) continue;
-      RunBlock<P>* const first = store.runs.of(record.run);
-      const std::size_t blocks =
-          std::min(record.run.blocks(), place < places.last ? SIZE_MAX : lead);
-      for (RunBlock<P>* block = first; block != first + blocks; ++block) {
-        if (auto* const earlier = std::exchange(behind[nth++ % lead], block))
-          earlier->ahead = block->words;
+      auto at = store.runs.cursor(record.run);
+      if (place >= own.last) at.rest = std::min(at.rest, lead * block_slots);
+      for (; !at.at_end(); at.advance()) {
+        if (auto* const earlier = std::exchange(behind[nth++ % lead], &at.block()))
+          earlier->ahead = at.block().words;
       }
     }
   }
 
-  // Returns how many particles there are.
   template <class Writer>
-  std::size_t begin([[maybe_unused]] const Writer& write) const {
-    plan_reading();
-    if (!is_whole()) return count_particles();
-    // Touching pages helps only the core that does it, and would hold up the others.
-    if (store.jobs.count() > 1) return store.size;
-    store.runs.touch_pages(store.size);
-    if constexpr (Draws<Writer>) write.touch_pages(store.size);
-    return store.size;
+  void begin([[maybe_unused]] const Writer& write) const {
+    if (is_whole()) {
+      store.runs.touch_pages(store.size);
+      if constexpr (Draws<Writer>) write.touch_pages(store.size);
+    }
+    plan_reading(places, 4);
   }
 
   template <bool MayShare, class Writer>
@@ -140,6 +129,7 @@ struct EmitterFrame {
       if (store.jobs.count() > 1 && plan_tasks() > 1)
         return go_over_in_jobs(update_one, draw_one, write);
     }
+    begin(write);
     for (std::size_t place = places.first; place < places.last; ++place) {
       Record& record = store.table[place];
       update_one(record);
@@ -156,7 +146,7 @@ struct EmitterFrame {
         store.tasks.push_back(static_cast<std::uint32_t>(place));
         blocks = 0;
       }
-      blocks += store.table[place].run.blocks();
+      blocks += store.table[place].run.blocks;
     }
     if (store.tasks.empty()) return 0;
     store.tasks.push_back(static_cast<std::uint32_t>(places.last));
@@ -167,6 +157,7 @@ struct EmitterFrame {
   void go_over_in_jobs(auto& update_one, auto& draw_one, Writer& write) {
     const auto& tasks = store.tasks;
     const auto update_task = [&](std::size_t task) {
+      plan_reading({tasks[task], tasks[task + 1]}, 0);
       std::size_t shown = 0;
       for (std::size_t place = tasks[task]; place < tasks[task + 1]; ++place) {
         Record& record = store.table[place];
@@ -208,40 +199,48 @@ struct EmitterFrame {
 
   template <bool InOrder>
   PARTICLEBENCH_INLINE void remove_dead(Record& record) {
-    if (std::exchange(record.dying, 0U) == 0) return;
+    record.removed = std::exchange(record.dying, 0U);
+    if (record.removed == 0) return;
     if constexpr (InOrder) {
-      pass_over(record).close_holes_in_order();
+      pass_over(record).close_holes_in_order(record.removed);
     } else {
-      pass_over(record).fill_holes();
+      pass_over(record).fill_holes(record.removed);
+    }
+  }
+
+  // Jobs share neither the count nor the free blocks.
+  template <bool InOrder>
+  void finish(IgnoreDeaths /*report*/) {
+    for (std::size_t place = places.first; place < places.last; ++place) {
+      store.size -= std::exchange(store.table[place].removed, 0U);
+      store.runs.trim(store.table[place].run);
     }
   }
 
   // From the last emitter back, since a kill in on_death moves the last one, which is then done
   // with. An emitter counts each of its dead until that is reported, so it is finished only with
   // the last.
-  template <bool InOrder>
-  void report_dead(auto& report) {
-    for (std::size_t place = places.first; place < places.last; ++place) {
-      Record& record = store.table[place];
-      record.unreported = record.dying;
-      store.size += record.dying;
-    }
+  template <bool InOrder, Reports Report>
+  void finish(Report& report) {
+    for (std::size_t place = places.first; place < places.last; ++place)
+      store.table[place].unreported = store.table[place].dying;
     for (std::size_t place = places.last; place-- != places.first;) {
       if (place >= store.table.size() || store.table[place].dying == 0) continue;
       const Instance instance = store.table.instance_at(place);
-      const EmitterRun run = store.table[place].run;
-      for (std::size_t nth = 0; nth < run.blocks(); ++nth) {
-        const RunBlock<P>& block = store.runs.of(run)[nth];
-        const auto report_one = [&](const P& dead) {
-          if (Record* const record = store.table.find(instance)) {
-            --record->unreported;
-            --store.size;
-            report(dead, instance);
-          }
-        };
-        block.page().for_each(block.dead, report_one);
+      const auto report_one = [&](const P& dead) {
+        if (Record* const record = store.table.find(instance)) {
+          --record->unreported;
+          --store.size;
+          report(dead, instance);
+        }
+      };
+      for (auto at = store.runs.cursor(store.table[place].run); !at.at_end(); at.advance())
+        at.page().for_each(at.block().dead, report_one);
+      if (Record* const record = store.table.find(instance)) {
+        remove_dead<InOrder>(*record);
+        record->removed = 0;
+        store.runs.trim(record->run);
       }
-      if (Record* const record = store.table.find(instance)) remove_dead<InOrder>(*record);
     }
   }
 };

@@ -1,16 +1,17 @@
-// The memory of a SoaEmitters: a row of blocks of 16 particles, in which each emitter has one run.
-//
-// A run that outgrows its place moves to the free blocks at the end. When those are used up, all
-// runs are laid out again. Only the row's entries move, and never the particles that they point to.
+// The memory of a SoaEmitters: blocks of 16 particles, of which each emitter has a linked list, its
+// run. A block that is emptied goes to any emitter. Cold blocks come faster in the order of their
+// addresses, so each frame moves a few back into that order, and no frame moves them all.
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <memory_resource>
 #include <stdexcept>
 #include <type_traits>
+#include <utility>
 
 #include "particlebench/detail/base/storage.hpp"
 #include "particlebench/detail/soa/page.hpp"
@@ -22,33 +23,50 @@ PARTICLEBENCH_INLINE constexpr std::size_t blocks_for(std::size_t slots) {
 }
 
 struct EmitterRun {
-  PARTICLEBENCH_INLINE std::size_t blocks() const { return blocks_for(slots); }
-
-  std::uint32_t first = 0;     // block
-  std::uint32_t capacity = 0;  // in blocks
-  std::uint32_t slots = 0;     // in use, from the first. Only during an update are any dead
+  std::uint32_t owner = 0;  // the slot of its emitter
+  std::uint32_t first = 0;  // block
+  std::uint32_t last = 0;
+  std::uint32_t blocks = 0;  // only during an update are there more than its slots need
+  std::uint32_t slots = 0;   // in use, from the first. Only during an update are any dead
 };
 
 template <class P>
 struct RunBlock {
   static constexpr std::size_t word_lines = listed_words<P>;
   static constexpr std::size_t lines = word_lines + (block_slots * row_bytes<P> + 63) / 64;
-  static constexpr std::uint32_t vacant = UINT32_MAX;
 
-  PARTICLEBENCH_INLINE SoaPage<P, BlockLayout> page() const {
+  PARTICLEBENCH_INLINE SoaPage<P> page() const {
     return {words, reinterpret_cast<std::byte*>(words + listed_words<P> * block_slots)};
   }
 
-  void copy_from(const RunBlock& other) {
-    std::memcpy(words, other.words, lines * sizeof(CacheLine));
-    slots_with_valid_data = other.slots_with_valid_data, dead = 0;
-  }
-
   Bits* words = nullptr;
-  const Bits* ahead = words;                // of the block to ask for while working on this one
-  std::uint32_t bound_for = vacant;         // only while the runs are laid out
+  const Bits* ahead = words;  // of the block to ask for while working on this one
+  std::uint32_t owner = 0;
+  std::uint32_t previous = 0;
+  std::uint32_t next = 0;
   std::uint16_t slots_with_valid_data = 0;  // as in PageState
   std::uint16_t dead = 0;
+};
+
+// Goes through a run's blocks in order.
+template <class Block>
+struct RunCursor {
+  PARTICLEBENCH_INLINE bool at_end() const { return rest == 0; }
+  PARTICLEBENCH_INLINE Block& block() const { return blocks[at]; }
+  PARTICLEBENCH_INLINE auto page() const { return block().page(); }
+  PARTICLEBENCH_INLINE std::size_t count() const { return std::min(rest, block_slots); }
+  PARTICLEBENCH_INLINE std::uint64_t live() const {
+    return low_bits(count()) & ~std::uint64_t{block().dead};
+  }
+
+  PARTICLEBENCH_INLINE void advance() {
+    rest -= count();
+    at = block().next;
+  }
+
+  Block* blocks;
+  std::size_t at;
+  std::size_t rest;  // of the run's slots
 };
 
 template <class P>
@@ -61,144 +79,147 @@ class EmitterRuns {
   using Block = RunBlock<P>;
 
   EmitterRuns() = default;
-  explicit EmitterRuns(std::pmr::memory_resource* memory) : slabs_(memory), blocks_(memory) {}
+  explicit EmitterRuns(std::pmr::memory_resource* memory)
+      : slabs_(memory), blocks_(memory), free_bits_(memory) {}
 
-  // Block for block, so that runs are as good in the copy.
-  EmitterRuns(const EmitterRuns& other, std::pmr::memory_resource* memory) : EmitterRuns(memory) {
-    grow_to(other.size());
-    for (end_ = 0; end_ < other.end_; ++end_) blocks_[end_].copy_from(other.blocks_[end_]);
+  // Copies the table's runs into one slab, and points them there. A failure changes nothing.
+  EmitterRuns(const EmitterRuns& other, auto& table, std::pmr::memory_resource* memory)
+      : EmitterRuns(memory) {
+    grow_by(other.blocks_.size() - other.free_);
+    for (std::size_t place = 0; place < table.size(); ++place) {
+      EmitterRun& run = table[place].run;
+      for (auto from = other.cursor(std::exchange(run, {.owner = run.owner, .slots = run.slots}));
+           !from.at_end(); from.advance())
+        std::memcpy(extend(run).words, from.block().words, Block::lines * sizeof(CacheLine));
+    }
   }
   EmitterRuns(EmitterRuns&&) noexcept = default;
   EmitterRuns& operator=(EmitterRuns&&) noexcept = default;
 
   std::pmr::memory_resource* memory() const { return blocks_.get_allocator().resource; }
 
-  std::size_t size() const { return blocks_.size(); }
-  PARTICLEBENCH_INLINE Block* of(const EmitterRun& run) { return blocks_.data() + run.first; }
-  PARTICLEBENCH_INLINE const Block* of(const EmitterRun& run) const {
-    return blocks_.data() + run.first;
+  PARTICLEBENCH_INLINE RunCursor<Block> cursor(const EmitterRun& run) {
+    return {blocks_.data(), run.first, run.slots};
+  }
+  PARTICLEBENCH_INLINE RunCursor<const Block> cursor(const EmitterRun& run) const {
+    return {blocks_.data(), run.first, run.slots};
   }
 
   void reserve(std::size_t particles, std::size_t emitters) {
     const std::size_t needed =
         particles / block_slots + std::min(particles, std::max<std::size_t>(emitters, 1));
-    if (particles != 0) grow_to(with_spare(needed, particles, emitters, 4));
+    grow_by(needed - std::min(needed, blocks_.size()));
   }
 
-  // Copies the runs into one new slab, in the frame's order. A failure changes nothing.
-  void shrink_to_fit(auto& table) {
-    std::size_t needed = 0;
-    for (std::size_t place = 0; place < table.size(); ++place) needed += table[place].run.blocks();
-    EmitterRuns tight(memory());
-    tight.grow_to(needed);
-    for (std::size_t place = 0; place < table.size(); ++place) {
-      EmitterRun& run = table[place].run;
-      for (std::size_t i = 0; i < run.blocks(); ++i)
-        tight.blocks_[tight.end_ + i].copy_from(of(run)[i]);
-      run.first = static_cast<std::uint32_t>(tight.end_);
-      run.capacity = static_cast<std::uint32_t>(run.blocks());
-      tight.end_ += run.capacity;
+  // A slab is zeroed, so small ones keep the frames that add them short. A failure changes nothing.
+  PARTICLEBENCH_INLINE void make_room(const EmitterRun& run, std::size_t more) {
+    if (const std::size_t wanted = blocks_for(run.slots + more) - run.blocks; wanted > free_)
+        [[unlikely]] {
+      grow_by(std::max(wanted - free_, blocks_.size() / 16));
     }
-    *this = std::move(tight);
   }
 
-  // The run must have room.
+  // There must be room.
   PARTICLEBENCH_INLINE void append(EmitterRun& run, const P& particle) {
-    Block& block = of(run)[run.slots / block_slots];
-    if (run.slots % block_slots == 0) block.slots_with_valid_data = block.dead = 0;
+    const Block& block = run.slots % block_slots == 0 ? extend(run) : blocks_[run.last];
     block.page().slot(0, run.slots++ % block_slots).store(particle);
   }
 
-  // Makes room in one of the table's runs for more particles. A failure changes nothing.
-  PARTICLEBENCH_NOINLINE void widen(EmitterRun& run, std::size_t more, auto& table) {
-    const std::size_t wanted = blocks_for(run.slots + more);
-    // A quarter more each time keeps the moves in proportion to the births.
-    const std::size_t roomy = wanted + wanted / 4;
-    if (run.first + run.capacity == end_ && run.first + wanted <= size()) {
-      run.capacity = static_cast<std::uint32_t>(wanted);
-    } else if (end_ + roomy <= size()) {
-      std::swap_ranges(of(run), of(run) + run.blocks(), blocks_.data() + end_);
-      run.first = static_cast<std::uint32_t>(end_);
-      run.capacity = static_cast<std::uint32_t>(roomy);
-    } else {
-      return lay_out(run, more, table);
+  // Takes back the blocks that it no longer needs. They stay linked forwards until they are reused.
+  PARTICLEBENCH_INLINE void trim(EmitterRun& run) {
+    for (; run.blocks > blocks_for(run.slots); --run.blocks)
+      set_free(std::exchange(run.last, blocks_[run.last].previous), true);
+  }
+
+  // Goes on with the sweep that packs the runs in the table's order.
+  PARTICLEBENCH_NOINLINE void defragment(auto& table) {
+    constexpr std::size_t move_cost = 8;  // against 1 for passing a block
+    const std::size_t budget = (blocks_.size() - free_) / 4;
+    for (std::size_t spent = 0; sweep_.place < table.size(); ++sweep_.place) {
+      if (spent > budget || free_ == 0) return;
+      const EmitterRun& run = table[sweep_.place].run;
+      if (sweep_.start + run.blocks > blocks_.size()) break;
+      for (std::uint32_t at = run.first, to = sweep_.start; to != sweep_.start + run.blocks;
+           at = blocks_[to++].next) {
+        if (at == to) continue;
+        if (spent > budget) return;
+        spent += move_cost;
+        if (next_free(to) != to) move(to, next_free(to), table);
+        move(at, to, table);
+      }
+      sweep_.start += run.blocks;
+      spent += run.blocks;
     }
-    end_ = run.first + run.capacity;
+    sweep_ = {};
   }
 
   // As detail::touch_pages, unless most of them are empty.
   PARTICLEBENCH_INLINE void touch_pages(std::size_t particles) const {
     constexpr std::size_t step =
         std::max<std::size_t>(memory_page_bytes / sizeof(CacheLine) / Block::lines, 1);
-    if (end_ * block_slots > 4 * particles) return;
-    for (std::size_t i = 0; i < end_ && i < step * most_pages_to_touch; i += step)
+    if (blocks_.size() * block_slots > 4 * particles) return;
+    for (std::size_t i = 0; i < blocks_.size() && i < step * most_pages_to_touch; i += step)
       prefetch<true>(blocks_[i].words);
   }
 
-  // Calls visit(page, its living slots), in order.
-  void each_block(const EmitterRun& run, auto visit) const {
-    for (std::size_t nth = 0; nth < run.blocks(); ++nth)
-      visit(of(run)[nth].page(), living(run, nth));
-  }
-
-  PARTICLEBENCH_INLINE std::uint64_t living(const EmitterRun& run, std::size_t nth) const {
-    return low_bits(std::min(block_slots, run.slots - nth * block_slots)) &
-           ~std::uint64_t{of(run)[nth].dead};
-  }
-
  private:
-  // Free blocks make laying out rare. The pool has a `share`th more than it needs, if that keeps
-  // it within twice its particles' bytes, tables included, and an eighth more in any case.
-  static std::size_t with_spare(std::size_t needed, std::size_t particles, std::size_t emitters,
-                                std::size_t share) {
-    const std::size_t affordable = particles / block_slots * 13 / 8;
-    return std::max(needed + std::max(needed / 8, emitters / 16),
-                    std::min(needed + needed / share, affordable));
+  // There must be one.
+  std::uint32_t next_free(std::size_t from) const {
+    std::size_t word = from / 64;
+    std::uint64_t bits = free_bits_[word] >> from % 64 << from % 64;
+    while (bits == 0) bits = free_bits_[word = word + 1 == free_bits_.size() ? 0 : word + 1];
+    return static_cast<std::uint32_t>(word * 64) +
+           static_cast<std::uint32_t>(std::countr_zero(bits));
   }
 
-  void grow_to(std::size_t total) {
-    if (total <= size()) return;
-    if (total > UINT32_MAX / block_slots) throw_or_abort(std::length_error("too many particles"));
-    const std::size_t more = total - size();
-    blocks_.reserve(total);
+  void set_free(std::size_t index, bool is_free) {
+    free_bits_[index / 64] ^= std::uint64_t{1} << index % 64;
+    free_ = is_free ? free_ + 1 : free_ - 1;
+  }
+
+  PARTICLEBENCH_NOINLINE Block& extend(EmitterRun& run) {
+    const std::uint32_t index = next_free(run.blocks == 0 ? 0 : run.last);
+    set_free(index, false);
+    (run.blocks++ == 0 ? run.first : blocks_[run.last].next) = index;
+    return blocks_[index] = {.words = blocks_[index].words,
+                             .owner = run.owner,
+                             .previous = std::exchange(run.last, index)};
+  }
+
+  void move(std::uint32_t from, std::uint32_t to, auto& table) {
+    Block block = blocks_[from];
+    std::memcpy(blocks_[to].words, std::exchange(block.words, blocks_[to].words),
+                Block::lines * sizeof(CacheLine));
+    blocks_[to] = block;
+    EmitterRun& run = table.run_of(block.owner);
+    (from == run.first ? run.first : blocks_[block.previous].next) = to;
+    (from == run.last ? run.last : blocks_[block.next].previous) = to;
+    set_free(from, true);
+    set_free(to, false);
+  }
+
+  PARTICLEBENCH_NOINLINE void grow_by(std::size_t more) {
+    if (more == 0) return;
+    const std::size_t before = blocks_.size();
+    if (more > UINT32_MAX / block_slots - before)
+      throw_or_abort(std::length_error("too many particles"));
+    detail::make_room(blocks_, before + more);
+    free_bits_.resize((before + more + 63) / 64);
     CacheLine* const slab = slabs_.emplace_back(more * Block::lines, CacheLine{}, memory()).data();
-    for (std::size_t i = 0; i < more; ++i)
+    for (std::size_t i = 0; i < more; ++i) {
       blocks_.push_back({reinterpret_cast<Bits*>(slab + i * Block::lines)});
-  }
-
-  void lay_out(EmitterRun& growing, std::size_t more, auto& table) {
-    const auto wanted = [&](const EmitterRun& run) {
-      return blocks_for(run.slots + (&run == &growing ? more : 0));
-    };
-    std::size_t needed = 0;
-    std::size_t particles = more;
-    for (std::size_t place = 0; place < table.size(); ++place) {
-      needed += wanted(table[place].run);
-      particles += table[place].run.slots;
-    }
-    if (size() < with_spare(needed, particles, table.size(), 4))
-      grow_to(with_spare(needed, particles, table.size(), 2));
-
-    // Half of the free blocks let the runs grow where they are.
-    const std::uint64_t shared = (size() - needed) / 2;
-    end_ = 0;
-    for (std::size_t place = 0; place < table.size(); ++place) {
-      EmitterRun& run = table[place].run;
-      for (std::size_t i = 0; i < run.blocks(); ++i)
-        of(run)[i].bound_for = static_cast<std::uint32_t>(end_ + i);
-      run.first = static_cast<std::uint32_t>(end_);
-      run.capacity = static_cast<std::uint32_t>(wanted(run) + wanted(run) * shared / needed);
-      end_ += run.capacity;
-    }
-    for (Block& block : blocks_) {
-      while (block.bound_for != Block::vacant)
-        std::swap(block, blocks_[std::exchange(block.bound_for, Block::vacant)]);
+      set_free(before + i, true);
     }
   }
 
   Vector<Vector<CacheLine>> slabs_;
   Vector<Block> blocks_;
-  Count end_;
+  Vector<std::uint64_t> free_bits_;
+  Count free_;
+  struct {
+    std::size_t place;    // of the run that it has reached
+    std::uint32_t start;  // the block where that belongs
+  } sweep_{};
 };
 
 }  // namespace particlebench::detail

@@ -35,6 +35,7 @@ class EmitterTable {
     EmitterRun run;
     std::uint32_t dying = 0;       // the slots of its run that this update has found dead
     std::uint32_t unreported = 0;  // those of them that on_death has yet to hear of
+    std::uint32_t removed = 0;     // by this update, and still in the pool's count
     std::uint32_t first_vertex = 0;
     std::uint32_t vertices = 0;
     std::uint32_t generation = 0;  // odd while it exists
@@ -74,7 +75,7 @@ class EmitterTable {
     order_.reserve(records_.size() + more);
     for (std::optional<Emitter>& stored : storage_.emplace_back(more, storage_.get_allocator())) {
       order_.push_back(static_cast<std::uint32_t>(records_.size()));
-      records_.emplace_back().stored = &stored;
+      records_.push_back({.run = {order_.back()}, .stored = &stored});
     }
   }
 
@@ -94,7 +95,6 @@ class EmitterTable {
     std::swap(order_[record.place], order_[live_]);
     records_[last].place = record.place;
     ++record.generation;
-    record.run = {};
     record.dying = record.unreported = 0;
     record.stored->reset();
   }
@@ -110,6 +110,7 @@ class EmitterTable {
   }
 
   std::size_t size() const { return live_; }
+  EmitterRun& run_of(std::uint32_t slot) { return records_[slot].run; }
   Record& operator[](std::size_t place) { return records_[order_[place]]; }
   const Record& operator[](std::size_t place) const { return records_[order_[place]]; }
   Instance instance_at(std::size_t place) const {

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <new>
 
 #include "particlebench/detail/fields/words.hpp"
 
@@ -15,34 +16,23 @@ namespace particlebench::detail {
 inline constexpr std::size_t block_slots = 16;  // a cache line of one word
 inline constexpr std::size_t page_slots = 64;
 
-// All the words of 16 particles, then of the next 16. It needs no minimum size.
-struct BlockLayout {
-  static constexpr std::size_t word_stride = block_slots;
-  template <class P>
-  static constexpr std::size_t block_stride = listed_words<P> * block_slots;
-};
-
-// A long column for each word. Several streams come from main memory faster than one.
-struct ColumnLayout {
-  static constexpr std::size_t column_slots = 4096;
-  // Staggered, so that the columns neither share cache sets nor alias at 4 KB.
-  static constexpr std::size_t word_stride = column_slots + 5 * block_slots;
-  template <class P>
-  static constexpr std::size_t block_stride = block_slots;
-};
-
-// The stride is a constant, so one pointer reaches all of a slot's words.
-template <std::size_t Stride>
-struct StridedWords {
+// A block has all the words of 16 particles, so one pointer reaches all of a slot's. A long column
+// for each word is faster only for a light kernel on about a million particles.
+struct BlockWords {
   PARTICLEBENCH_INLINE Bits* operator()(std::size_t column) const {
-    return first + column * Stride;
+    return first + column * block_slots;
   }
   Bits* first;
 };
 
 // Where one particle lies. word(i) is its address in column i.
-template <class P, class Words>
+template <class P, class Words = BlockWords>
 struct SoaSlot {
+  // With no listed field, the row is the particle, and nothing need be put together.
+  static constexpr bool is_whole = listed_words<P> == 0 && alignof(P) <= alignof(std::max_align_t);
+
+  PARTICLEBENCH_INLINE P& whole() const { return *std::launder(reinterpret_cast<P*>(row)); }
+
   PARTICLEBENCH_INLINE void load(std::byte* to) const {
     PARTICLEBENCH_UNROLL
     for (std::size_t i = 0; i < listed_words<P>; ++i) {
@@ -76,11 +66,14 @@ struct SoaSlot {
     if (row != source.row) PARTICLEBENCH_MEMCPY(row, source.row, row_bytes<P>);
   }
 
-  // With a copy that is put together from the columns.
   PARTICLEBENCH_INLINE void visit(auto&& function, auto... extras) const {
-    Blank<P> particle;
-    load(particle.bytes());
-    function(static_cast<const P&>(particle.value), extras...);
+    if constexpr (is_whole) {
+      function(static_cast<const P&>(whole()), extras...);
+    } else {
+      Blank<P> particle;
+      load(particle.bytes());
+      function(static_cast<const P&>(particle.value), extras...);
+    }
   }
 
   // A constant for most structs, even where the loop is not unrolled.
@@ -101,16 +94,14 @@ struct PageState {
   std::uint32_t link = 0;  // the page before this one that has dead slots
 };
 
-template <class P, class Layout>
+template <class P>
 struct SoaPage {
-  using Slot = SoaSlot<P, StridedWords<Layout::word_stride>>;
-
-  PARTICLEBENCH_INLINE Slot slot(std::size_t block, std::size_t lane) const {
-    return {{words + block * Layout::template block_stride<P> + lane},
+  PARTICLEBENCH_INLINE SoaSlot<P> slot(std::size_t block, std::size_t lane) const {
+    return {{words + block * listed_words<P> * block_slots + lane},
             rows + (block * block_slots + lane) * row_bytes<P>};
   }
 
-  PARTICLEBENCH_INLINE Slot slot(std::size_t index) const {
+  PARTICLEBENCH_INLINE SoaSlot<P> slot(std::size_t index) const {
     return slot(index / block_slots, index % block_slots);
   }
 

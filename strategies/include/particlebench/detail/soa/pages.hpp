@@ -1,7 +1,5 @@
 // Storage for the structure-of-arrays containers. Pages come from large allocations, the slabs, and
-// growth copies nothing but the first page, which starts with room for 16. The first 12,288
-// particles (in a pool, 16,384) lie in blocks of 16, which are fastest inside the caches, and the
-// rest in columns of 4,096, which come from main memory faster.
+// growth copies nothing but the first page, which starts with room for 16.
 #pragma once
 
 #include <algorithm>
@@ -19,20 +17,6 @@
 
 namespace particlebench::detail {
 
-// These two are the same for every particle, and so are compiled once.
-PARTICLEBENCH_NOINLINE inline void make_room_for_pages(Vector<PageEntry>& pages,
-                                                       std::size_t count) {
-  make_room(pages, count);
-}
-
-PARTICLEBENCH_NOINLINE inline void append_pages(Vector<PageEntry>& pages, const PageEntry& first,
-                                                std::size_t count, std::size_t page_words,
-                                                std::size_t page_bytes) {
-  pages.push_back(first);
-  for (std::size_t i = 1; i < count; ++i)
-    pages.push_back({first.words + i * page_words, first.rows + i * page_bytes, {}});
-}
-
 template <class P, bool HasOwners = false>
 class SoaPages {
   static_assert(std::is_trivially_copyable_v<P>,
@@ -47,9 +31,7 @@ class SoaPages {
   SoaPages(const SoaPages& other, std::pmr::memory_resource* memory) : SoaPages(memory) {
     reserve(other.used_);
     for (std::size_t index = 0; index < other.used_; ++index) {
-      other.with_page(index / page_slots, [&](auto page) {
-        page.slot(index % page_slots).visit([this](const P& particle) { append(particle); });
-      });
+      other.slot(index).visit([this](const P& particle) { append(particle); });
       if constexpr (HasOwners) owner(index) = other.owner(index);
     }
     for (std::size_t page = 0; page * page_slots < used_; ++page)
@@ -117,37 +99,22 @@ class SoaPages {
     return low_bits(std::min(page_slots, used_ - page * page_slots)) & ~dead(page);
   }
 
-  // Calls use(SoaPage), with the layout that the page has.
-  PARTICLEBENCH_INLINE auto with_page(std::size_t page, auto use) const {
-    const PageEntry& entry = entries()[page];
-    if (page < block_pages) [[likely]] {
-      return use(InBlocks{entry.words, entry.rows});
-    }
-    return use(InColumns{entry.words, entry.rows});
+  PARTICLEBENCH_INLINE SoaPage<P> page(std::size_t nth) const {
+    return {entries()[nth].words, entries()[nth].rows};
   }
 
-  void store(std::size_t index, const P& particle) {
-    with_page(index / page_slots,
-              [&](auto page) { page.slot(index % page_slots).store(particle); });
+  PARTICLEBENCH_INLINE SoaSlot<P> slot(std::size_t index) const {
+    return page(index / page_slots).slot(index % page_slots);
+  }
+
+  std::uint32_t& owner(std::size_t index) const {
+    return page(index / page_slots).owners()[index % page_slots];
   }
 
   // Straight from slot to slot, with no particle in between.
   void copy(std::size_t from, std::size_t to) {
-    with_page(from / page_slots, [&](auto source) {
-      with_page(to / page_slots, [&](auto target) {
-        target.slot(to % page_slots).copy_from(source.slot(from % page_slots));
-        if constexpr (HasOwners)
-          target.owners()[to % page_slots] = source.owners()[from % page_slots];
-      });
-    });
-  }
-
-  std::byte* row(std::size_t index) const {
-    return entries()[index / page_slots].rows + index % page_slots * row_bytes<P>;
-  }
-
-  std::uint32_t& owner(std::size_t index) const {
-    return InBlocks{nullptr, entries()[index / page_slots].rows}.owners()[index % page_slots];
+    slot(to).copy_from(slot(from));
+    if constexpr (HasOwners) owner(to) = owner(from);
   }
 
   // Returns its slot.
@@ -156,51 +123,35 @@ class SoaPages {
       grow(0);
     }
     const std::size_t index = used_++;
-    store(index, particle);
+    slot(index).store(particle);
     return index;
   }
 
-  PARTICLEBENCH_INLINE PageRun run() {
-    return {entries(), used_ & PageRun::most_slots, block_pages};
-  }
-
   // At most `slots` of them, from the start of a page.
-  PageRun run(std::size_t page, std::size_t slots) {
-    return {entries() + page, std::min(slots, used_ - page * page_slots) & PageRun::most_slots,
-            (block_pages - std::min(block_pages, page)) & PageRun::most_in_blocks};
+  PARTICLEBENCH_INLINE PageRun run(std::size_t page = 0, std::size_t slots = SIZE_MAX) {
+    return {entries() + page, std::min(slots, used_ - page * page_slots)};
   }
 
   template <class Pass>
   PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE void draw(auto& writer, std::size_t first = 0,
-                                                         std::size_t pages = SIZE_MAX) const {
+                                                         std::size_t count = SIZE_MAX) const {
     auto write = writer;  // a copy can stay in registers
-    for (std::size_t index = first; index - first < pages && index * page_slots < used_; ++index)
-      with_page(index, [&](auto page) { Pass::draw(page, live(index), write); });
+    for (std::size_t index = first; index - first < count && index < pages(); ++index)
+      Pass::draw(page(index), live(index), write);
     writer.next = write.next;
   }
 
-  // Calls visit(SoaPage, the bits of its living).
-  void each_live(auto&& visit) const {
-    for (std::size_t index = 0; index * page_slots < used_; ++index)
-      with_page(index, [&](auto page) { visit(page, live(index)); });
-  }
+  std::size_t pages() const { return (used_ + page_slots - 1) / page_slots; }
 
   void for_each_live(auto& visit) const {
-    each_live([&](auto page, std::uint64_t living) { page.for_each(living, visit); });
+    for (std::size_t nth = 0; nth < pages(); ++nth) page(nth).for_each(live(nth), visit);
   }
 
   void for_each_dead(auto& visit) const {
-    for (std::size_t index = 0; index * page_slots < used_; ++index)
-      with_page(index, [&](auto page) { page.for_each(dead(index), visit); });
+    for (std::size_t nth = 0; nth < pages(); ++nth) page(nth).for_each(dead(nth), visit);
   }
 
  private:
-  using InBlocks = SoaPage<P, BlockLayout>;
-  using InColumns = SoaPage<P, ColumnLayout>;
-
-  static constexpr std::size_t column_pages = ColumnLayout::column_slots / page_slots;
-  // From here, a slab of columns keeps the memory within half again of the particles' own.
-  static constexpr std::size_t block_pages = (HasOwners ? 4 : 3) * column_pages;
   static constexpr std::size_t owner_bytes = HasOwners ? page_slots * sizeof(std::uint32_t) : 0;
 
   // A container of one page needs no table, which saves it an allocation and a cache miss.
@@ -220,17 +171,19 @@ class SoaPages {
     }
     const std::size_t have = capacity_ / page_slots;
     const std::size_t wanted = (wanted_slots + page_slots - 1) / page_slots;
-    if (have < block_pages) {
-      // From four pages on, the memory stays within half again of the particles' own.
-      const std::size_t more = have < 4 ? have : HasOwners ? have / 4 : have * 2 / 5;
-      const std::size_t total = std::min(std::max(have + more, wanted), block_pages);
-      make_room_for_pages(pages_, std::max<std::size_t>(total, 7));
-      if (pages_.empty()) append_pages(pages_, std::exchange(only_, {}), 1, 0, 0);
-      add_slab<BlockLayout>(total - have, (total - have) * page_slots * listed_words<P>);
-    } else {
-      make_room_for_pages(pages_, std::max(have + column_pages, wanted));
-      add_slab<ColumnLayout>(column_pages, ColumnLayout::word_stride * listed_words<P>);
-    }
+    // From four pages on, the memory stays within half again of the particles' own. A slab is
+    // zeroed, so a limit on its size keeps that frame short.
+    const std::size_t usual = have < 4 ? have : HasOwners ? have / 4 : have * 2 / 5;
+    const std::size_t more = std::max(have + std::min<std::size_t>(usual, 64), wanted) - have;
+    constexpr std::size_t page_words = page_slots * listed_words<P>;
+    make_room(pages_, std::max<std::size_t>(have + more, 7));
+    if (pages_.empty()) pages_.push_back(std::exchange(only_, {}));
+    const PageEntry first = allocate_slab(more * page_words, more * other_bytes_for(page_slots));
+    pages_.push_back(first);
+    for (std::size_t i = 1; i < more; ++i)
+      pages_.push_back(
+          {first.words + i * page_words, first.rows + i * other_bytes_for(page_slots), {}});
+    capacity_ += more * page_slots;
   }
 
   static constexpr std::size_t other_bytes_for(std::size_t slots) {
@@ -245,8 +198,7 @@ class SoaPages {
     // A SIMD pass loads the unused lanes before it fills them.
     std::memset(slab, 0, lines * sizeof(CacheLine));
     return {static_cast<Bits*>(slab),
-            static_cast<std::byte*>(slab) + words * word_bytes + owner_bytes, PageState{},
-            static_cast<std::uint32_t>(lines)};
+            static_cast<std::byte*>(slab) + words * word_bytes + owner_bytes, PageState{}, lines};
   }
 
   void free_slab(const PageEntry& page) {
@@ -264,14 +216,6 @@ class SoaPages {
     }
     free_slab(std::exchange(only_, wider));
     capacity_ = slots;
-  }
-
-  template <class Layout>
-  void add_slab(std::size_t count, std::size_t words) {
-    constexpr std::size_t page_words = page_slots / block_slots * Layout::template block_stride<P>;
-    const PageEntry first = allocate_slab(words, count * other_bytes_for(page_slots));
-    append_pages(pages_, first, count, page_words, other_bytes_for(page_slots));
-    capacity_ += count * page_slots;
   }
 
   void release() {

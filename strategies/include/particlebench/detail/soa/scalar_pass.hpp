@@ -12,12 +12,18 @@ namespace particlebench::detail {
 
 template <class P, class Words, class Kernel, class Writer>
 PARTICLEBENCH_INLINE bool update_slot(SoaSlot<P, Words> slot, Kernel& kernel, Writer& write) {
-  Blank<P> particle;
-  slot.load(particle.bytes());
-  const bool lives = static_cast<bool>(kernel(particle.value));
-  slot.store(particle.value);
-  if (lives) write(static_cast<const P&>(particle.value));
-  return lives;
+  if constexpr (SoaSlot<P, Words>::is_whole) {
+    if (!kernel(slot.whole())) return false;
+    write(static_cast<const P&>(slot.whole()));
+    return true;
+  } else {
+    Blank<P> particle;
+    slot.load(particle.bytes());
+    const bool lives = static_cast<bool>(kernel(particle.value));
+    slot.store(particle.value);
+    if (lives) write(static_cast<const P&>(particle.value));
+    return lives;
+  }
 }
 
 struct ScalarPass : AlwaysPlain {
@@ -25,8 +31,8 @@ struct ScalarPass : AlwaysPlain {
   template <class P, class Kernel, class Writer>
   static constexpr bool unrolls = !Draws<Writer>;
 
-  template <class P, class Layout>
-  PARTICLEBENCH_INLINE static std::uint64_t run(const SoaPage<P, Layout> page, std::size_t count,
+  template <class P>
+  PARTICLEBENCH_INLINE static std::uint64_t run(const SoaPage<P> page, std::size_t count,
                                                 PageState& state, auto& kernel, auto& write) {
     const std::uint64_t holes = state.dead;
     state.slots_with_valid_data = 0;

@@ -18,20 +18,18 @@ namespace particlebench::detail {
 inline namespace PARTICLEBENCH_TARGET {
 
 // The pack that starts at a slot.
-template <class P, std::size_t Stride>
-struct ColumnSource : SoaSlot<P, StridedWords<Stride>> {
-  using Slot = SoaSlot<P, StridedWords<Stride>>;
-
+template <class P>
+struct ColumnSource : SoaSlot<P> {
   PARTICLEBENCH_INLINE static void load() {}
   PARTICLEBENCH_INLINE static void store() {}
 
   template <std::size_t N>
   PARTICLEBENCH_INLINE Bits* at() const {
-    constexpr std::size_t offset = column_of<P>(N) * Stride;
+    constexpr std::size_t offset = column_of<P>(N) * block_slots;
     return this->word.first + offset;
   }
 
-  PARTICLEBENCH_INLINE Slot slot(std::size_t lane) const {
+  PARTICLEBENCH_INLINE SoaSlot<P> slot(std::size_t lane) const {
     return {{this->word.first + lane}, this->row + lane * row_bytes<P>};
   }
 
@@ -41,7 +39,7 @@ struct ColumnSource : SoaSlot<P, StridedWords<Stride>> {
   }
 
   // Makes these lanes copies of the donor.
-  PARTICLEBENCH_INLINE void fill(std::uint64_t lanes, const Slot& donor) const {
+  PARTICLEBENCH_INLINE void fill(std::uint64_t lanes, const SoaSlot<P>& donor) const {
     const Conditions kept = lanes_of_bits(~lanes);
     PARTICLEBENCH_UNROLL_BY(16)
     for (std::size_t i = 0; i < listed_words<P>; ++i)
@@ -54,22 +52,13 @@ struct ColumnSource : SoaSlot<P, StridedWords<Stride>> {
 template <class P>
 inline constexpr bool worth_reading_whole = listed_words<P> <= 32;
 
-template <class P, class Layout>
-PARTICLEBENCH_INLINE void read_block(const Bits* page, std::size_t block) {
-  const Bits* const first = page + block * Layout::template block_stride<P>;
-  PARTICLEBENCH_UNROLL
-  for (std::size_t i = 0; i < listed_words<P>; ++i) prefetch(first + i * Layout::word_stride);
-}
-
-// A pack's share of its block, so that the requests come evenly.
-template <class P, class Layout>
+// The share of `Slots` particles from a slot on, so that the requests can come evenly.
+template <class P, std::size_t Slots>
 PARTICLEBENCH_INLINE void read_share(const Bits* page, std::size_t slot) {
-  constexpr std::size_t share = (listed_words<P> * pack_lanes + block_slots - 1) / block_slots;
-  const Bits* const first = page + slot / block_slots * Layout::template block_stride<P>;
+  constexpr std::size_t lines = (listed_words<P> * Slots + block_slots - 1) / block_slots;
   PARTICLEBENCH_UNROLL
-  for (std::size_t i = 0; i < share; ++i)
-    prefetch(first,
-             (slot % block_slots / pack_lanes * share + i) * Layout::word_stride * word_bytes);
+  for (std::size_t line = 0; line < lines; ++line)
+    prefetch(page, slot * listed_words<P> * word_bytes + line * 64);
 }
 
 struct SimdPass : InPacksOrPlain {
@@ -88,21 +77,21 @@ struct SimdPass : InPacksOrPlain {
   }
 
   // Updates and draws the living among the first `count` slots, and returns those that died.
-  template <class P, class Layout, class Kernel, class Writer>
-  PARTICLEBENCH_INLINE static std::uint64_t run(const SoaPage<P, Layout> page, auto count,
-                                                PageState& state, Kernel& kernel, Writer& write) {
+  template <class P, class Kernel, class Writer>
+  PARTICLEBENCH_INLINE static std::uint64_t run(const SoaPage<P> page, auto count, PageState& state,
+                                                Kernel& kernel, Writer& write) {
     if constexpr (KernelTakesPacks<P, Kernel>) {
       const std::uint64_t live = low_bits(count) & ~state.dead;
       const std::uint64_t stale =
           computed<P, Kernel, Writer>(count) & ~(live | state.slots_with_valid_data);
       if constexpr (worth_reading_whole<P> && !unrolls<P, Kernel, Writer>) {
         // All at once, so that a small container waits for memory only once.
-        for (std::size_t block = 0; page.is_first && block * block_slots < count; ++block)
-          read_block<P, Layout>(page.words, block);
+        for (std::size_t first = 0; page.is_first && first < count; first += block_slots)
+          read_share<P, block_slots>(page.words, first);
       }
       if (stale != 0) [[unlikely]] {
         if (live == 0) return 0;
-        fill<P, Layout>(page.words, page.rows, stale, live);
+        fill<P>(page.words, page.rows, stale, live);
       }
       std::uint64_t survivors = 0;
       if constexpr (unrolls<P, Kernel, Writer>) {
@@ -111,17 +100,19 @@ struct SimdPass : InPacksOrPlain {
           PARTICLEBENCH_UNROLL
           for (std::size_t lane = 0; lane < block_slots; lane += pack_lanes) {
             const std::uint64_t lanes = live >> (block * block_slots + lane) & all_lanes;
-            in_block |= advance_pack<P>(source(page, block, lane), lanes, kernel, write) << lane;
+            in_block |=
+                advance_pack<P>(ColumnSource<P>{page.slot(block, lane)}, lanes, kernel, write)
+                << lane;
           }
           survivors |= in_block << block * block_slots;
         }
       } else {
         for (std::size_t first = 0; first < count; first += pack_lanes) {
           if (worth_reading_whole<P> && first < page.slots_after)
-            read_share<P, Layout>(page.next_words, first);
+            read_share<P, pack_lanes>(page.next_words, first);
           if constexpr (Draws<Writer>) write.template read_ahead<pack_lanes>();
-          survivors |= advance_pack<P>(source(page, first / block_slots, first % block_slots),
-                                       live >> first & all_lanes, kernel, write)
+          survivors |= advance_pack<P>(ColumnSource<P>{page.slot(first)}, live >> first & all_lanes,
+                                       kernel, write)
                        << first;
         }
       }
@@ -129,43 +120,36 @@ struct SimdPass : InPacksOrPlain {
       return live & ~survivors;
     } else {
       if (worth_reading_whole<P> && page.slots_after != 0)
-        read_block<P, Layout>(page.next_words, 0);
+        read_share<P, block_slots>(page.next_words, 0);
       if constexpr (Draws<Writer>) write.template read_ahead<block_slots>();
       return ScalarPass::run(page, count, state, kernel, write);
     }
   }
 
-  template <class P, class Layout>
-  PARTICLEBENCH_INLINE static void draw(const SoaPage<P, Layout> page, std::uint64_t live,
-                                        auto& write, std::uint64_t valid_slots = 0) {
+  template <class P>
+  PARTICLEBENCH_INLINE static void draw(const SoaPage<P> page, std::uint64_t live, auto& write,
+                                        std::uint64_t valid_slots = 0) {
     for (std::size_t first = 0; live != 0; first += pack_lanes, live >>= pack_lanes) {
       if (worth_reading_whole<P> && first < page.slots_after)
-        read_share<P, Layout>(page.next_words, first);
+        read_share<P, pack_lanes>(page.next_words, first);
       write.template read_ahead<pack_lanes>();
-      draw_pack<P>(source(page, first / block_slots, first % block_slots), live & all_lanes, write,
+      draw_pack<P>(ColumnSource<P>{page.slot(first)}, live & all_lanes, write,
                    valid_slots >> first & all_lanes);
     }
   }
 
  private:
-  template <class P, class Layout>
-  PARTICLEBENCH_INLINE static ColumnSource<P, Layout::word_stride> source(
-      const SoaPage<P, Layout>& page, std::size_t block, std::size_t lane) {
-    return {page.slot(block, lane)};
-  }
-
   // The last of the living is usually the youngest, so its copies last longest. Every kernel shares
   // this code, which is no faster inline.
-  template <class P, class Layout>
+  template <class P>
   PARTICLEBENCH_NOINLINE static void fill(Bits* words, std::byte* rows, std::uint64_t stale,
                                           std::uint64_t live) {
     assert(live != 0);
-    const SoaPage<P, Layout> page{words, rows};
+    const SoaPage<P> page{words, rows};
     const auto donor = page.slot(static_cast<std::size_t>(63 - std::countl_zero(live)));
     do {
       const auto first = static_cast<std::size_t>(std::countr_zero(stale)) & ~(pack_lanes - 1);
-      source(page, first / block_slots, first % block_slots)
-          .fill(stale >> first & all_lanes, donor);
+      ColumnSource<P>{page.slot(first)}.fill(stale >> first & all_lanes, donor);
       stale &= ~(all_lanes << first);
     } while (stale != 0);
   }

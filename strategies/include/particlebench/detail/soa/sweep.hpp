@@ -16,50 +16,14 @@ namespace particlebench::detail {
 struct PageEntry {
   Bits* words = nullptr;
   std::byte* rows = nullptr;
-  PARTICLEBENCH_NO_UNIQUE_ADDRESS PageState state;
-  std::uint32_t slab_lines = 0;  // 0 unless the page starts a slab
+  PageState state;
+  std::size_t slab_lines = 0;  // 0 unless the page starts a slab
 };
 
 // Pages that follow each other.
 struct PageRun {
-  // Calls step(SoaPage, PageState&, used slots) in order. With Unrolled, a full page's count
-  // is a constant where the caches can keep up with an unrolled loop.
-  template <class P, bool Unrolled>
-  PARTICLEBENCH_INLINE void for_each_page(auto step) const {
-    PageEntry* page = first;
-    std::size_t rest = slots;
-    PageEntry* const in_columns = page + std::min<std::size_t>(rest / page_slots + 1, in_blocks);
-    if constexpr (Unrolled) {
-      for (; rest >= page_slots && page != in_columns; ++page, rest -= page_slots) {
-        step(SoaPage<P, BlockLayout>{page->words, page->rows}, page->state,
-             std::integral_constant<std::size_t, page_slots>{});
-      }
-      if (page != in_columns) [[likely]] {
-        if (rest != 0) step(SoaPage<P, BlockLayout>{page->words, page->rows}, page->state, rest);
-        return;
-      }
-    }
-    for (; rest != 0; ++page) {
-      const std::size_t count = std::min(rest, page_slots);
-      rest -= count;
-      const PageEntry& next = page[rest != 0];
-      if (!Unrolled && page < in_columns) [[likely]] {
-        if constexpr (!Unrolled)
-          step(SoaPage<P, BlockLayout>{page->words, page->rows, page == first, next.words, rest},
-               page->state, count);
-      } else {
-        step(SoaPage<P, ColumnLayout>{page->words, page->rows, false, next.words, rest},
-             page->state, count);
-      }
-    }
-  }
-
-  static constexpr std::uint64_t most_slots = low_bits(48);
-  static constexpr std::uint64_t most_in_blocks = low_bits(16);
-
   PageEntry* first;
-  std::uint64_t slots : 48;      // so that it is passed in two registers
-  std::uint64_t in_blocks : 16;  // how many pages come before those in columns
+  std::size_t slots;
 };
 
 // GCC turns ?: into a branch here, and deaths are random.
@@ -84,21 +48,32 @@ template <class Pass, class P, class Kernel, class Writer, class Report>
 PARTICLEBENCH_FLATTEN PARTICLEBENCH_NOINLINE Holes sweep_pages(const PageRun pages, Kernel kernel,
                                                                Writer& writer, Report& report) {
   Writer write = writer;  // a copy can stay in registers
-  if constexpr (!Pass::template unrolls<P, Kernel, Writer>) {
-    // As touch_pages, since one of these pages is about one of the processor's.
-    for (std::size_t page = 2; page * page_slots < pages.slots && page < pages.in_blocks; ++page)
-      prefetch<true>(pages.first[page].words);
-    if constexpr (Draws<Writer>) write.touch_pages(pages.slots);
-  }
   Holes holes;
   std::uint32_t index = 0;
-  pages.for_each_page<P, Pass::template unrolls<P, Kernel, Writer>>(
-      [&](auto page, PageState& state, auto count) PARTICLEBENCH_INLINE_LAMBDA {
-        const std::uint64_t died = Pass::run(page, count, state, kernel, write);
-        if constexpr (Reports<Report>) page.for_each(died, report);
-        state.dead |= died;
-        holes.add(state, index++);
-      });
+  std::size_t rest = pages.slots;
+  const auto step = [&](SoaPage<P> page, auto count) PARTICLEBENCH_INLINE_LAMBDA {
+    PageState& state = pages.first[index].state;
+    const std::uint64_t died = Pass::run(page, count, state, kernel, write);
+    if constexpr (Reports<Report>) page.for_each(died, report);
+    state.dead |= died;
+    holes.add(state, index++);
+  };
+  if constexpr (Pass::template unrolls<P, Kernel, Writer>) {
+    const PageEntry* page = pages.first;
+    for (; rest >= page_slots; ++page, rest -= page_slots)
+      step({page->words, page->rows}, std::integral_constant<std::size_t, page_slots>{});
+    if (rest != 0) step({page->words, page->rows}, rest);
+  } else {
+    // As touch_pages, since one of these pages is about one of the processor's.
+    for (std::size_t page = 2; page * page_slots < rest && page < most_pages_to_touch; ++page)
+      prefetch<true>(pages.first[page].words);
+    if constexpr (Draws<Writer>) write.touch_pages(rest);
+    for (const PageEntry* page = pages.first; rest != 0; ++page) {
+      const std::size_t count = std::min(rest, page_slots);
+      rest -= count;
+      step({page->words, page->rows, index == 0, page[rest != 0].words, rest}, count);
+    }
+  }
   if constexpr (Draws<Writer>) writer.next = write.next;
   return holes;
 }
@@ -108,9 +83,9 @@ template <class Pass, class P, class Kernel, class Writer, class Report>
 PARTICLEBENCH_INLINE Holes sweep(const PageRun pages, Kernel& kernel, Writer& write,
                                  Report& report) {
   if constexpr (Pass::template unrolls<P, Kernel, Writer> && !Reports<Report>) {
-    if (const std::size_t count = pages.slots; count - 1 < page_slots && pages.in_blocks != 0) {
+    if (const std::size_t count = pages.slots; count - 1 < page_slots) {
       PageState& state = pages.first->state;
-      const SoaPage<P, BlockLayout> page{pages.first->words, pages.first->rows};
+      const SoaPage<P> page{pages.first->words, pages.first->rows};
       const std::uint64_t dead = state.dead;
       state.dead = dead | Pass::run(page, count, state, kernel, write);
       return {static_cast<std::size_t>(std::popcount(state.dead))};

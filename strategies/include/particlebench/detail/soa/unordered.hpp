@@ -27,7 +27,7 @@ class DensePages : public SoaPages<P, HasOwners> {
   PARTICLEBENCH_INLINE std::size_t place(const P& particle) {
     if (holes_ == 0) return this->append(particle);
     const std::size_t slot = take_last_hole();
-    this->store(slot, particle);
+    this->slot(slot).store(particle);
     return slot;
   }
 
@@ -37,15 +37,6 @@ class DensePages : public SoaPages<P, HasOwners> {
     if (holes_ != 0) close_holes();
     IgnoreDeaths later;
     set_holes(sweep<Pass, P>(this->run(), kernel, write, later));
-  }
-
-  // Calls use(page number, its dead) from the last such page back.
-  PARTICLEBENCH_INLINE void each_page_with_holes(auto use) {
-    for (std::size_t left = holes_, page = last_page_with_holes_; left != 0;
-         page = this->state(page).link) {
-      use(page, this->dead(page));
-      left -= static_cast<std::size_t>(std::popcount(this->dead(page)));
-    }
   }
 
   // find(page number) gives the bits of the particles to remove.
