@@ -53,7 +53,10 @@ void compare(const char* what, const Work& ours, const Work& rival, const Work& 
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };
   std::vector<double> ratios(201);
-  for (double& ratio : ratios) ratio = seconds(rival), ratio /= seconds(ours);
+  for (double& ratio : ratios) {
+    ratio = seconds(rival);
+    ratio /= seconds(ours);
+  }
   std::ranges::sort(ratios);
   std::printf("%s,%.2f\n", what, ratios[ratios.size() / 2]);
 }
@@ -200,7 +203,10 @@ void compare_threads() {
   std::atomic<const pb::Job*> offered = nullptr;
   const std::jthread helper([&](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
-      if (const pb::Job* const job = offered) (*job)(1), offered = nullptr;
+      if (const pb::Job* const job = offered) {
+        (*job)(1);
+        offered = nullptr;
+      }
     }
   });
   const pb::Jobs awake(2, [&](std::size_t /*count*/, pb::Job job) {

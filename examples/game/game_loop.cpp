@@ -155,12 +155,17 @@ int main(int count, char** arguments) {
   const std::string beside_it = source.substr(0, source.rfind("game_loop.cpp")) + "torch.txt";
   std::ifstream file(count > 1 ? arguments[1] : beside_it);
   const Effect effect = load_effect(file);
-  if (!file) return std::puts("usage: game [EFFECT], a file like torch.txt"), 2;
+  if (!file) {
+    std::puts("usage: game [EFFECT], a file like torch.txt");
+    return 2;
+  }
 
   Scene<PlainLoop> plain(effect);
   Scene<InPlace> in_place(effect);
   Scene<OnePool> pool(effect);
-  plain.play(150), in_place.play(150), pool.play(150);
+  plain.play(150);
+  in_place.play(150);
+  pool.play(150);
 
   // They take turns, so that a busy machine slows them all.
   constexpr int frames = 5;

@@ -5,8 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/frame_percentiles.hpp"
-#include "analysis/frame_shares.hpp"
+#include "analysis/frames.hpp"
 #include "analysis/ranking.hpp"
 #include "plan/plan.hpp"
 

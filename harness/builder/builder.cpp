@@ -11,7 +11,6 @@
 #include "catalog/build_info.hpp"
 #include "catalog/lookup.hpp"
 #include "core/errors.hpp"
-#include "core/path.hpp"
 #include "core/text.hpp"
 #include "os/cpus.hpp"
 #include "os/files.hpp"
@@ -28,7 +27,7 @@ constexpr std::size_t most_cases_in_unit = 12;
 
 constexpr const char* all_our_code = R"(#include <particlebench/every_strategy.hpp>
 #include <particlebench/bench/game_models.hpp>
-#include <particlebench/bench/stage.cpp>
+#include <particlebench/bench/simulation_base.cpp>
 #include <particlebench/bench/by_hand.cpp>
 #include <particlebench/bench/this_build.hpp>
 )";
@@ -79,7 +78,8 @@ std::string asked_header_for(const Cases& cases) {
 }
 
 std::string source_for_facts(const Words& flags) {
-  return "#include <particlebench/bench/stage.cpp>\n#include <particlebench/bench/this_build.hpp>\n"
+  return "#include <particlebench/bench/simulation_base.cpp>\n#include "
+         "<particlebench/bench/this_build.hpp>\n"
          "constinit const particlebench::bench::BuildFacts particlebench::bench::build_facts = "
          "facts_of_this_build(R\"text(" +
          join(flags, ";") + ")text\", nullptr);\n";

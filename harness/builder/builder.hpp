@@ -2,13 +2,21 @@
 // time. Our own cases are kept, under a hash of their code and of all that the compiler is given.
 #pragma once
 
+#include <filesystem>
+#include <memory>
 #include <set>
 #include <string>
 
-#include "builder/cache.hpp"
 #include "options/build_choice.hpp"
 
 namespace particlebench::bench {
+
+// A folder for one build, which goes with its last pointer, or with the next build after a kill.
+using Scratch = std::shared_ptr<const std::filesystem::path>;
+Scratch make_scratch_folder();
+
+// For the objects of everything with that hash. It goes after a month with no use.
+std::filesystem::path folder_for_objects(const std::string& hash);
 
 struct Program {
   Scratch folder;  // the file lasts as long as this

@@ -1,10 +1,9 @@
-#include "builder/cache.hpp"
+#include "builder/builder.hpp"
 
 #include <chrono>
 #include <random>
 
 #include "core/errors.hpp"
-#include "core/path.hpp"
 #include "core/text.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"

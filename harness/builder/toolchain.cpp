@@ -1,7 +1,6 @@
 #include "builder/toolchain.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
 #include <iomanip>
 #include <set>
@@ -9,7 +8,6 @@
 
 #include "catalog/build_info.hpp"
 #include "core/errors.hpp"
-#include "core/path.hpp"
 #include "core/text.hpp"
 #include "os/machine.hpp"
 #include "os/process.hpp"

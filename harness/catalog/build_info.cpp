@@ -1,7 +1,5 @@
 #include "catalog/build_info.hpp"
 
-#include <algorithm>
-
 #include "configured.hpp"
 #include "os/system.hpp"
 

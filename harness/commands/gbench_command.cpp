@@ -13,8 +13,7 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "plan/plan.hpp"
-#include "worker/model_trial.hpp"
-#include "worker/timing.hpp"
+#include "worker/subject.hpp"
 
 namespace particlebench::bench {
 namespace {

@@ -5,11 +5,10 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "options/settings.hpp"
-#include "options/values.hpp"
-#include "report/text_table.hpp"
-#include "report/usage.hpp"
+#include "report/answer.hpp"
+#include "report/tables.hpp"
 #include "workload/allocation_patterns.hpp"
-#include "workload/builtin_workloads.hpp"
+#include "workload/workloads.hpp"
 
 namespace particlebench::bench {
 namespace {

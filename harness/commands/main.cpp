@@ -6,8 +6,8 @@
 #include "core/errors.hpp"
 #include "os/cpu_check.hpp"
 #include "os/system.hpp"
-#include "runner/builds.hpp"
-#include "worker/worker.hpp"
+#include "runner/worker_handle.hpp"
+#include "worker/subject.hpp"
 
 namespace {
 

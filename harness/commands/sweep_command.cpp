@@ -7,14 +7,11 @@
 #include "core/text.hpp"
 #include "os/machine.hpp"
 #include "report/answer.hpp"
-#include "report/detail.hpp"
 #include "report/progress.hpp"
 #include "report/result_store.hpp"
-#include "report/steps.hpp"
-#include "report/summarise.hpp"
 #include "report/tables.hpp"
 #include "report/warnings.hpp"
-#include "runner/builds.hpp"
+#include "runner/worker_handle.hpp"
 
 namespace particlebench::bench {
 namespace {

@@ -6,11 +6,11 @@
 #include "commands/commands.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
-#include "options/values.hpp"
+#include "options/settings.hpp"
 #include "particlebench/allocators/size_class_table.hpp"
 #include "particlebench/detail/pools/size_class_pages.hpp"
-#include "plan/cells.hpp"
-#include "report/text_table.hpp"
+#include "plan/plan.hpp"
+#include "report/tables.hpp"
 #include "workload/size_profile.hpp"
 
 namespace particlebench::bench {

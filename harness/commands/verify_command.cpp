@@ -8,9 +8,9 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "report/cell_view.hpp"
-#include "report/summarise.hpp"
-#include "report/text_table.hpp"
-#include "runner/builds.hpp"
+#include "report/result_store.hpp"
+#include "report/tables.hpp"
+#include "runner/worker_handle.hpp"
 
 namespace particlebench::bench {
 namespace {

@@ -1,7 +1,6 @@
 // A cell is one point of a sweep. A case is one strategy in one cell.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -24,8 +23,6 @@ enum class Pattern : std::uint8_t {
   engine,
   trace
 };
-
-// In the order of KernelKind.
 
 inline constexpr std::uint64_t default_seed = 2004;
 

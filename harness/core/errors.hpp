@@ -1,6 +1,11 @@
+// The ways in which the program and a case can end.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <stdexcept>
+#include <string>
+#include <string_view>
 
 namespace particlebench::bench {
 
@@ -16,6 +21,23 @@ struct UsageError : std::runtime_error {
 
 struct Interrupted : std::runtime_error {
   Interrupted() : std::runtime_error("interrupted") {}
+};
+
+// clang-format off
+enum class Status : std::uint8_t { ok, lossy, reference, mismatch, crashed, timeout, out_of_memory, skipped };
+// clang-format on
+
+inline constexpr std::array<std::string_view, 8> status_names{
+    "ok", "lossy", "reference", "mismatch", "crashed", "timeout", "out-of-memory", "skipped"};
+
+constexpr bool is_failure(Status status) {
+  return status >= Status::mismatch && status != Status::skipped;
+}
+
+// Ends one case, and no other.
+struct CaseEnded {
+  Status status;
+  std::string note;
 };
 
 }  // namespace particlebench::bench

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -42,5 +43,10 @@ std::string counted(std::uint64_t count, const std::string& noun);  // "1 cell",
 std::string human_bytes(double bytes);
 std::string human_time(double seconds);
 std::string hexadecimal(std::uint64_t number);
+
+// Our text is UTF-8, and MinGW's library would take plain chars for Latin-1.
+inline std::filesystem::path as_path(std::string_view text) {
+  return std::u8string(text.begin(), text.end());
+}
 
 }  // namespace particlebench::bench

@@ -5,7 +5,6 @@
 
 #include "catalog/build_info.hpp"
 #include "core/errors.hpp"
-#include "core/path.hpp"
 #include "os/system.hpp"
 
 namespace particlebench::bench {

@@ -9,13 +9,11 @@
 #include "catalog/lookup.hpp"
 #include "configured.hpp"
 #include "core/errors.hpp"
-#include "core/json_file.hpp"
-#include "core/path.hpp"
 #include "core/text.hpp"
+#include "core/user_file.hpp"
 #include "options/limits.hpp"
-#include "options/values.hpp"
 #include "os/process.hpp"
-#include "workload/builtin_workloads.hpp"
+#include "workload/workloads.hpp"
 
 namespace particlebench::bench {
 namespace {

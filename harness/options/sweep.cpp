@@ -1,20 +1,16 @@
 #include "options/sweep.hpp"
 
-#include <algorithm>
 #include <filesystem>
 #include <limits>
 #include <set>
 
 #include "catalog/lookup.hpp"
-#include "catalog/mallocs.hpp"
 #include "core/errors.hpp"
-#include "core/path.hpp"
 #include "core/text.hpp"
 #include "options/limits.hpp"
 #include "options/settings.hpp"
-#include "options/values.hpp"
 #include "workload/allocation_patterns.hpp"
-#include "workload/builtin_workloads.hpp"
+#include "workload/workloads.hpp"
 
 namespace particlebench::bench {
 namespace {

@@ -1,12 +1,10 @@
-#include "options/values.hpp"
+#include "options/settings.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <map>
 
 #include "catalog/lookup.hpp"
-#include "catalog/mallocs.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 

@@ -18,11 +18,13 @@ constexpr const char* remedy =
         ? "pack it with --target armhf --flags=-O2, which needs neither NEON nor VFPv4"
         : "pack it with --target arm64, and no --flags that ask for them";
 
-void require_instructions(const char* name_and_space, bool supported) {
-  if (supported || std::strstr(required_instructions, name_and_space) == nullptr) return;
+void require_instructions(const char* name, bool supported) {
+  char entry[32];
+  std::snprintf(entry, sizeof entry, "%s=1", name);
+  if (supported || std::strstr(required_instructions, entry) == nullptr) return;
   std::fprintf(stderr,
-               "particlebench: this build needs the %sinstructions, which this CPU lacks; %s\n",
-               name_and_space, remedy);
+               "particlebench: this build needs the %s instructions, which this CPU lacks; %s\n",
+               name, remedy);
   std::fflush(stderr);
   std::_Exit(exit_usage);
 }

@@ -2,7 +2,7 @@
 
 namespace particlebench::bench::os {
 
-// The instruction sets that the strategies were compiled for, as in "avx2 fma ".
+// Has "avx2=1" if the strategies were compiled for AVX2, and likewise for the other sets.
 extern const char* const required_instructions;
 
 // Exits with a message if this CPU lacks any. It runs by itself before main; calling it makes sure
@@ -10,6 +10,6 @@ extern const char* const required_instructions;
 void check_cpu();
 
 // For each system's check_cpu.
-void require_instructions(const char* name_and_space, bool supported);
+void require_instructions(const char* name, bool supported);
 
 }  // namespace particlebench::bench::os

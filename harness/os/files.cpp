@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/path.hpp"
+#include "core/text.hpp"
 #include "os/libuv.hpp"
 
 namespace particlebench::bench::os {

@@ -4,13 +4,10 @@
 #include <array>
 #include <atomic>
 #include <csignal>
-#include <cstdlib>
 #include <cstring>
 #include <deque>
-#include <filesystem>
 
 #include "core/errors.hpp"
-#include "core/path.hpp"
 #include "core/text.hpp"
 #include "os/libuv.hpp"
 #include "os/system.hpp"

@@ -1,18 +1,15 @@
-#include "plan/cells.hpp"
+#include "plan/plan.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "catalog/lookup.hpp"
 #include "core/errors.hpp"
-#include "core/path.hpp"
 #include "core/text.hpp"
 #include "options/limits.hpp"
 #include "os/machine.hpp"
-#include "workload/builtin_workloads.hpp"
 #include "workload/disturbance.hpp"
-#include "workload/workload_file.hpp"
+#include "workload/workloads.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -23,7 +20,7 @@ constexpr std::uint64_t classic_loops = 10000;
 constexpr double busy_particles = 10000;
 constexpr double pass_ns = 15e6;  // what a default --loops aims at, for a fast plain strategy
 
-// Replaces each cell with one copy for each value.
+// Replaces each cell with one copy for each value, which `apply` sets or is the member for.
 template <class Value>
 void multiply(std::vector<Cell>& cells, const std::vector<Value>& values, auto apply) {
   if (cells.size() * values.size() > limits::cases) {
@@ -31,7 +28,13 @@ void multiply(std::vector<Cell>& cells, const std::vector<Value>& values, auto a
   }
   std::vector<Cell> product;
   for (const Cell& cell : cells) {
-    for (const Value& value : values) apply(product.emplace_back(cell), value);
+    for (const Value& value : values) {
+      if constexpr (std::is_member_pointer_v<decltype(apply)>) {
+        product.emplace_back(cell).*apply = value;
+      } else {
+        apply(product.emplace_back(cell), value);
+      }
+    }
   }
   cells = std::move(product);
 }
@@ -136,9 +139,8 @@ std::vector<Cell> cells_of_workload(const Sweep& sweep, const std::string& name)
   std::vector<Cell> cells{{.seed = sweep.seed, .render = sweep.render, .sort = sweep.sort}};
   if (builtin == nullptr) cells.front().workload = read_workload_file(name);
 
-  multiply(cells, sweep.kernels, [](Cell& cell, KernelKind kernel) { cell.kernel = kernel; });
-  multiply(cells, sweep.sizes,
-           [](Cell& cell, std::uint64_t bytes) { cell.particle_bytes = bytes; });
+  multiply(cells, sweep.kernels, &Cell::kernel);
+  multiply(cells, sweep.sizes, &Cell::particle_bytes);
   std::erase_if(cells, [](const Cell& cell) {
     return cell.kernel == KernelKind::fixed && cell.particle_bytes != core_particle_bytes;
   });
@@ -149,19 +151,15 @@ std::vector<Cell> cells_of_workload(const Sweep& sweep, const std::string& name)
   multiply(cells, sweep.hidden, [](Cell& cell, double share) {
     cell.hidden = cell.render && !cell.one_array ? share : 0;
   });
-  multiply(cells, sweep.aged_heap, [](Cell& cell, bool aged) { cell.aged_heap = aged; });
+  multiply(cells, sweep.aged_heap, &Cell::aged_heap);
   multiply(cells, sweep.cold_cache,
            [](Cell& cell, bool cold) { cell.displaced_bytes = cold ? bytes_to_displace() : 0; });
-  multiply(cells, given_or(sweep.threads, {1}),
-           [](Cell& cell, std::uint64_t threads) { cell.threads = threads; });
-  multiply(cells, sweep.instances,
-           [](Cell& cell, std::uint64_t instances) { cell.instances = instances; });
+  multiply(cells, given_or(sweep.threads, {1}), &Cell::threads);
+  multiply(cells, sweep.instances, &Cell::instances);
   if (builtin != nullptr && builtin->default_live != 0) {
-    multiply(cells, given_or(sweep.live, {builtin->default_live}),
-             [](Cell& cell, std::uint64_t live) { cell.live = live; });
+    multiply(cells, given_or(sweep.live, {builtin->default_live}), &Cell::live);
   }
-  multiply(cells, given_or(sweep.loops, {0}),
-           [](Cell& cell, std::uint64_t loops) { cell.loops = loops; });
+  multiply(cells, given_or(sweep.loops, {0}), &Cell::loops);
   const std::vector<double> default_dt =
       classic ? std::vector{0.1, 0.01, 0.005, 0.001} : std::vector{1.0 / 60};
   multiply(cells, given_or(sweep.dt, default_dt), [&](Cell& cell, double dt) {
@@ -256,14 +254,11 @@ std::vector<PlannedCell> allocator_cells(const Sweep& sweep, const CompiledTrace
     std::vector<Cell> cells{first};
     cells.front().pattern = pattern;
     cells.front().workload.name = info.name;
-    multiply(cells, threads_for(sweep, info),
-             [](Cell& cell, std::uint64_t threads) { cell.threads = threads; });
+    multiply(cells, threads_for(sweep, info), &Cell::threads);
     if (info.default_count != 0) {
-      multiply(cells, given_or(sweep.counts, {info.default_count}),
-               [](Cell& cell, std::uint64_t count) { cell.count = count; });
+      multiply(cells, given_or(sweep.counts, {info.default_count}), &Cell::count);
     }
-    multiply(cells, given_or(sweep.loops, {0}),
-             [](Cell& cell, std::uint64_t loops) { cell.loops = loops; });
+    multiply(cells, given_or(sweep.loops, {0}), &Cell::loops);
     for (const Cell& cell : cells)
       planned.push_back(plan_allocator_cell(cell, pattern_shape(cell)));
   }

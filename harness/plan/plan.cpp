@@ -1,17 +1,13 @@
 #include "plan/plan.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <set>
 #include <span>
 #include <tuple>
 
-#include "catalog/lookup.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "options/limits.hpp"
 #include "os/system_memory.hpp"
-#include "plan/cells.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -104,7 +100,8 @@ void fit_in_memory(PlannedCell& planned, double available) {
   std::string reserver;
   for (const Case& one : planned.cases) {
     const double bytes = one.skip_reason.empty() ? bytes_reserved_up_front(planned.cell, one) : 0;
-    if (bytes > reserved) reserved = bytes, reserver = one.strategy.label;
+    if (bytes > reserved) reserver = one.strategy.label;
+    reserved = std::max(reserved, bytes);
   }
   const double worker_bytes = planned.cost.worker_bytes + reserved;
   const double needed = worker_bytes * frame_pass_replicas;

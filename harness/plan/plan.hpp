@@ -71,4 +71,8 @@ inline constexpr std::size_t frame_pass_replicas = 3;
 // The sweep must outlive the plan. Throws UsageError.
 Plan make_plan(const Sweep& sweep);
 
+// Every point of the sweep's axes, with its cost. Throws UsageError if there are too many.
+std::vector<PlannedCell> particle_cells(const Sweep& sweep);
+std::vector<PlannedCell> allocator_cells(const Sweep& sweep, const CompiledTrace* trace);
+
 }  // namespace particlebench::bench

@@ -1,19 +1,13 @@
 #include "report/answer.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
-#include <span>
 #include <utility>
 
 #include "analysis/ranking.hpp"
 #include "core/text.hpp"
-#include "report/cell_view.hpp"
-#include "report/cell_words.hpp"
-#include "report/steps.hpp"
-#include "report/text_table.hpp"
-#include "report/usage.hpp"
+#include "report/tables.hpp"
 
 namespace particlebench::bench {
 namespace {

@@ -1,6 +1,4 @@
-#include "report/csv.hpp"
-
-#include <string_view>
+#include "report/record.hpp"
 
 #include "core/text.hpp"
 

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace particlebench::bench {
@@ -66,10 +65,12 @@ struct Record {
   double speed() const { return ratio.value_or(seconds.value_or(0)); }
 };
 
-void for_each_column(auto& record, auto visit) {
+void for_each_column(auto& record, auto visit){
 #define PARTICLEBENCH_VISIT(Type, name) visit(#name, record.name);
-  PARTICLEBENCH_COLUMNS(PARTICLEBENCH_VISIT)
+    PARTICLEBENCH_COLUMNS(PARTICLEBENCH_VISIT)
 #undef PARTICLEBENCH_VISIT
 }
+
+std::string to_csv(const std::vector<Record>& records);
 
 }  // namespace particlebench::bench

@@ -8,12 +8,10 @@
 #include <nlohmann/json.hpp>
 
 #include "core/errors.hpp"
-#include "core/path.hpp"
 #include "core/text.hpp"
 #include "os/machine.hpp"
 #include "particlebench/bench/checksum.hpp"
 #include "report/answer.hpp"
-#include "report/csv.hpp"
 
 namespace particlebench::bench {
 namespace {

@@ -1,4 +1,4 @@
-// The output folder: held by one run at a time, and whole at every moment.
+// A cell's rows, and the output folder: held by one run at a time, and whole at every moment.
 #pragma once
 
 #include <filesystem>
@@ -11,6 +11,13 @@
 #include "runner/cell_runner.hpp"
 
 namespace particlebench::bench {
+
+// A record with the columns that say where a case came from and what it is.
+Record describe_case(const RunContext& context, const PlannedCell& planned, const Case& one);
+
+// One record for each case that the user asked for.
+std::vector<Record> summarise(const RunContext& context, const PlannedCell& planned,
+                              const std::vector<CaseOutcome>& outcomes, const ProbeFloor& floor);
 
 // Throws UsageError if the folder holds results that this run may not touch.
 void refuse_to_replace(const std::string& folder, const RunSwitches& switches);

@@ -1,4 +1,4 @@
-#include "report/steps.hpp"
+#include "report/answer.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,8 +6,7 @@
 
 #include "analysis/ranking.hpp"
 #include "core/text.hpp"
-#include "report/cell_words.hpp"
-#include "report/text_table.hpp"
+#include "report/tables.hpp"
 
 namespace particlebench::bench {
 namespace {
@@ -47,16 +46,17 @@ std::vector<TextRow> rows_for(std::span<const CellView> cells, double& margin) {
     }
     if (!line.front().empty()) rows.push_back(line);
   };
-  for (const PortStep& step : port_steps()) {
-    // The limit comes last.
-    for (const CellView& own : &step == &port_steps().back() ? cells : cells.first(0)) {
-      const Record* const winner = winner_of(own);
-      if (std::ranges::count(shown, winner) == 0)
-        add("another container",
-            [&](const CellView& cell) { return row_of(cell, winner->strategy); });
-    }
+  const auto add_step = [&](const PortStep& step) {
     add(step.words, [&](const CellView& cell) { return row_for(cell, step); });
+  };
+  std::for_each(port_steps().begin(), port_steps().end() - 1, add_step);
+  for (const CellView& own : cells) {
+    const Record* const winner = winner_of(own);
+    if (std::ranges::count(shown, winner) == 0)
+      add("another container",
+          [&](const CellView& cell) { return row_of(cell, winner->strategy); });
   }
+  add_step(port_steps().back());  // the limit
   return rows;
 }
 

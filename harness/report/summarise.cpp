@@ -1,4 +1,4 @@
-#include "report/summarise.hpp"
+#include "report/result_store.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,8 +9,8 @@
 #include "catalog/lookup.hpp"
 #include "core/text.hpp"
 #include "os/machine.hpp"
+#include "report/answer.hpp"
 #include "report/cell_view.hpp"
-#include "report/usage.hpp"
 #include "workload/allocation_patterns.hpp"
 
 namespace particlebench::bench {

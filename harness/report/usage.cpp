@@ -1,6 +1,5 @@
-#include "report/usage.hpp"
+#include "report/answer.hpp"
 
-#include "catalog/mallocs.hpp"
 #include "core/text.hpp"
 
 namespace particlebench::bench {

@@ -3,95 +3,12 @@
 #include <algorithm>
 #include <chrono>
 
-#include "core/text.hpp"
-#include "runner/judge.hpp"
-#include "runner/split_pass.hpp"
-#include "runner/timed_passes.hpp"
+#include "runner/passes.hpp"
 
 namespace particlebench::bench {
 namespace {
 
-// Shares of a cell's time, for the progress line.
-constexpr double proof_share = 0.1;
-constexpr double rounds_share = 0.7;
-
-// Every build must match one whose arithmetic is exact, if there is one.
-const Build& reference_build(const RunContext& context) {
-  return *std::ranges::min_element(context.builds, {},
-                                   [](const Build& build) { return build.info.fast_math; });
-}
-
-// No container has a part in this, so whatever goes wrong is the model's fault.
-Report play_reference(const CellWorkers& workers) {
-  const Cell& cell = workers.planned->cell;
-  const Build& build = reference_build(*workers.context);
-  const auto launch = [&](Job job) {
-    job.strategy.name =
-        cell.command == Command::run ? plain_reference : usual_baseline(cell.command);
-    return std::make_unique<WorkerHandle>(build, job, workers.planned->sweep->timeout_seconds);
-  };
-  const std::string model =
-      cell.is_basic() ? "in the reference model: "
-                      : "the model " + in_quotes(cell.model) + " fails in a plain vector: ";
-  try {
-    if (!cell.is_basic()) launch({.pass = Pass::trial, .cell = cell})->await_start();
-    Report forwards = workers.play_alone(*launch({.pass = Pass::reference, .cell = cell}));
-    if (cell.is_basic() || build.info.fast_math) return forwards;
-    const Report backwards = workers.play_alone(*launch({Pass::reference, cell, {.parameter = 1}}));
-    if (backwards.checksum == forwards.checksum && backwards.drawn == forwards.drawn)
-      return forwards;
-    throw CaseEnded{Status::mismatch,
-                    "it is not deterministic. Set every field in spawn, take random numbers only "
-                    "from the Birth or the particle, and keep no state outside the particle"};
-  } catch (const CaseEnded& ended) {
-    throw CaseEnded{ended.status, model + ended.note};
-  }
-}
-
-// If the port is wrong, no container's time says anything about the game.
-void check_current(const CellWorkers& cell) {
-  for (std::size_t i = 0; i < cell.outcomes.size(); ++i) {
-    const Case& one = cell.case_at(i);
-    if (one.entry->name != current_code || one.role != Role::row || !cell.outcomes[i].running())
-      continue;
-    const std::string whose = "the Current of the model " + in_quotes(cell.planned->cell.model);
-    std::string fault;
-    try {
-      fault = cell.play_alone(*cell.launch(i, Pass::current, {})).fault;
-    } catch (const CaseEnded& ended) {
-      throw CaseEnded{ended.status, whose + " fails: " + ended.note};
-    }
-    if (!fault.empty()) throw CaseEnded{Status::mismatch, whose + " does other work: " + fault};
-  }
-}
-
-void prove(CellWorkers& cell) {
-  const RunContext& context = *cell.context;
-  for (std::size_t i = 0; i < cell.outcomes.size(); ++i) {
-    if (!cell.case_at(i).skip_reason.empty())
-      cell.end(i, {Status::skipped, cell.case_at(i).skip_reason});
-  }
-  Report reference;
-  try {
-    reference = play_reference(cell);
-    cell.demand = reference.demand;
-    check_current(cell);
-  } catch (const CaseEnded& ended) {
-    cell.for_each_running([&](std::size_t) { throw CaseEnded(ended); });
-  }
-  cell.for_each_running([&](std::size_t i) {
-    const Case& one = cell.case_at(i);
-    require_able(one, reference.demand, cell.planned->sweep->strategies_named);
-    if (one.role != Role::row) return;
-    cell.outcomes[i].making_ns = reference.making_ns;
-    if (one.entry->fits_classes) cell.outcomes[i].tuned_classes = reference.demand.tuned_classes;
-    const Report& proof =
-        cell.outcomes[i].proof.emplace(cell.play_alone(*cell.launch(i, Pass::proof, {})));
-    cell.end(i, judge(one, proof, reference, context.builds[one.build].info.fast_math));
-    context.on_progress(proof_share * static_cast<double>(i) /
-                        static_cast<double>(cell.outcomes.size()));
-  });
-}
+constexpr double rounds_share = 0.7;  // as proof_share
 
 bool mostly_quiet(const CaseOutcome& anchor, double limit) {
   const std::vector<Slice>& slices = anchor.rounds.back().own;
@@ -109,7 +26,7 @@ std::uint64_t slice_frames_here(CellWorkers& cell, Host& host) {
   cell.attempt(planned.anchor(), [&](std::size_t anchor) {
     const Worker worker =
         cell.launch(anchor, Pass::timed, host.choose_cpus(cell.threads_of(anchor)));
-    worker->await_start();
+    worker->await_answer();
     cell.warm_up(*worker);
     least_ns =
         std::min(worker->play({frames}).times_ns.at(0), worker->play({frames}).times_ns.at(0));

@@ -16,14 +16,18 @@ constexpr double steady_margin = 1.05;
 constexpr double bins_per_log = 200;  // half a percent each
 
 // Obscuring keeps each value in a register of its own, and the loops as they are written.
+PARTICLEBENCH_INLINE void add_to_each(std::uint64_t step, auto&... sums) {
+  ((sums += step), ...);
+  (obscure(sums), ...);
+}
+
 void independent_adds() {
   std::uint64_t a = 1, b = 2, c = 3, d = 4, e = 5, f = 6, g = 7, h = 8, step = 3;
   // Some cores add a constant without an execution unit.
   obscure(step);
   PARTICLEBENCH_UNROLL_BY(4)
   for (int i = 0; i < 4 * add_steps; ++i) {
-    a += step, b += step, c += step, d += step, e += step, f += step, g += step, h += step;
-    obscure(a), obscure(b), obscure(c), obscure(d), obscure(e), obscure(f), obscure(g), obscure(h);
+    add_to_each(step, a, b, c, d, e, f, g, h);
   }
   observe(a + b + c + d + e + f + g + h);
 }

@@ -1,6 +1,8 @@
-// The runner's end of a worker. Whatever goes wrong with the worker is thrown as CaseEnded.
+// The builds of a run, and the runner's end of a worker in one. Whatever goes wrong with a worker
+// is thrown as CaseEnded.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,18 +28,23 @@ class WorkerHandle {
   WorkerHandle(const Build& build, const Job& job, double timeout_seconds,
                const std::vector<std::string>& libraries);
 
-  Answer await_start();
+  Answer await_answer();
   Answer play(const Turn& turn);
   // Plays that many frames in turns, and drops their times.
   void play_through(std::uint64_t frames, std::uint64_t turn_frames, bool warming_up);
   Report finish();
 
  private:
-  Answer await_answer();
-
   os::Channel worker_;
   double timeout_seconds_;
   bool threaded_;
 };
+
+// Adds what the --with files register to the catalog. Throws UsageError.
+void learn_users_names(const BuildChoice& choice);
+
+// Of several, one that fails is reported and left out. Throws UsageError if none is left.
+std::vector<Build> provide_builds(const std::vector<BuildChoice>& choices,
+                                  const std::set<std::string>& cases);
 
 }  // namespace particlebench::bench

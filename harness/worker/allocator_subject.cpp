@@ -4,7 +4,6 @@
 #include "catalog/lookup.hpp"
 #include "worker/block_checker.hpp"
 #include "worker/footprint.hpp"
-#include "worker/memory_account.hpp"
 #include "worker/subject.hpp"
 #include "worker/thread_team.hpp"
 #include "workload/allocation_patterns.hpp"
@@ -49,10 +48,10 @@ class AllocatorSubject final : public Subject {
   explicit AllocatorSubject(const Job& job)
       : cell_(&job.cell),
         handoff_(job.cell.pattern == Pattern::producer_consumer),
-        proving_(job.pass == Pass::reference || job.pass == Pass::proof),
+        proving_(job.proves()),
         entry_(find_strategy(Command::alloc, job.strategy.name)),
         footprint_(account_.meter(), entry_->is_malloc()),
-        team_(job.cell.threads, job.cpus, [this](std::size_t thread) { play_lane(thread); }) {
+        team_(job.cell.threads, job.cpus) {
     if (job.pass == Pass::reference) report_.demand = demand_of(job.cell);
     for (std::size_t thread = 0; thread < cell_->threads; ++thread) {
       Lane& lane = lanes_.emplace_back(*cell_, thread, handoff_ ? thread / 2 : thread);
@@ -81,9 +80,7 @@ class AllocatorSubject final : public Subject {
   }
 
   void play(std::size_t first, std::size_t count) override {
-    first_ = first;
-    count_ = count;
-    team_.run();
+    team_.run([&](std::size_t thread) { play_lane(thread, first, count); });
   }
 
   void prove(std::size_t frame) override {
@@ -133,11 +130,11 @@ class AllocatorSubject final : public Subject {
              : driver_->play(ops, slots, cell_->alignment);
   }
 
-  void play_lane(std::size_t thread) {
+  void play_lane(std::size_t thread, std::size_t first, std::size_t count) {
     Lane& lane = lanes_[thread];
-    std::span<const AllocatorOp> ops = lane.frames(first_, count_);
+    std::span<const AllocatorOp> ops = lane.frames(first, count);
     if (entry_->per_frame) {
-      for (std::size_t frame = first_; frame != first_ + count_; ++frame) {
+      for (std::size_t frame = first; frame != first + count; ++frame) {
         execute(lane, lane.frames(frame, 1), lane.slots.data());
         if (lane.ends_empty[frame]) driver_->reset();
       }
@@ -171,8 +168,6 @@ class AllocatorSubject final : public Subject {
   const CatalogEntry* entry_;
   std::deque<Lane> lanes_;
   std::unique_ptr<AllocatorDriver> driver_;
-  std::size_t first_ = 0;
-  std::size_t count_ = 0;
 
   std::uint64_t frame_ = 0;
   MemoryAccount account_;

@@ -1,13 +1,12 @@
 #include <algorithm>
 #include <chrono>
-#include <cmath>
 #include <optional>
 
 #include "catalog/lookup.hpp"
 #include "particlebench/bench/checksum.hpp"
-#include "worker/job_threads.hpp"
-#include "worker/memory_account.hpp"
+#include "worker/footprint.hpp"
 #include "worker/subject.hpp"
+#include "worker/thread_team.hpp"
 #include "workload/disturbance.hpp"
 #include "workload/spawn_stream.hpp"
 
@@ -45,9 +44,8 @@ class ParticleSubject final : public Subject {
         settled_from_(static_cast<std::uint64_t>(
             std::max(static_cast<double>(job.cell.warmup),
                      job.cell.workload.settling_seconds() / job.cell.dt))) {
-    const bool proving = job.pass == Pass::reference || job.pass == Pass::proof;
-    if (cell_->aged_heap && !proving) heap_.emplace(cell_->seed, job.demand.peak_held);
-    if (cell_->displaced_bytes != 0 && !proving) displacer_.emplace(cell_->displaced_bytes);
+    if (cell_->aged_heap && !job.proves()) heap_.emplace(cell_->seed, job.demand.peak_held);
+    if (cell_->displaced_bytes != 0 && !job.proves()) displacer_.emplace(cell_->displaced_bytes);
 
     const bool render = cell_->render && job.pass != Pass::split_undrawn;
     const SimulationSetup setup{.dt = static_cast<float>(cell_->dt),
@@ -75,7 +73,10 @@ class ParticleSubject final : public Subject {
     if (frame_ >= cell_->warmup && !script_.spawns.empty()) report_.making_ns += making.count();
     if (!splits_) return;
     without_births_ = script_.steps;
-    for (Step& step : without_births_) step.spawns = 0, step.create = false;
+    for (Step& step : without_births_) {
+      step.spawns = 0;
+      step.create = false;
+    }
   }
 
   void play(std::size_t first, std::size_t count) override {
@@ -134,9 +135,7 @@ class ParticleSubject final : public Subject {
   void disturb(bool measuring) override {
     if (heap_) heap_->churn();
     if (!displacer_ || !measuring) return;
-    threads_.on_each(
-        [](const void* it, std::size_t) { static_cast<const CacheDisplacer*>(it)->displace(); },
-        &*displacer_);
+    threads_.run([this](std::size_t /*thread*/) { displacer_->displace(); });
   }
 
   Report report() override {
@@ -191,7 +190,7 @@ class ParticleSubject final : public Subject {
   }
 
   const Cell* cell_;
-  JobThreads threads_;
+  ThreadTeam threads_;
   std::vector<Sizing> sizings_;
   SpawnStream stream_;
   FrameScript script_;

@@ -4,8 +4,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
-#include "protocol/job.hpp"
+#include "core/cell.hpp"
+#include "protocol/protocol.hpp"
 
 namespace particlebench::bench {
 
@@ -40,5 +42,25 @@ std::unique_ptr<Subject> make_allocator_subject(const Job& job);
 
 // Its report has a fault if the model's Current does other work than the model.
 std::unique_ptr<Subject> make_current_check(const Job& job);
+
+// The ways to play a subject's prepared frames.
+void warm_up(Subject& subject, const Cell& cell, std::uint64_t frames);
+
+// Nanoseconds for each frame, less the clock's own time. Disturbances fall between the readings.
+std::vector<float> time_each_frame(Subject& subject, const Cell& cell, std::uint64_t frames);
+
+// The same, with two times for each frame: its births, and the rest.
+std::vector<float> time_in_parts(Subject& subject, std::uint64_t frames);
+
+// Nanoseconds for them all, from Google Benchmark. It begins the subject's turn itself.
+Answer time_slice(Subject& subject, const Cell& cell, std::uint64_t frames);
+
+void count_events(Subject& subject, const Cell& cell, std::uint64_t frames);
+
+// Plays a few of the model's particles to their end. Throws CaseEnded if there is none.
+void try_model(const Cell& cell);
+
+// The main of a worker process: it plays one pass of one case, a turn at a time.
+[[noreturn]] void serve_runner();
 
 }  // namespace particlebench::bench

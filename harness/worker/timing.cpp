@@ -1,4 +1,4 @@
-#include "worker/timing.hpp"
+#include "worker/subject.hpp"
 
 #include <benchmark/benchmark.h>
 

@@ -8,7 +8,7 @@
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
-#include "core/text_file.hpp"
+#include "core/user_file.hpp"
 #include "particlebench/bench/checksum.hpp"
 #include "workload/csv_reader.hpp"
 
@@ -68,7 +68,10 @@ class Compiler {
       const std::uint64_t previous = std::exchange(frame, next);
       if (!first_in_file) first_in_file = frame;
       last_in_file = frame;
-      if (frame < range.first) read_op(), frame_before_range_ = frame;
+      if (frame < range.first) {
+        read_op();
+        frame_before_range_ = frame;
+      }
       if (frame < range.first || frame > range.last) continue;
       if (trace.operations++ == 0) {
         allocate_live_blocks(trace);

@@ -35,7 +35,10 @@ class Snow {
     for (float& time : of_[left]) time -= dt;
     for (std::size_t i = size(); i-- != 0;) {
       if (of_[left][i] > 0) continue;
-      for (std::vector<float>& field : of_) field[i] = field.back(), field.pop_back();
+      for (std::vector<float>& field : of_) {
+        field[i] = field.back();
+        field.pop_back();
+      }
     }
     const std::size_t count = size();
     for (float& turn : of_[phase]) turn += 2 * dt;
@@ -75,7 +78,9 @@ struct SnowPort {
   }
 
   PARTICLEBENCH_INLINE static void draw(const auto& p, const Cloud& /*cloud*/, auto& vertex) {
-    vertex.x = p.x, vertex.y = p.y, vertex.z = p.z;
+    vertex.x = p.x;
+    vertex.y = p.y;
+    vertex.z = p.z;
     vertex.size = p.size;
     vertex.alpha = p.left * p.fade;
   }

@@ -1,6 +1,7 @@
 """Judges the change in one case between two runs against their noise."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -39,6 +40,7 @@ class Change:
     column: str
     verdict: str
     least: float = math.nan  # New over old, less what the machine's own speed may explain.
+    is_noise: bool = False
 
     @property
     def factor(self) -> float:
@@ -54,7 +56,7 @@ class Change:
         if math.isnan(self.least) or not new[column] / old[column] > 0:
             return None
         margin = math.hypot(noise(old, column), noise(new, column))
-        if column == "seconds" and _on_one_machine(old, new):
+        if column == "seconds" and on_one_machine(old, new):
             # Neither run's own noise shows how the machine changed between them.
             margin += _largest(new["probe_multiply_ns"] / old["probe_multiply_ns"],
                                new["probe_floor"] / old["probe_floor"])
@@ -81,14 +83,14 @@ def noise(row: Row, column: str) -> float:
     return 2 * margin if row["settled"] == 0 else margin
 
 
-def _on_one_machine(old: Row, new: Row) -> bool:
+def on_one_machine(old: Row, new: Row) -> bool:
     return all(old[name] == new[name] for name in ("machine", "host", "core_kind"))
 
 
 def _time_column(old: Row, new: Row) -> str:
     """Builds that took turns in one run have a ratio of their times, free of its drift."""
     paired = (old["file"] == new["file"] and old["build"] != new["build"]
-              and old["label"] == new["label"] and _on_one_machine(old, new))
+              and old["label"] == new["label"] and on_one_machine(old, new))
     return "build_ratio" if paired and new["build_ratio"] / old["build_ratio"] > 0 else "seconds"
 
 
@@ -113,15 +115,13 @@ def _judge_column(old: Row, new: Row, column: str) -> Change:
     gap, margin = abs(math.log(least)), math.log(SMALLEST_CHANGE)
     noises = [noise(row, column) for row in (old, new)]
     if gap > max(margin, sum(noises)):
-        verdict = "slower" if least > 1 else "faster"
-    else:
-        whole_gap = abs(math.log(new[column] / old[column]))
-        verdict = Gap(whole_gap, math.hypot(*noises)).bound
-    return Change(old, new, column, verdict, least)
+        return Change(old, new, column, "slower" if least > 1 else "faster", least)
+    whole_gap = Gap(math.log(new[column] / old[column]), math.hypot(*noises))
+    return Change(old, new, column, whole_gap.bound, least, is_noise=True)
 
 
 def _times_are_evidence(old: Row, new: Row) -> bool:
-    return bool(old["settled"] == new["settled"] == 1 and _on_one_machine(old, new)
+    return bool(old["settled"] == new["settled"] == 1 and on_one_machine(old, new)
                 and not abs(new["probe_floor"] / old["probe_floor"] - 1) > FLOOR_TOLERANCE)
 
 
@@ -132,10 +132,26 @@ def judge(old: Row, new: Row, by: str | None, same_work: bool) -> Change:
     if verdict := _status_verdict(old["status"], new["status"]) if same_work else NOT_COMPARABLE:
         return Change(old, new, column, verdict)
     change = _judge_column(old, new, column)
-    if by or column == ratio or not change.verdict.startswith("within"):
+    if by or column == ratio or not change.is_noise:
         return change
     # A ratio is far steadier, so it can confirm a change that the time only suggests.
     steadier = _judge_column(old, new, ratio)
     if steadier.verdict not in ("slower", "faster") or (steadier.least > 1) != (change.factor > 1):
         return change
     return Change(old, new, column, steadier.verdict, sorted([change.factor, steadier.least, 1])[1])
+
+
+def is_fast_math(row: Row) -> bool:
+    return bool({"-ffast-math", "-Ofast"} & set(row["flags"].split()))
+
+
+def work_differs(old: Row, new: Row) -> bool:
+    """As after an edit to a file. Takes rows that did all the work; what either lacks agrees."""
+    exact = not (abs(old["seed"] - new["seed"]) > 0 or is_fast_math(old) or is_fast_math(new))
+    for name in ("updates", "operations"):
+        known = not math.isnan(old[name] + new[name])
+        # A spreadsheet may round a long count.
+        if known and not math.isclose(old[name], new[name], rel_tol=1e-3 if exact else 0.05):
+            return True
+    checksums = {row["checksum"].lower() for row in (old, new)}
+    return exact and len(checksums) == 2 and all(re.fullmatch("0x[0-9a-f]+", c) for c in checksums)

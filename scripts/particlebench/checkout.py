@@ -58,9 +58,3 @@ def measure(program: Path, flags: Sequence[str]) -> int:
     if not os.environ.get("CXX") and not IS_INSTALLED and shutil.which("c++") and os.name != "nt":
         os.environ["CXX"] = "c++"
     return run_to_its_end([program, *CALL_BACK, *flags])
-
-
-def conclude(results: Sequence[Path], plots: Path) -> int:
-    """Plots them, and compares them if there are several."""
-    return run_to_its_end([sys.executable, SCRIPTS, "plot", "--quiet", f"--out={plots}", "--",
-                           *results])

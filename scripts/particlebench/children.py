@@ -21,10 +21,8 @@ def run_to_its_end(command: Command, stdout: IO[Any] | int | None = None,
     """
     with subprocess.Popen(command, stdout=stdout, stderr=stderr, cwd=cwd,
                           env={**os.environ, **(variables or {})}) as child:
-        handlers = {
-            signal.SIGINT: signal.signal(signal.SIGINT, lambda *_: None),
-            signal.SIGTERM: signal.signal(signal.SIGTERM, lambda *_: child.terminate()),
-        }
+        handlers = {signal.SIGINT: signal.signal(signal.SIGINT, lambda *_: None),
+                    signal.SIGTERM: signal.signal(signal.SIGTERM, lambda *_: child.terminate())}
         try:
             status = child.wait()
         finally:

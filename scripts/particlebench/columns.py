@@ -27,8 +27,7 @@ REQUIRED = "schema machine workload dt loops strategy status seconds ratio".spli
 # What a `run` row means when its file lacks the column.
 RUN_DEFAULTS: dict[str, str | float] = {
     "particle_bytes": 36, "kernel": "euler", "instances": 1, "heap": "fresh", "cache": "warm",
-    "render": 0, "model": "basic", "sort": 0, "paused": 0, "hidden": 0,
-}
+    "render": 0, "model": "basic", "sort": 0, "paused": 0, "hidden": 0}
 
 # These identify a cell. The `cell` column does so only within one sweep.
 AXES = """command workload pattern model particle_bytes kernel instances heap cache render

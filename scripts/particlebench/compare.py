@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pandas
 
-from particlebench.cases import prepare, run_names
-from particlebench.change import NOT_COMPARABLE, NOT_COMPARED
-from particlebench.cli import InputError, run
-from particlebench.comparison import compare, on_one_machine, pair_sources
+from particlebench.cases import first_row, prepare, run_names
+from particlebench.change import NOT_COMPARABLE, NOT_COMPARED, on_one_machine
+from particlebench.cli import InputError
+from particlebench.comparison import compare, pair_sources
 from particlebench.comparison_text import Markdown, PlainText, blocks, regression_line
 from particlebench.labels import counted, show
-from particlebench.overall import overall
+from particlebench.conclusion import overall
 from particlebench.results import read_results, tell_machines_apart
 
 FORMS = {"text": PlainText(), "markdown": Markdown()}
@@ -78,7 +78,7 @@ def main(argv: Sequence[str]) -> int:
     for before, after in pairs:
         sides = old[old["source"] == before], new[new["source"] == after]
         # A slower machine is a finding, but no regression.
-        by_time = allowed is None and not on_one_machine(*sides)
+        by_time = allowed is None and not on_one_machine(*map(first_row, sides))
         comparisons.append(compare(*sides, options.by or ("time" if by_time else None)))
     changes = [(one, change) for one in comparisons for change in one.changes]
     checked = any(change.verdict not in (NOT_COMPARED, NOT_COMPARABLE) for _, change in changes)
@@ -105,7 +105,3 @@ def main(argv: Sequence[str]) -> int:
     if allowed is not None and not checked:
         raise InputError("the files have no comparable case, so --fail-above has nothing to check")
     return 1 if regressions else 0
-
-
-if __name__ == "__main__":
-    run(main)

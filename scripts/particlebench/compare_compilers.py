@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from particlebench import checkout
-from particlebench.cli import run
 from particlebench.install import needs
 from particlebench.install.interpreters import require_python_with
 from particlebench.install.sources import provide
@@ -21,14 +20,12 @@ def _parser() -> argparse.ArgumentParser:
         description=__doc__,
         epilog="Flags after -- go to `particlebench run`; with none, it runs the preset eight. "
         "Example: compare-compilers --compiler g++ --compiler clang++-19 --flags=O2 --flags=lto "
-        "--out cmp -- --live 2500",
-    )
+        "--out cmp -- --live 2500")
     parser.add_argument("--compiler", action="append", help="repeatable; default: all installed")
     parser.add_argument(
         "--flags",
         action="append",
-        help="repeatable: literal flags, or a name such as O2, avx2 or lto, or all; default: O3",
-    )
+        help="repeatable: literal flags, or a name such as O2, avx2 or lto, or all; default: O3")
     parser.add_argument("--out", type=Path, help="default: a new folder in results/local",
                         default=time.strftime(checkout.NEW_RESULTS, time.gmtime()))
     parser.add_argument("--with", dest="sources", action="append", type=Path, default=[],
@@ -48,19 +45,6 @@ def installed_compilers() -> list[str]:
     return sorted(set(names.values()))
 
 
-def _did_the_same_work(results: Path) -> bool:
-    # Not before: pandas may only just have been installed.
-    from particlebench.cases import prepare
-    from particlebench.conclusion import conclude
-    from particlebench.results import read_results
-
-    conclusion = conclude(prepare(read_results([results])))
-    if conclusion is None:
-        print("note: there is only one build to show; name more with --compiler or --flags",
-              file=sys.stderr)
-    return conclusion is None or conclusion.same_work
-
-
 def main(argv: Sequence[str]) -> int:
     split = argv.index("--") if "--" in argv else len(argv)
     arguments = _parser().parse_args(argv[:split])
@@ -72,14 +56,10 @@ def main(argv: Sequence[str]) -> int:
         return status
     require_python_with(needs.BENCH.modules)
     compilers = arguments.compiler or installed_compilers()
-    status = checkout.measure(checkout.program_in(folder), [
+    if len(compilers) == 1 and len(arguments.flags or []) < 2 and arguments.flags != ["all"]:
+        print("note: there is only one build to show; name more with --compiler or --flags",
+              file=sys.stderr)
+    return checkout.measure(checkout.program_in(folder), [
         f"--out={arguments.out}", *(f"--compiler={name}" for name in compilers),
         *(f"--flags={flags}" for flags in arguments.flags or []),
         *(f"--with={source}" for source in arguments.sources), *argv[split + 1:]])
-    if status or "--dry-run" in argv:
-        return status
-    return 0 if _did_the_same_work(arguments.out) else 1
-
-
-if __name__ == "__main__":
-    run(main)

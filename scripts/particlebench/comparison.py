@@ -6,10 +6,9 @@ import pandas
 
 from particlebench import columns
 from particlebench.cases import SOURCE, first_row, records, without
-from particlebench.change import Change, judge
+from particlebench.change import Change, judge, on_one_machine, work_differs
 from particlebench.cli import InputError
 from particlebench.labels import Row
-from particlebench.work import work_differs
 
 # From the strictest likeness between two sources to the loosest.
 PAIRING_KEYS = [["source"], SOURCE, ["machine", "build"], ["machine", "compiler"], ["machine"],
@@ -62,10 +61,6 @@ def _by_case(rows: pandas.DataFrame, keys: list[str]) -> dict[tuple[str, ...], R
     return {_key(row, keys): row for row in records(rows[NEEDED])}
 
 
-def on_one_machine(old: pandas.DataFrame, new: pandas.DataFrame) -> bool:
-    return all(set(old[name]) == set(new[name]) for name in ("machine", "host"))
-
-
 def compare(old: pandas.DataFrame, new: pandas.DataFrame, by: str | None) -> Comparison:
     """Each frame holds one source."""
     keys = [*columns.AXES, "strategy"]
@@ -84,7 +79,7 @@ def compare(old: pandas.DataFrame, new: pandas.DataFrame, by: str | None) -> Com
 
     return Comparison(
         first_row(old)["source"], first_row(new)["source"], first_row(old)["name"],
-        first_row(new)["name"], on_one_machine(old, new),
+        first_row(new)["name"], on_one_machine(first_row(old), first_row(new)),
         changes=[judge(before[case], row, by, same_work(row))
                  for case, row in after.items() if case in before],
         only_old=[row for case, row in before.items() if case not in after],

@@ -108,7 +108,7 @@ def blocks(comparison: Comparison, form: PlainText) -> Iterator[str]:
         if rows:
             yield form.heading(f"Only in the {side} file: {counted(len(rows), 'case')}", 3)
             yield form.items([f"{cell}: {', '.join(names)}" for cell, names in strategies.items()])
-    tally = Counter(re.sub("^within.*", "within their noise", change.verdict)
+    tally = Counter("within their noise" if change.is_noise else change.verdict
                     for change in comparison.changes)
     counts = ", ".join(f"{count:,} {verdict}" for verdict, count in tally.most_common())
     yield form.paragraph(f"{counted(len(comparison.changes), 'case')} in both"

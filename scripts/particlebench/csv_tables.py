@@ -9,7 +9,7 @@ from pathlib import Path
 
 from particlebench import columns
 from particlebench.cli import InputError
-from particlebench.text_files import decode
+from particlebench.files import decode
 
 KNOWN_COLUMNS = {*columns.TEXT, *columns.COUNTS, *columns.REALS}
 HEADER_HINT = re.compile("strategy|schema", re.IGNORECASE)

@@ -53,8 +53,7 @@ def _start_zstd(file: io.BufferedReader) -> "subprocess.Popen[bytes]":
     os.lseek(file.fileno(), 0, os.SEEK_SET)  # the buffer has read ahead
     try:
         return subprocess.Popen(
-            ["zstd", "-dc"], stdin=file, stdout=subprocess.PIPE, stderr=subprocess.PIPE
-        )
+            ["zstd", "-dc"], stdin=file, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     except FileNotFoundError:
         raise InputError("needs the zstd program; install the package zstd") from None
 

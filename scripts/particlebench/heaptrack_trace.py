@@ -50,12 +50,10 @@ class TraceWriter:
 
     def _convert_lines(self, lines: Iterator[bytes]) -> None:
         _check_version(next(lines, b""))
-        handlers = {
-            b"+": self._on_allocation,
-            b"-": self._on_free,
-            b"a": self._on_kind,
-            b"c": self._on_time_stamp,
-        }
+        handlers = {b"+": self._on_allocation,
+                    b"-": self._on_free,
+                    b"a": self._on_kind,
+                    b"c": self._on_time_stamp}
         for number, line in enumerate(_without_command(lines), 2):
             if len(line) == LONGEST_LINE:
                 raise InputError(f"line {number} is over the limit of {LONGEST_LINE >> 20} MiB")
@@ -153,7 +151,5 @@ def _check_version(first_line: bytes) -> None:
         raise InputError("is not a heaptrack recording, which starts with a version line")
     version = int(match[1] or b"0", 16)
     if version > NEWEST_FILE_VERSION:
-        raise InputError(
-            f"has heaptrack file version {version}, and this script reads up to "
-            f"{NEWEST_FILE_VERSION}"
-        )
+        raise InputError(f"has heaptrack file version {version}, and this script reads up to "
+                         f"{NEWEST_FILE_VERSION}")

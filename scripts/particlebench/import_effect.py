@@ -5,7 +5,6 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from particlebench.cli import run
 from particlebench.effects.detect import FORMATS
 from particlebench.effects.project import default_name, import_workload
 
@@ -16,19 +15,12 @@ EXAMPLE = """examples:
 
 
 def main(argv: Sequence[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="import-effect",
-        description=__doc__,
-        epilog=EXAMPLE,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
+    parser = argparse.ArgumentParser(prog="import-effect",
+                                     description=__doc__,
+                                     epilog=EXAMPLE,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument(
-        "paths", metavar="PATH", type=Path, nargs="+", help=f"{FORMATS}, or a folder to search"
-    )
+        "paths", metavar="PATH", type=Path, nargs="+", help=f"{FORMATS}, or a folder to search")
     paths: list[Path] = parser.parse_args(argv).paths
     sys.stdout.write(import_workload(default_name(paths), paths))
     return 0
-
-
-if __name__ == "__main__":
-    run(main)

@@ -8,10 +8,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TextIO
 
-from particlebench.cli import InputError, run
+from particlebench.cli import InputError
 from particlebench.heaptrack_recording import open_recording
 from particlebench.heaptrack_trace import TraceWriter
-from particlebench.output_files import replacing
+from particlebench.files import replacing
 
 EXAMPLE = """example:
   heaptrack --raw -o game ./game
@@ -40,23 +40,18 @@ def main(argv: Sequence[str]) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="import-heaptrack",
-        description=__doc__,
-        epilog=EXAMPLE,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
+    parser = argparse.ArgumentParser(prog="import-heaptrack",
+                                     description=__doc__,
+                                     epilog=EXAMPLE,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument(
-        "recording", metavar="RECORDING", type=Path, help=".zst, .gz or plain; raw or not"
-    )
+        "recording", metavar="RECORDING", type=Path, help=".zst, .gz or plain; raw or not")
     parser.add_argument("--out", metavar="FILE", type=Path, help="default: standard output")
-    parser.add_argument(
-        "--frame-ms",
-        metavar="MS",
-        type=_frame_length,
-        default=Fraction(1000, 60),
-        help="the length of a frame in milliseconds; default: 1000/60",
-    )
+    parser.add_argument("--frame-ms",
+                        metavar="MS",
+                        type=_frame_length,
+                        default=Fraction(1000, 60),
+                        help="the length of a frame in milliseconds; default: 1000/60")
     return parser
 
 
@@ -69,8 +64,7 @@ def _frame_length(text: str) -> Fraction:
     if not SHORTEST_FRAME_MS <= milliseconds <= LONGEST_FRAME_MS:
         raise argparse.ArgumentTypeError(
             f"needs a number from {SHORTEST_FRAME_MS} to {LONGEST_FRAME_MS:,}, "
-            f"such as 33.3 or 1000/30, not {text!r}"
-        )
+            f"such as 33.3 or 1000/30, not {text!r}")
     return milliseconds
 
 
@@ -86,8 +80,7 @@ def _open_output(path: Path | None) -> Iterator[TextIO]:
 
 def _describe(writer: TraceWriter) -> list[str]:
     lines = [
-        f"allocations: {writer.allocations:,}; frees: {writer.frees:,}; frames: {writer.frames:,}"
-    ]
+        f"allocations: {writer.allocations:,}; frees: {writer.frees:,}; frames: {writer.frames:,}"]
     if writer.unmatched_frees:
         lines.append(f"note: frees with no allocation, left out: {writer.unmatched_frees:,}")
     if writer.oversized_blocks:
@@ -95,12 +88,6 @@ def _describe(writer: TraceWriter) -> list[str]:
     if writer.cut_short:
         lines.append("note: the recording is cut short, so the trace ends where it does")
     if not writer.has_addresses:
-        lines.append(
-            "note: each free takes the newest block of its size and call stack; "
-            "record with `heaptrack --raw` for the exact order"
-        )
+        lines.append("note: each free takes the newest block of its size and call stack; "
+                     "record with `heaptrack --raw` for the exact order")
     return lines
-
-
-if __name__ == "__main__":
-    run(main)

@@ -12,12 +12,12 @@ from particlebench.cases import prepare
 from particlebench.charts.gallery import KINDS, write_charts
 from particlebench.charts.style import with_looks
 from particlebench.charts.sweep import AXES
-from particlebench.cli import InputError, run
+from particlebench.cli import InputError
 from particlebench.columns import FAILED_STATUSES
 from particlebench.comparison_text import PlainText
 from particlebench.conclusion import conclude
 from particlebench.labels import counted, printable, show
-from particlebench.output_files import replacing
+from particlebench.files import replacing
 from particlebench.report.answer import read_answers
 from particlebench.report.page import render_report
 from particlebench.results import read_results
@@ -66,7 +66,7 @@ def main(argv: Sequence[str]) -> int:
     rows = with_looks(prepare(results))
     drawn = rows if options.strategy is None else _only(rows, options.strategy)
     if options.y == "ratio":
-        drawn = drawn.assign(ns_each=float("nan"))
+        drawn = drawn.assign(wants_ratio=True)
     kinds = [replace(kind, limit=12) for kind in KINDS if kind.name == options.x] or KINDS
     if options.x and kinds[0].plan(drawn).choose(0)[1] == 0:
         raise InputError(f"the results have no two cells that differ only in {options.x}")
@@ -104,7 +104,3 @@ def main(argv: Sequence[str]) -> int:
         show("\n\n".join(["\n" + form.heading(conclusion.heading, 3), form.table(conclusion.table),
                           form.items(conclusion.notes), form.paragraph(conclusion.last_line)]))
     return 0
-
-
-if __name__ == "__main__":
-    run(main)

@@ -23,19 +23,29 @@ class Answers : public testing::Test {
     ++cells_;
     for (const Timing& timing : timings) {
       Record& row = rows_.emplace_back();
-      row.command = "run", row.workload = "steady", row.model = "sprite", row.cache = "cold";
-      row.cell = cells_, row.live = live, row.loops = 1, row.emitters = 1, row.seed = 1;
+      row.command = "run";
+      row.workload = "steady";
+      row.model = "sprite";
+      row.cache = "cold";
+      row.cell = cells_;
+      row.live = live;
+      row.loops = 1;
+      row.emitters = 1;
+      row.seed = 1;
       row.render = 1;
       row.declaration = "Container particles;";
       row.catalog_name = timing.strategy;
-      row.strategy = timing.strategy, row.keeps = timing.keeps, row.needs = needs;
+      row.strategy = timing.strategy;
+      row.keeps = timing.keeps;
+      row.needs = needs;
       row.seconds = timing.frame_us / 1e6;
       row.swap_vector_ratio = timing.frame_us / timings.back().frame_us;
       row.rank = row.best_rank = &timing - timings.data() + 1;
       row.family = row.strategy.starts_with("soa") ? "soa" : "dense";
-      row.status = "ok", row.making_ns = making_us * 1000,
-      row.swap_vector_qualifies = needs.empty();
-      row.flags = "-O3 -DNDEBUG -mavx2 -O2", row.simd = "AVX2";
+      row.status = "ok";
+      row.making_ns = making_us * 1000, row.swap_vector_qualifies = needs.empty();
+      row.flags = "-O3 -DNDEBUG -mavx2 -O2";
+      row.simd = "AVX2";
       row.winner = row.rank == winning_rank;
       row.qualifies = row.keeps.find(needs) != std::string::npos;
     }

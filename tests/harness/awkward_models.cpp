@@ -42,8 +42,11 @@ struct PlainIf {
     static std::random_device noise;
     Padded p;
     std::memset(&p, static_cast<int>(noise()), sizeof p);
-    p.bounced = false, p.left = birth.lifespan, p.texture = "at an address of its own";
-    p.generation = 0, p.y = birth.uniform();
+    p.bounced = false;
+    p.left = birth.lifespan;
+    p.texture = "at an address of its own";
+    p.generation = 0;
+    p.y = birth.uniform();
     return p;
   }
 
@@ -161,7 +164,10 @@ struct Ported {
       const float speed = Fault == Slip::slower           ? 0.9F
                           : Fault == Slip::other_rounding ? 1.00001F
                                                           : 1;
-      for (Drop& p : all) p.y -= speed * dt, p.left -= dt;
+      for (Drop& p : all) {
+        p.y -= speed * dt;
+        p.left -= dt;
+      }
       all.remove_if([](Drop p) { return p.left <= (Fault == Slip::lives_longer ? -0.2F : 0); });
     }
     std::size_t draw(std::span<Counted> vertices) {  // NOLINT: a game's need not be const

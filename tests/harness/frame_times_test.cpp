@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "analysis/frame_percentiles.hpp"
+#include "analysis/frames.hpp"
 
 namespace particlebench::bench {
 namespace {

@@ -8,8 +8,7 @@ import pytest
 from particlebench import compare, plot
 from particlebench.cases import prepare
 from particlebench.change import Gap
-from particlebench.conclusion import conclude
-from particlebench.overall import mean_gap
+from particlebench.conclusion import conclude, mean_gap
 from particlebench.results import read_results
 from sample_results import HOSTILE, row, write
 
@@ -58,13 +57,14 @@ def test_builds_go_by_their_paired_ratios_and_the_fastest_is_named(folders):
     conclusion = conclusion_of(folders(cmp=rows))
     assert conclusion.last_line.startswith(
         "Overall, of the fastest two of 3, b is 1.60x as fast as c")
-    assert conclusion.table[-1] == ["all", "2.00x", "1.25x"] and conclusion.same_work
+    assert conclusion.table[-1] == ["all", "2.00x", "1.25x"]
 
 
 @pytest.mark.parametrize("flags, same", [("'-O3", False), ("'-ffast-math", True)])
 def test_builds_must_do_the_same_work(folders, flags, same):
     other = [{**one, "checksum": "0x2"} for one in run(build="b", flags=flags)]
-    assert conclusion_of(folders(cmp=run(build="a") + other)).same_work == same
+    notes = conclusion_of(folders(cmp=run(build="a") + other)).notes
+    assert any("DIFFERS" in note for note in notes) != same
 
 
 def test_shards_stay_one_source(folders):

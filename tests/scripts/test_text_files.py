@@ -1,6 +1,6 @@
 import pytest
 
-from particlebench.text_files import decode
+from particlebench.files import decode
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 

@@ -6,11 +6,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <fstream>
 
-#include "os/posix/descriptor.hpp"
+#include "os/posix/handles.hpp"
 
 namespace particlebench::bench::os {
 namespace {

@@ -1,7 +1,7 @@
 #include "os/heap_meter.hpp"
 
 #include "os/files.hpp"
-#include "os/posix/libraries.hpp"
+#include "os/posix/handles.hpp"
 
 // The library travels inside the program, so that the program works wherever it is copied.
 asm(".pushsection .rodata\n"

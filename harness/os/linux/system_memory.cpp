@@ -7,13 +7,12 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <filesystem>
 #include <fstream>
 #include <limits>
 #include <span>
 
 #include "os/linux/control_groups.hpp"
-#include "os/posix/descriptor.hpp"
+#include "os/posix/handles.hpp"
 
 namespace particlebench::bench::os {
 namespace {

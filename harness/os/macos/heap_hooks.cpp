@@ -3,7 +3,7 @@
 
 #include <malloc/malloc.h>
 
-#include "os/posix/libraries.hpp"
+#include "os/posix/handles.hpp"
 
 namespace particlebench::bench::os {
 namespace {

@@ -10,14 +10,14 @@ PARTICLEBENCH_RUN_FIRST(check_cpu)
 
 void check_cpu() {
   // Older headers lack the names of these numbers.
-  const auto require = [](const char* name_and_space, DWORD feature) {
-    require_instructions(name_and_space, IsProcessorFeaturePresent(feature) != 0);
+  const auto require = [](const char* name, DWORD feature) {
+    require_instructions(name, IsProcessorFeaturePresent(feature) != 0);
   };
-  require("ssse3 ", 36);
-  require("sse4.2 ", 38);
-  require("avx ", 39);
-  require("avx2 ", 40);
-  require("avx512f ", 41);
+  require("ssse3", 36);
+  require("sse4.2", 38);
+  require("avx", 39);
+  require("avx2", 40);
+  require("avx512f", 41);
 }
 
 }  // namespace particlebench::bench::os

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "os/libuv.hpp"
+#include "os/machine.hpp"
 
 namespace particlebench::bench::os {
 namespace {
@@ -111,5 +113,18 @@ void pin_with_later_threads(std::span<const int> cpus) {
 
 // A thread's times move in those same steps, which are longer than a slice.
 ThreadUsage thread_usage() { return {}; }
+
+void complete_description(Machine& machine) {
+  uv_cpu_info_t* cpus = nullptr;
+  if (int count = 0; uv_cpu_info(&cpus, &count) == 0) {
+    machine.cpu = trim(cpus[0].model);
+    uv_free_cpu_info(cpus, count);
+  }
+  uv_utsname_t names{};
+  uv_os_uname(&names);
+  machine.system = std::string("Windows ") + names.release;
+  machine.emulated = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version") != nullptr;
+  if (machine.emulated) machine.system += " under Wine";
+}
 
 }  // namespace particlebench::bench::os

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/path.hpp"
+#include "core/text.hpp"
 #include "os/windows/handle.hpp"
 
 namespace particlebench::bench::os {

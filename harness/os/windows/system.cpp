@@ -3,13 +3,16 @@
 #include <fcntl.h>
 #include <io.h>
 
+#include <algorithm>
 #include <boost/tokenizer.hpp>
 #include <csignal>
 #include <cstdlib>
 
 #include "core/text.hpp"
 #include "os/counters.hpp"
+#include "os/system_memory.hpp"
 #include "os/windows/handle.hpp"
+#include "os/windows/modules.hpp"
 
 namespace particlebench::bench::os {
 namespace {
@@ -97,5 +100,28 @@ std::string describe_ending(std::int64_t exit_status, int /*signal*/) {
 }
 
 void ignore_write_signals() {}
+
+void* take_pages(std::size_t bytes) {
+  return VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+}
+
+void return_pages(void* pages, std::size_t /*bytes*/) { VirtualFree(pages, 0, MEM_RELEASE); }
+
+std::uint64_t available_memory(const std::filesystem::path& /*root*/) {
+  MEMORYSTATUSEX status{.dwLength = sizeof status};
+  GlobalMemoryStatusEx(&status);
+  return std::min(status.ullAvailPhys, status.ullAvailPageFile);
+}
+
+std::uint64_t resident_bytes() {
+  PROCESS_MEMORY_COUNTERS counters{};
+  GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);
+  return counters.WorkingSetSize;
+}
+
+void prefault_program() {
+  const LoadedModule program{GetModuleHandleW(nullptr)};
+  touch_pages(program.at<char>(program.header().BaseOfCode), program.header().SizeOfCode);
+}
 
 }  // namespace particlebench::bench::os

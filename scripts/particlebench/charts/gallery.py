@@ -14,9 +14,8 @@ from particlebench.cases import doubts
 from particlebench.charts import frame_parts, frame_tails, memory, ranking, side_by_side, style, \
     sweep, winners
 from particlebench.charts.chart import Plan
-from particlebench.charts.glyphs import spell_out_missing_letters
 from particlebench.labels import slug
-from particlebench.output_files import replacing
+from particlebench.files import replacing
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,7 @@ KINDS = [
     Kind("winners", "Winners over size and count", winners.plan, 1),
     Kind("ranking", "Rankings", ranking.plan, 1),
     Kind("tails", "Frame tails", frame_tails.plan, 1),
-    Kind("memory", "Memory", memory.plan, 1),
-]
+    Kind("memory", "Memory", memory.plan, 1)]
 
 
 @dataclass(frozen=True)
@@ -91,7 +89,7 @@ def write_charts(rows: pandas.DataFrame, folder: Path, extension: str, kinds: Se
             for group, title, brief in zip(groups, titles, briefs):
                 figure = plan.draw(group, f"{title}\n{doubts(group)}")
                 path = folder / f"{_unique(_name(kind, brief, briefs), taken)}.{extension}"
-                stand_ins = extension == "png" and spell_out_missing_letters(figure)
+                stand_ins = extension == "png" and style.spell_out_missing_letters(figure)
                 with replacing(path) as draft:
                     figure.savefig(draft, metadata={"Date": None} if extension == "svg" else None)
                 announce(path)

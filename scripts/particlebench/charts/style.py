@@ -10,6 +10,8 @@ from typing import Any
 import pandas
 from matplotlib.colors import hsv_to_rgb, to_hex
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
 
 from particlebench.labels import Row, figure, shortened, strategy_words
@@ -128,3 +130,18 @@ def log_axis(axes: Any, which: str, values: Iterable[float],
     axis.set_major_locator(FixedLocator(ticks[::math.ceil(len(ticks) / most) or 1]))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(FuncFormatter(lambda value, _: spell(value)))
+
+
+def spell_out_missing_letters(figure: Figure) -> bool:
+    """A PNG would show letters that the font lacks as boxes. Returns whether there were any."""
+    font = get_font(findfont(FontProperties()))
+    found = False
+    for label in figure.findobj(Text):
+        text = label.get_text()
+        if text.isascii():
+            continue
+        shown = "".join(letter if letter.isascii() or font.get_char_index(ord(letter))
+                        else f"[U+{ord(letter):04X}]" for letter in text)
+        label.set_text(shown)
+        found |= shown != text
+    return found

@@ -31,17 +31,15 @@ class Axis:
 
 
 # By the flag that sweeps each.
-AXES = {
-    "dt": Axis("dt", "dt", "dt: the length of a frame, in seconds"),
-    "loops": Axis("loops", "loops", "Loops: the frames that are timed"),
-    "live": Axis("live", "live count", "Live particles in each emitter"),
-    "count": Axis("count", "block count", "Blocks"),
-    "size": Axis("particle_bytes", "particle size", "Particle size, in bytes"),
-    "instances": Axis("instances", "emitters", "Copies of the effect"),
-    "threads": Axis("threads", "threads", "Threads"),
-    "paused": Axis("paused", "the share paused", "Emitters that are paused", "{:.0%}".format),
-    "hidden": Axis("hidden", "the share hidden", "Emitters that are hidden", "{:.0%}".format),
-}
+AXES = {"dt": Axis("dt", "dt", "dt: the length of a frame, in seconds"),
+        "loops": Axis("loops", "loops", "Loops: the frames that are timed"),
+        "live": Axis("live", "live count", "Live particles in each emitter"),
+        "count": Axis("count", "block count", "Blocks"),
+        "size": Axis("particle_bytes", "particle size", "Particle size, in bytes"),
+        "instances": Axis("instances", "emitters", "Copies of the effect"),
+        "threads": Axis("threads", "threads", "Threads"),
+        "paused": Axis("paused", "the share paused", "Emitters that are paused", "{:.0%}".format),
+        "hidden": Axis("hidden", "the share hidden", "Emitters that are hidden", "{:.0%}".format)}
 
 
 def _varies(rows: pandas.DataFrame, keys: list[str], column: str) -> Any:
@@ -160,7 +158,8 @@ def _note(axis: Axis, sweep: pandas.DataFrame, rows: pandas.DataFrame, named: li
 def draw(axis: Axis, sweep: pandas.DataFrame, title: str) -> Figure:
     """A panel for each source, on one scale."""
     first = first_row(sweep)
-    has_times = sweep["ns_each"].notna().groupby(sweep["source"]).any().all()
+    has_times = "wants_ratio" not in sweep and \
+        sweep["ns_each"].notna().groupby(sweep["source"]).any().all()
     y = "ns_each" if has_times else "ratio"
     rows = sweep[sweep[y].notna()]
     panels = [own for _, own in rows.groupby("name", sort=False)][:MOST_PANELS]

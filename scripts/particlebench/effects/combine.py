@@ -3,16 +3,8 @@
 from dataclasses import replace
 
 from particlebench.effects.curves import average
-from particlebench.effects.workload import (
-    FRAME,
-    LARGEST_WORKLOAD,
-    LONGEST_TIME,
-    MOST_EMITTERS,
-    Effect,
-    Emitter,
-    Range,
-    workload_text,
-)
+from particlebench.effects.workload import (FRAME, LARGEST_WORKLOAD, LONGEST_TIME, MOST_EMITTERS,
+                                            Effect, Emitter, Range, workload_text)
 
 _ROOM_FOR_THE_NAME = 4096
 
@@ -59,8 +51,7 @@ def keep_busiest(effect: Effect) -> str | None:
     return (
         f"a workload holds at most {limit}, so only the {len(kept)} busiest of {len(emitters):,} "
         f"emitters are kept, with about {share:.0%} of the particles; import fewer files at a time "
-        "to measure the rest"
-    )
+        "to measure the rest")
 
 
 def _population(emitter: Emitter) -> float:

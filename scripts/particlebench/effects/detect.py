@@ -6,39 +6,23 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from particlebench.cli import InputError
-from particlebench.effects import (
-    godot,
-    godot_scenes,
-    libgdx,
-    particle_designer,
-    starling,
-    unity,
-    unity_yaml,
-)
+from particlebench.effects import (godot, godot_scenes, libgdx, particle_designer, starling, unity,
+                                   unity_yaml)
 from particlebench.effects.fields import printable
-from particlebench.effects.file_text import (
-    HEAD_BYTES,
-    LARGEST_SCENE,
-    as_text,
-    check_head,
-    refuse_merge_conflict,
-)
+from particlebench.effects.file_text import (HEAD_BYTES, LARGEST_SCENE, as_text, check_head,
+                                             refuse_merge_conflict)
 from particlebench.effects.nesting import Project
 from particlebench.effects.workload import Effect, fit_to_limits
 
 LARGEST_FILE = 16 << 20  # room for an embedded texture
 MOST_ELEMENTS = 100_000
 
-FORMATS = (
-    "a Particle Designer .plist, a Starling .pex, a libGDX 2D .p, a Godot .tscn "
-    "or a Unity .prefab or .unity"
-)
+FORMATS = ("a Particle Designer .plist, a Starling .pex, a libGDX 2D .p, a Godot .tscn "
+           "or a Unity .prefab or .unity")
 
 # With .scn and .vfx, which cannot be read, so that the user is told why.
-_SUFFIXES = {
-    ".plist", ".pex", ".p", ".pe", ".party", ".particle",
-    ".tscn", ".escn", ".scn", ".prefab", ".unity", ".vfx",
-}
+_SUFFIXES = {".plist", ".pex", ".p", ".pe", ".party", ".particle",
+             ".tscn", ".escn", ".scn", ".prefab", ".unity", ".vfx"}
 
 
 def has_effect_suffix(name: str) -> bool:

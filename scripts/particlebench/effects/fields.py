@@ -25,10 +25,8 @@ def line_number(text: str, position: int) -> int:
 def parse_number(text: str, what: str) -> float:
     digits = text.strip().replace("\N{MINUS SIGN}", "-")
     if _AMBIGUOUS.fullmatch(digits):
-        raise InputError(
-            f"{what} '{digits}' could hold a thousands separator or a decimal comma; "
-            "write plain digits with a decimal point"
-        )
+        raise InputError(f"{what} '{digits}' could hold a thousands separator or a decimal comma; "
+                         "write plain digits with a decimal point")
     if _GROUPED_BY_COMMAS.fullmatch(digits):
         digits = digits.replace(",", "")
     elif _GROUPED_BY_POINTS.fullmatch(digits):

@@ -5,19 +5,16 @@ from pathlib import Path
 
 from particlebench.cli import InputError
 from particlebench.effects.fields import line_number
-from particlebench.text_files import decode
+from particlebench.files import decode
 
 LARGEST_SCENE = 256 << 20
 HEAD_BYTES = 4096
 
 _UNREADABLE = (
     (re.compile(rb"RS[RC]C"), "is a binary Godot file; save the scene as .tscn"),
-    (
-        re.compile(rb"Unity(FS|Web|Raw)\0|\0.{15,60}\d\.\d+\.\d+[a-z]\d+[\w-]*\0", re.DOTALL),
-        "is a binary Unity asset; set Asset Serialization to Force Text and save it again",
-    ),
-    (re.compile(rb"version https://git-lfs"), "is a Git LFS pointer; run git lfs pull"),
-)
+    (re.compile(rb"Unity(FS|Web|Raw)\0|\0.{15,60}\d\.\d+\.\d+[a-z]\d+[\w-]*\0", re.DOTALL),
+     "is a binary Unity asset; set Asset Serialization to Force Text and save it again"),
+    (re.compile(rb"version https://git-lfs"), "is a Git LFS pointer; run git lfs pull"))
 # Each starts with its marker and then looks back for the line's start, which searches fastest.
 _CONFLICT_MARKERS = [re.compile(rf"{sign * 7}(?<![^\n].{{7}})(?!\S)") for sign in "<=>"]
 
@@ -54,5 +51,4 @@ def refuse_merge_conflict(text: str) -> None:
             return
         starts.append(found.start())
     raise InputError(
-        f"has a merge conflict on line {line_number(text, starts[1])}; resolve it first"
-    )
+        f"has a merge conflict on line {line_number(text, starts[1])}; resolve it first")

@@ -3,19 +3,11 @@
 import math
 
 from particlebench.effects.fields import Fields
-from particlebench.effects.workload import (
-    FRAME,
-    LONGEST_LIFE,
-    Burst,
-    Emitter,
-    Range,
-    count_with_mean,
-)
+from particlebench.effects.workload import (FRAME, LONGEST_LIFE, Burst, Emitter, Range,
+                                            count_with_mean)
 
-KEYS = (
-    "amount", "amount_ratio", "lifetime", "lifetime_randomness", "explosiveness", "one_shot",
-    "speed_scale", "emitting", "randomness", "preprocess", "fixed_fps",
-)
+KEYS = ("amount", "amount_ratio", "lifetime", "lifetime_randomness", "explosiveness", "one_shot",
+        "speed_scale", "emitting", "randomness", "preprocess", "fixed_fps")
 
 _DEFAULTS = {"amount": 8, "amount_ratio": 1, "lifetime": 1, "speed_scale": 1}
 # Rounding could keep a particle a frame past its cycle, and the cap would then drop its successor.
@@ -57,11 +49,9 @@ def as_emitter(name: str, node: Fields, material: Fields, on_cpu: bool) -> Emitt
         emitter.notes.append(f"life is cut to the limit of {LONGEST_LIFE:g} s")
     if not node.flag("emitting", True):
         emitter.notes.append("emitting is off, and is taken to be turned on by the game")
-    emitter.notes += [
-        f"{key} is ignored, since it does not change the count"
-        for key in ("randomness", "preprocess", "fixed_fps")
-        if key in node
-    ]
+    emitter.notes += [f"{key} is ignored, since it does not change the count"
+                      for key in ("randomness", "preprocess", "fixed_fps")
+                      if key in node]
     return emitter
 
 
@@ -72,8 +62,7 @@ def _emit_in_window(emitter: Emitter, births: float, window: float, period: floa
         emitter.bursts = [
             Burst(window * frame / frames, count_with_mean((after - before) * births / emitter.cap))
             for frame, (before, after) in enumerate(zip(born, born[1:]))
-            if after > before
-        ]
+            if after > before]
     else:
         rate = births / (frames * FRAME)
         emitter.rate = Range(rate, rate)

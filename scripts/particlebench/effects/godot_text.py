@@ -19,8 +19,7 @@ _KINDS = "gd_scene|gd_resource|ext_resource|sub_resource|resource|node|connectio
 _PLAIN_STRING = r'"[^"\\]*"'
 _PART_OF_A_STRING = re.compile(r'[^"\\]*(?:\\.[^"\\]*){0,100}', re.DOTALL)
 _HEADER_TOKEN = re.compile(
-    rf'(?:\b(\w+) *= *)?({_PLAIN_STRING}|["\[\]]|\b\w+ *\((?: *{_PLAIN_STRING} *|[\w ,]*)\)|\w+)'
-)
+    rf'(?:\b(\w+) *= *)?({_PLAIN_STRING}|["\[\]]|\b\w+ *\((?: *{_PLAIN_STRING} *|[\w ,]*)\)|\w+)')
 _BRACKET_OR_QUOTE = re.compile(r'[]"(){}[]')
 _CALL = re.compile(r"(\w+) *\((.*)\)")
 
@@ -40,8 +39,7 @@ def sections(text: str, keys: Iterable[str]) -> Iterator[Section]:
         rf'|(?P<quote>")?(?P<key>{"|".join(keys)})(?(quote)"(?= *=)|(?![\w/]))'
         r"(?P<equals>[ \t]*=)?(?=(?P<value>[^\n;]*))"
         r"|;[^\n]*|(?P<damaged>(?:\[ *)?\w+ +(?:name|type|path)=)|(?P<conflict><{7}|={7}|>{7}))"
-        rf'|{_PLAIN_STRING}|(?P<string>")'
-    )
+        rf'|{_PLAIN_STRING}|(?P<string>")')
     text = "\n" + text
     section, position = Section(""), 0
     while token := tokens.search(text, position):

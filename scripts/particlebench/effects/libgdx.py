@@ -7,14 +7,10 @@ from dataclasses import dataclass, field, replace
 from particlebench.cli import InputError
 from particlebench.effects.curves import as_range_and_curve
 from particlebench.effects.fields import Fields, printable
-from particlebench.effects.libgdx_pauses import bursts_after_pauses, note_on_silent_cycles
-from particlebench.effects.libgdx_short_loops import flatten_curves, is_short_loop
-from particlebench.effects.libgdx_values import (
-    ScaledValue,
-    read_range,
-    read_scaled_value,
-    truncated,
-)
+from particlebench.effects.libgdx_timing import (
+    bursts_after_pauses, flatten_curves, is_short_loop, note_on_silent_cycles)
+from particlebench.effects.libgdx_values import (ScaledValue, read_range, read_scaled_value,
+                                                 truncated)
 from particlebench.effects.workload import FRAME, Burst, Effect, Emitter, Range
 
 MILLISECOND = 0.001
@@ -48,11 +44,9 @@ def recognises(text: str) -> bool:
 def read(text: str) -> Effect:
     effect = Effect("libGDX")
     for source in _split_emitters(text):
-        notes = [
-            f"it has no {title} section, so that is taken as off"
-            for title in ("Delay", "Life Offset")
-            if title.lower() not in source.sections
-        ]
+        notes = [f"it has no {title} section, so that is taken as off"
+                 for title in ("Delay", "Life Offset")
+                 if title.lower() not in source.sections]
         emitter = _read_emitter(source, notes)
         if emitter is None:
             effect.notes.append(f"{source.name}: left out, since its Count max is 0")
@@ -108,13 +102,11 @@ def _check_ending(last: _EmitterText, title: str, paragraphs: list[str]) -> None
 def _read_emitter(source: _EmitterText, notes: list[str]) -> Emitter | None:
     count = source.section("Count")
     cap = int(count.number("max"))
-    emitter = Emitter(
-        source.name,
-        cap,
-        life=Range(),
-        min_live=max(0, min(int(count.number("min")), cap)),
-        loop=source.section("Options").flag("continuous"),
-    )
+    emitter = Emitter(source.name,
+                      cap,
+                      life=Range(),
+                      min_live=max(0, min(int(count.number("min")), cap)),
+                      loop=source.section("Options").flag("continuous"))
     duration = read_range(source.section("Duration"), "low").times(MILLISECOND)
     emitter.duration = duration
     if (delay := source.active_section("Delay")) is not None:
@@ -129,8 +121,7 @@ def _read_emitter(source: _EmitterText, notes: list[str]) -> Emitter | None:
     if (instant and not emitter.loop) or (emitter.rate.high == 0 and emitter.min_live == 0):
         notes.append("it spawns only the one particle of libGDX's first update")
         return replace(
-            emitter, rate=Range(), rate_curve=[], min_live=0, loop=False, bursts=[_FIRST_PARTICLE]
-        )
+            emitter, rate=Range(), rate_curve=[], min_live=0, loop=False, bursts=[_FIRST_PARTICLE])
     if is_short_loop(emitter) and (emitter.rate_curve or emitter.life_curve):
         flatten_curves(emitter)
         notes.append("its loop is a few frames long, so its curves are taken at their 60 Hz mean")
@@ -179,8 +170,7 @@ def _read_life(source: _EmitterText, emitter: Emitter, lead: float, notes: list[
         return life.at(progress).plus(age.times(-1)).times(MILLISECOND)
 
     emitter.life, emitter.life_curve = as_range_and_curve(
-        remaining, life.corners() + offset.corners()
-    )
+        remaining, life.corners() + offset.corners())
     emitter.life_per_cycle = not per_particle
 
 

@@ -55,13 +55,11 @@ def read_scaled_value(section: Fields) -> ScaledValue:
         raise InputError(f"{section.where}scalingCount is less than timelineCount")
     if list(times) != sorted(times):
         raise InputError(f"{section.where}the timeline is out of order")
-    return ScaledValue(
-        read_range(section, "low"),
-        read_range(section, "high"),
-        section.flag("relative", False),
-        times,
-        scaling[: len(times)],
-    )
+    return ScaledValue(read_range(section, "low"),
+                       read_range(section, "high"),
+                       section.flag("relative", False),
+                       times,
+                       scaling[: len(times)])
 
 
 def _read_list(section: Fields, name: str) -> tuple[float, ...]:

@@ -58,17 +58,14 @@ def _read(fields: Fields) -> Effect:
 
     emitter = Emitter("emitter", cap, Range(lifespan - variance, lifespan + variance))
     effect = Effect("Particle Designer", [emitter])
-    effect.notes += [
-        f"{key} is missing, so it is 0, as in the engine"
-        for key in ("particleLifespan", "particleLifespanVariance", "duration")
-        if key not in fields
-    ]
+    effect.notes += [f"{key} is missing, so it is 0, as in the engine"
+                     for key in ("particleLifespan", "particleLifespanVariance", "duration")
+                     if key not in fields]
     if rate > 0 and not math.isclose(rate * lifespan, cap, rel_tol=0.01):
         other = f"emit {cap / lifespan:g} a second" if lifespan > 0 else "fill every free slot"
         effect.notes.append(
             f"engines differ: emissionRate {rate:g} is used, as in cocos2d-objc and Cocos Creator; "
-            f"cocos2d-x and axmol ignore it and {other}, so remove the key to match them"
-        )
+            f"cocos2d-x and axmol ignore it and {other}, so remove the key to match them")
     if rate == 0 and lifespan == 0:
         emitter.min_live = cap
         effect.notes.append("a lifespan of 0 fills every free slot in each active frame")

@@ -35,8 +35,7 @@ def read(root: Element) -> Effect:
         surviving = life.high / (2 * variance)
         effect.notes.append(
             f"{1 - surviving:.0%} of the {rate:g} draws a second have no life and take no slot, "
-            "so the rate leaves them out"
-        )
+            "so the rate leaves them out")
         rate *= surviving
 
     emitter = Emitter("emitter", cap, life, rate=Range(rate, rate))
@@ -46,8 +45,7 @@ def read(root: Element) -> Effect:
     if duration > 0:
         emitter.duration = Range(duration, duration)
         effect.notes.append(
-            "the duration is used, though Starling's start() is endless unless the game passes it"
-        )
+            "the duration is used, though Starling's start() is endless unless the game passes it")
     if "duration" not in fields:
         effect.notes.append("duration is missing, so it is taken as endless")
     if "particleLifespanVariance" not in fields:

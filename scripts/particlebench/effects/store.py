@@ -11,7 +11,7 @@ from particlebench import checkout
 from particlebench.effects.detect import is_effect_file
 from particlebench.effects.fields import printable
 from particlebench.effects.project import default_name, import_workload
-from particlebench.output_files import replacing
+from particlebench.files import replacing
 
 
 def _save(workload: str, store: Path) -> str:

@@ -10,16 +10,13 @@ def describe(effect: Effect) -> list[str]:
     count = "effect" if effect.files == 1 else f"effects from {effect.files:,} files"
     return [
         f"{effect.format_name} {count}",
-        *(
-            f"{emitter.name}: rate {_rate(emitter)}; life {_life(emitter)}; "
-            f"cap {emitter.cap}; {_timing(emitter)}"
-            for emitter in effect.emitters
-        ),
+        *(f"{emitter.name}: rate {_rate(emitter)}; life {_life(emitter)}; "
+          f"cap {emitter.cap}; {_timing(emitter)}"
+          for emitter in effect.emitters),
         *(f"note: {note}" for note in _emitter_notes(effect) + _effect_notes(effect)),
         *[f"warning: instances that are not followed may hold more: {effect.unfollowed:,}"]
         * bool(effect.unfollowed),
-        "ignored: motion, size, colour and texture; --kernel and --size set the work per particle",
-    ]
+        "ignored: motion, size, colour and texture; --kernel and --size set the work per particle"]
 
 
 def some_of(names: list[str]) -> str:
@@ -41,8 +38,7 @@ def _effect_notes(effect: Effect) -> list[str]:
         notes.append(f"{len(effect.notes) - MOST_NOTES:,} more notes are not shown")
     if len({emitter.one_shot for emitter in effect.emitters}) > 1:
         notes.append(
-            "beside a looping emitter, a one-shot emitter plays only once, in the untimed warm-up"
-        )
+            "beside a looping emitter, a one-shot emitter plays only once, in the untimed warm-up")
     return notes
 
 

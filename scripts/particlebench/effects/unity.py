@@ -31,8 +31,7 @@ def read(text: str, path: Path | None, project: Project) -> Effect:
         if draws_none or not renderer.number("m_Enabled", 1):
             emitter.notes.append(
                 "its renderer is off, so it is not drawn unless a script draws it; "
-                "its particles still count"
-            )
+                "its particles still count")
         if not all(prefab.objects[each].number("m_IsActive", 1)
                    for each in prefab.upwards(system.owner) if each in prefab.objects):
             emitter.notes.append("its GameObject is inactive, or a parent is, and is taken to be "
@@ -46,7 +45,5 @@ def _sub_emitters(system: Values) -> list[str]:
         return []
     module = system.child("SubModule")
     older_keys = [key for key in module.mapping if re.match("subEmitter[A-Z]", key)]
-    return [
-        *(module.reference(key) for key in older_keys),
-        *(entry.reference("emitter") for entry in module.children("subEmitters")),
-    ]
+    return [*(module.reference(key) for key in older_keys),
+            *(entry.reference("emitter") for entry in module.children("subEmitters"))]

@@ -68,8 +68,7 @@ def _read_line(curve: Values, scalar: float) -> _Line:
     keys = [
         _Key(key.number("time"), key.number("value"),
              key.number("inSlope", 0), key.number("outSlope", 0))
-        for key in curve.children("m_Curve")
-    ]
+        for key in curve.children("m_Curve")]
     keys.sort(key=lambda key: key.time)  # those that share a time keep their order
     if len(keys) > MOST_KEYS:
         raise InputError(f"{curve.where}m_Curve is over the limit of {MOST_KEYS} keys")

@@ -7,23 +7,15 @@ from particlebench.cli import InputError
 from particlebench.effects.curves import as_range_and_curve, average
 from particlebench.effects.unity_curves import MinMaxCurve, between, read_min_max_curve
 from particlebench.effects.unity_yaml import Values
-from particlebench.effects.workload import (
-    MOST_BURSTS,
-    MOST_PARTICLES,
-    Burst,
-    Emitter,
-    Range,
-    count_with_mean,
-)
+from particlebench.effects.workload import (MOST_BURSTS, MOST_PARTICLES, Burst, Emitter, Range,
+                                            count_with_mean)
 
 _DEFAULT_CAP = 1000
 _SHORTEST_INTERVAL = 0.0001
 _SLOWEST_SPEED = 1e-9
-_IGNORED_MODULES = {
-    "CollisionModule": "early death by collision is ignored",
-    "TriggerModule": "early death by a trigger is ignored",
-    "LifetimeByEmitterSpeedModule": "Lifetime by Emitter Speed is ignored",
-}
+_IGNORED_MODULES = {"CollisionModule": "early death by collision is ignored",
+                    "TriggerModule": "early death by a trigger is ignored",
+                    "LifetimeByEmitterSpeedModule": "Lifetime by Emitter Speed is ignored"}
 
 
 class LeftOut(Exception):
@@ -62,10 +54,8 @@ def as_emitter(name: str, system: Values) -> Emitter:
 
     moves = any(by_distance.at(time).high > 0 for time in by_distance.corners())
     if emitter.rate.high == 0 and not emitter.bursts:
-        raise LeftOut(
-            "it emits only over distance, and the file gives no speed" if moves
-            else "it has no rate and no bursts"
-        )
+        raise LeftOut("it emits only over distance, and the file gives no speed" if moves
+                      else "it has no rate and no bursts")
     if moves:
         emitter.notes.append("Rate over Distance is ignored, since the file gives no speed")
     _set_delay(emitter, system, speed)
@@ -73,10 +63,8 @@ def as_emitter(name: str, system: Values) -> Emitter:
         _keep_until_replaced(emitter, length / speed)
     if emitter.loop and not (emitter.bursts or emitter.rate_curve or emitter.life_curve):
         emitter.loop, emitter.duration = False, None
-    emitter.notes += [
-        note for module, note in _IGNORED_MODULES.items()
-        if module in system and system.child(module).number("enabled")
-    ]
+    emitter.notes += [note for module, note in _IGNORED_MODULES.items()
+                      if module in system and system.child(module).number("enabled")]
     return emitter
 
 
@@ -138,8 +126,7 @@ def _listed_slot(slot: Values) -> _BurstSlot:
         else read_min_max_curve(slot, "countCurve"),
         slot.number("cycleCount", 1),
         slot.number("repeatInterval", 0),
-        min(max(slot.number("probability", 1), 0), 1),
-    )
+        min(max(slot.number("probability", 1), 0), 1))
 
 
 def _bursts(slots: list[_BurstSlot], length: float, notes: list[str]) -> list[Burst]:

@@ -4,16 +4,8 @@ import re
 from dataclasses import dataclass
 
 from particlebench.cli import InputError
-from particlebench.effects.unity_yaml import (
-    Document,
-    Values,
-    as_name,
-    cut_out,
-    documents,
-    parse,
-    read_keys,
-    refuse_unread,
-)
+from particlebench.effects.unity_yaml import (Document, Values, as_name, cut_out, documents, parse,
+                                              read_keys, refuse_unread)
 
 GAME_OBJECT, PARTICLE_SYSTEM, RENDERER, PREFAB_INSTANCE = "1", "198", "199", "1001"
 TRANSFORMS = ("4", "224")
@@ -22,12 +14,10 @@ VFX_GRAPH = "2058629511"
 _COMPONENT = re.compile(r"- (?:component|\d+): \{fileID: (-?\d+)\}")
 _OPTIONAL_KEYS = ("prewarm", "startDelay", "simulationSpeed", "ringBufferMode", "SubModule")
 _SYSTEM_KEYS = ("lengthInSec", "looping", "speed", "EmissionModule", *_OPTIONAL_KEYS)
-_MODULE_KEYS = {
-    "InitialModule": ("startLifetime", "maxNumParticles"),
-    "CollisionModule": ("enabled",),
-    "TriggerModule": ("enabled",),
-    "LifetimeByEmitterSpeedModule": ("enabled",),
-}
+_MODULE_KEYS = {"InitialModule": ("startLifetime", "maxNumParticles"),
+                "CollisionModule": ("enabled",),
+                "TriggerModule": ("enabled",),
+                "LifetimeByEmitterSpeedModule": ("enabled",)}
 
 
 @dataclass(frozen=True)

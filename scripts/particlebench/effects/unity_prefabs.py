@@ -11,21 +11,10 @@ from particlebench.effects.fields import printable
 from particlebench.effects.nesting import MODELS, Nested, NestedReader, Project, over_the_limit
 from particlebench.effects.project_files import unity_asset_folders
 from particlebench.effects.unity_objects import System
-from particlebench.effects.unity_overrides import (
-    NoSuchSetting,
-    overridden,
-    overrides_in,
-    removed_in,
-    with_ids,
-)
-from particlebench.effects.unity_yaml import (
-    Document,
-    Values,
-    cut_out,
-    parse,
-    recognises,
-    reference_in,
-)
+from particlebench.effects.unity_overrides import (NoSuchSetting, overridden, overrides_in,
+                                                   removed_in, with_ids)
+from particlebench.effects.unity_yaml import (Document, Values, cut_out, parse, recognises,
+                                              reference_in)
 
 MOST_SYSTEMS = 10_000
 

@@ -132,10 +132,8 @@ def refuse_unread(text: str, values: Values, keys: Iterable[str]) -> None:
     """Older versions lack some keys, but one that is in the text must have been read."""
     if absent := "|".join(key for key in keys if key not in values):
         if found := re.search(rf"\n[ \t]*((?:{absent})\b.*)", text, re.IGNORECASE):
-            raise InputError(
-                f"{values.where}cannot read the line '{printable(found[1])}'; "
-                "check its indentation, letter case and colon"
-            )
+            raise InputError(f"{values.where}cannot read the line '{printable(found[1])}'; "
+                             "check its indentation, letter case and colon")
 
 
 def parse(text: str, where: str) -> Values:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from particlebench.cli import InputError
 
-# The limits of harness/workload/workload_file.cpp.
+# The limits of harness/workload/workloads.cpp.
 MOST_EMITTERS = 256
 LARGEST_WORKLOAD = 4 << 20
 MOST_CURVE_POINTS = 1000
@@ -125,8 +125,7 @@ def fit_to_limits(effect: Effect) -> None:
             emitter.duration = emitter.duration.within(0, LONGEST_TIME)
             emitter.bursts = [
                 Burst(min(max(time, 0), emitter.duration.high), count.within(0, MOST_PARTICLES))
-                for time, count in emitter.bursts
-            ]
+                for time, count in emitter.bursts]
 
 
 def workload_text(name: str, effect: Effect) -> str:
@@ -138,12 +137,10 @@ def as_workload(name: str, effect: Effect) -> dict[str, object]:
     source = f"a {effect.format_name} file"
     if effect.files > 1:
         source = f"{effect.files:,} {effect.format_name} files"
-    return {
-        "schema": 1,
-        "name": name,
-        "description": f"Imported from {source}",
-        "emitters": [_emitter_json(emitter) for emitter in effect.emitters],
-    }
+    return {"schema": 1,
+            "name": name,
+            "description": f"Imported from {source}",
+            "emitters": [_emitter_json(emitter) for emitter in effect.emitters]}
 
 
 def _emitter_json(emitter: Emitter) -> dict[str, object]:
@@ -156,13 +153,10 @@ def _emitter_json(emitter: Emitter) -> dict[str, object]:
         "life_curve": _curve_json(emitter.life_curve),
         "min_live": emitter.min_live,
         "delay": _range_json(emitter.delay),
-        "loop": emitter.loop,
-    }
-    keys: dict[str, object] = {
-        "name": emitter.name,
-        "cap": emitter.cap,
-        "life": _life_json(emitter),
-    }
+        "loop": emitter.loop}
+    keys: dict[str, object] = {"name": emitter.name,
+                               "cap": emitter.cap,
+                               "life": _life_json(emitter)}
     keys.update((key, value) for key, value in optional.items() if value)
     if emitter.duration is not None:
         keys["duration"] = _range_json(emitter.duration)

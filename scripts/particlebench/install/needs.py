@@ -27,8 +27,7 @@ BENCH = Needs(
     homebrew="""cmake ninja google-benchmark boost nlohmann-json cli11 libuv icu4c
         fast_float""".split(),
     modules=["pandas", "matplotlib", "yaml"],
-    debian_only=[],
-)
+    debian_only=[])
 
 TEST = Needs(
     apt=BENCH.apt + apt_packages("tests", "highway"),

@@ -60,9 +60,7 @@ def _answer(lines: Sequence[str]) -> str:
     """A line's indent says what it is: a sentence, an item of the one before, or code."""
     def block(line: str) -> str:
         kind = {0: "sentence", 2: "item"}.get(len(line) - len(line.lstrip()), "code")
-        kind = "detail" if line.startswith("  - ") else kind
-        shown = line[4:] if kind in ("code", "detail") else line.strip()
-        return f'<p class="{kind}">{_text(shown)}</p>'
+        return f'<p class="{kind}">{_text(line[4:] if kind == "code" else line.strip())}</p>'
 
     return f'<section class="answer">{"".join(block(line) for line in lines if line)}</section>'
 

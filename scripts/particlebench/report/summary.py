@@ -19,8 +19,7 @@ TABLE_COLUMNS = {
     "status": "Status", "won": "Winner", "ratio": "Ratio", "ratio_low": "Low", "ratio_high": "High",
     "why_unsettled": "Not settled",
     "ns_each": "ns per update or operation", "seconds": "Seconds",
-    "frame_p99_ns": "p99 frame (ns)", "memory_bytes": "Peak bytes", "keeps": "Keeps",
-}
+    "frame_p99_ns": "p99 frame (ns)", "memory_bytes": "Peak bytes", "keeps": "Keeps"}
 
 
 def _case(row: Row, with_source: bool) -> str:
@@ -60,5 +59,4 @@ def all_results(rows: pandas.DataFrame) -> dict[str, Any]:
     return {
         "columns": [{"title": TABLE_COLUMNS[name], "numeric": table[name].dtype.kind == "f"}
                     for name in table.columns],
-        "rows": table.astype(object).where(table.notna(), None).to_numpy().tolist(),
-    }
+        "rows": table.astype(object).where(table.notna(), None).to_numpy().tolist()}

@@ -17,7 +17,7 @@ from pathlib import Path
 from particlebench import checkout
 from particlebench.children import output_of, run_to_its_end
 from particlebench.cli import Reported
-from particlebench.output_files import replacing
+from particlebench.files import replacing
 from particlebench.targets import toolchains
 from particlebench.targets.toolchains import Target
 

@@ -16,7 +16,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from particlebench.cli import InputError
-from particlebench.output_files import replacing
+from particlebench.files import replacing
 from particlebench.targets.archive import Archive
 from particlebench.targets.toolchains import TARGETS, Target
 

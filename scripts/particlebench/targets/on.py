@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from particlebench import checkout
+from particlebench.children import run_to_its_end
 from particlebench.cli import EXIT_INTERRUPTED, InputError
 from particlebench.install import apt, needs
 from particlebench.targets.archive import pack
@@ -78,5 +79,6 @@ def main(argv: Sequence[str]) -> int:
     statuses = [status for status, _ in runs.values()] + [1] * (len(machines) - len(runs))
     measured = [folders[machine] for machine, (_, printed) in runs.items() if printed]
     if measured and EXIT_INTERRUPTED not in statuses:
-        statuses.append(checkout.conclude(measured, out / "plots"))
+        statuses.append(run_to_its_end([sys.executable, checkout.SCRIPTS, "plot", "--quiet",
+                                        f"--out={out / 'plots'}", "--", *measured]))
     return max(statuses)

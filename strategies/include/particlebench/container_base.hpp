@@ -25,6 +25,17 @@
 #include "particlebench/detail/base/one_at_a_time.hpp"
 
 namespace particlebench {
+namespace detail {
+
+template <class C>
+std::size_t draw_each(const C& container, auto& draw, auto& vertices) {
+  auto write = writer_for(draw, vertices);
+  require_no_result<typename C::value_type, decltype(write)>();
+  container.for_each([&write](const auto& particle) { write(particle); });
+  return write.written();
+}
+
+}  // namespace detail
 
 // container.update(kernel, on_death), for any container.
 template <Container C, class Kernel, class OnDeath>
@@ -56,10 +67,7 @@ std::size_t update_and_draw(C& container, auto kernel, auto draw, auto&& vertice
     } else {
       particlebench::update(container, kernel, on_death);
     }
-    auto write = detail::writer_for(draw, vertices);
-    detail::require_no_result<typename C::value_type, decltype(write)>();
-    container.for_each([&write](const auto& particle) { write(particle); });
-    return write.written();
+    return detail::draw_each(container, draw, vertices);
   }
 }
 
@@ -83,10 +91,7 @@ class ContainerBase {
 
   // The same with no update, as for an effect that is paused.
   std::size_t draw(auto draw_one, auto&& vertices) const {
-    auto write = detail::writer_for(draw_one, vertices);
-    detail::require_no_result<P, decltype(write)>();
-    static_cast<const Derived&>(*this).for_each([&write](const P& particle) { write(particle); });
-    return write.written();
+    return detail::draw_each(static_cast<const Derived&>(*this), draw_one, vertices);
   }
 
   // Returns how many were accepted.
@@ -105,12 +110,12 @@ class ContainerBase {
   }
 
   // Nothing to do for a fixed array, or for a list that allocates node by node.
-  void reserve(std::size_t /*particles*/) { guard_.refuse(); }
+  void reserve(std::size_t /*particles*/) { guard_.assert_not_updating(); }
 
   // Gives back spare memory, as after a spike, by moving into a copy. A failure changes nothing.
   // Nothing to do for a container that keeps addresses, has a fixed size or cannot be copied.
   void shrink_to_fit() {
-    guard_.refuse();
+    guard_.assert_not_updating();
     if constexpr (!Derived::traits.stable_addresses &&
                   Derived::traits.when_full == WhenFull::grow &&
                   std::is_copy_constructible_v<Derived>)

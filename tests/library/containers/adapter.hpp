@@ -74,7 +74,7 @@ AnyContainer* adapt(Arguments... arguments) {
 // since Clang 14 takes no template with defaulted parameters as a template argument.
 // NOLINTBEGIN(bugprone-macro-parentheses): Type is a type
 #define SUBJECT_WITH(coverage, name, Type, arguments)                                           \
-  Subject {                                                                                     \
+  ContainerUnderTest {                                                                          \
     name, coverage,                                                                             \
         []<class P>(std::type_identity<P>) {                                                    \
           return Type::traits;                                                                  \

@@ -10,7 +10,7 @@
 
 namespace particlebench::test {
 
-void PrintTo(const Subject& subject, std::ostream* out) { *out << subject.name; }
+void PrintTo(const ContainerUnderTest& subject, std::ostream* out) { *out << subject.name; }
 
 namespace {
 
@@ -19,7 +19,7 @@ constexpr std::size_t ample_capacity = 2000;
 // A plain Euler step, the integer one, and one that has payload to move.
 constexpr Workload sample_workloads[]{basic_workload, {36, Kernel::fixed}, {64, Kernel::full}};
 
-class ContainerConformance : public testing::TestWithParam<Subject> {};
+class ContainerConformance : public testing::TestWithParam<ContainerUnderTest> {};
 
 TEST_P(ContainerConformance, MatchesTheModelOnEverySizeAndKernel) {
   for (const Workload& workload : all_workloads()) {
@@ -122,7 +122,7 @@ std::uint64_t checksum(const AnyContainer& container, std::size_t particle_bytes
   return sum;
 }
 
-std::uint64_t golden_run(decltype(Subject::create) create, Coverage coverage) {
+std::uint64_t golden_run(decltype(ContainerUnderTest::create) create, Coverage coverage) {
   std::uint64_t total = 0;
   for (const Workload& workload : all_workloads()) {
     if (!covers(coverage, workload)) continue;

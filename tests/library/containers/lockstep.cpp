@@ -6,7 +6,8 @@
 
 namespace particlebench::test {
 
-Lockstep::Lockstep(const Subject& subject, const Workload& workload, std::size_t capacity)
+Lockstep::Lockstep(const ContainerUnderTest& subject, const Workload& workload,
+                   std::size_t capacity)
     : traits_(subject.traits),
       workload_(workload),
       container_(subject.create(workload, capacity)),

@@ -14,7 +14,7 @@ namespace particlebench::test {
 
 class Lockstep {
  public:
-  Lockstep(const Subject& subject, const Workload& workload, std::size_t capacity);
+  Lockstep(const ContainerUnderTest& subject, const Workload& workload, std::size_t capacity);
 
   void spawn(std::size_t count, int max_frames);
   void update(int frames = 1);

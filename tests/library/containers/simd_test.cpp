@@ -24,7 +24,7 @@ TEST(SimdTarget, IsTheOneThatTheBuildAskedFor) {
 
 TEST(SoaContainers, MatchTheModelAsTheyGrowLargeAndShrinkBack) {
   std::size_t tested = 0;
-  for (const Subject& subject : subjects()) {
+  for (const ContainerUnderTest& subject : subjects()) {
     if (!std::string(subject.name).starts_with("Soa")) continue;
     SCOPED_TRACE(subject.name);
     Lockstep run(subject, {64, Kernel::full}, 0);
@@ -41,7 +41,7 @@ TEST(SoaContainers, MatchTheModelAsTheyGrowLargeAndShrinkBack) {
 }
 
 // Peak heap bytes over live bytes, at a steady population and through at least one compaction.
-double peak_overhead(const Subject& subject, std::size_t population) {
+double peak_overhead(const ContainerUnderTest& subject, std::size_t population) {
   Random random(6);
   const std::size_t before = heap_bytes_in_use();
   const std::unique_ptr<AnyContainer> container(subject.create(basic_workload, 0));
@@ -58,8 +58,9 @@ double peak_overhead(const Subject& subject, std::size_t population) {
 }
 
 void expect_modest_memory(const std::string& name) {
-  const auto subject = std::find_if(subjects().begin(), subjects().end(),
-                                    [&](const Subject& each) { return each.name == name; });
+  const auto subject =
+      std::find_if(subjects().begin(), subjects().end(),
+                   [&](const ContainerUnderTest& each) { return each.name == name; });
   ASSERT_TRUE(subject != subjects().end());
   // Small steps, so that some population lies just past a growth.
   for (std::size_t population = 2500; population < 14'000; population += population / 10) {

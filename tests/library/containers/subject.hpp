@@ -26,7 +26,7 @@ class AnyContainer {
   virtual const void* find(std::size_t /*handle_number*/) { return nullptr; }
 };
 
-struct Subject {
+struct ContainerUnderTest {
   const char* name;
   Coverage coverage;
   Traits traits;
@@ -34,14 +34,14 @@ struct Subject {
   AnyContainer* (*create)(const Workload& workload, std::size_t capacity);
 };
 
-inline std::vector<Subject>& subjects() {
-  static std::vector<Subject> all;
+inline std::vector<ContainerUnderTest>& subjects() {
+  static std::vector<ContainerUnderTest> all;
   return all;
 }
 
 struct Registration {
-  Registration(std::initializer_list<Subject> more) {
-    for (const Subject& subject : more) subjects().push_back(subject);
+  Registration(std::initializer_list<ContainerUnderTest> more) {
+    for (const ContainerUnderTest& subject : more) subjects().push_back(subject);
   }
 };
 

@@ -34,8 +34,10 @@ TEST(Curve, FollowsItsDefinitionWhereverKeysShareATime) {
     const Curve curve(keys);
     std::vector<CurvePoint> points;
     for (int half = -2; half < 32; ++half) points.push_back({static_cast<float>(half) / 2, -1});
-    points.resize(
-        update_in_place(points, simd([&](auto& p) { return p.value = curve(p.time), true; })));
+    points.resize(update_in_place(points, simd([&](auto& p) {
+                                    p.value = curve(p.time);
+                                    return true;
+                                  })));
     for (const CurvePoint point : points) {
       ASSERT_NEAR(point.value, by_definition(keys, point.time), 1e-4)
           << trial << " at " << point.time;

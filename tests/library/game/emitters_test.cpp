@@ -266,8 +266,16 @@ TEST(Emitters, AKernelThatKillsOrCreatesOneStopsTheProgram) {
   Torches pool;
   const Instance handle = pool.create(Torch(1));
   pool.spawn(handle, {1, 1});
-  EXPECT_DEATH(pool.update([&](Numbered&) { return pool.kill(handle), true; }), "changed the");
-  EXPECT_DEATH(pool.update([&](Numbered&) { return pool.create(Torch(1)), true; }), "changed the");
+  EXPECT_DEATH(pool.update([&](Numbered&) {
+    pool.kill(handle);
+    return true;
+  }),
+               "changed the");
+  EXPECT_DEATH(pool.update([&](Numbered&) {
+    pool.create(Torch(1));
+    return true;
+  }),
+               "changed the");
 }
 
 TEST(Emitters, HoldAtMostTwiceTheirPeakAndShareWhatIsFreed) {

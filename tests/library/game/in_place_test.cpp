@@ -112,7 +112,10 @@ TEST(InPlace, AVectorIsCutToItsSurvivorsIfOnDeathThrows) {
   const auto grow = [&](const Numbered& /*dead*/) { particles.reserve(1000); };
   EXPECT_DEATH(static_cast<void>(update_in_place(particles, KillEvery{3}, grow)),
                "on_death changed");
-  const auto trail = [&](Numbered& p) { return particles.push_back(Numbered(p)), true; };
+  const auto trail = [&](Numbered& p) {
+    particles.push_back(Numbered(p));
+    return true;
+  };
   EXPECT_DEATH(static_cast<void>(update_in_place(particles, trail)), "changed the container");
 }
 
@@ -123,7 +126,10 @@ TEST(InPlace, AKernelThatThrowsLeavesEachSurvivorOnce) {
   };
   std::vector<int> living = ids_of(numbered_to(150));
   std::erase_if(living, [](int id) { return id % 2 != 0 && id != 71; });
-  const auto sorted = [](std::vector<int> ids) { return std::sort(ids.begin(), ids.end()), ids; };
+  const auto sorted = [](std::vector<int> ids) {
+    std::sort(ids.begin(), ids.end());
+    return ids;
+  };
   const auto try_with = [&](auto... order) {
     std::vector<Numbered> cut = numbered_to(150);
     EXPECT_THROW(static_cast<void>(update_in_place(order..., cut, kernel)), std::runtime_error);

@@ -191,7 +191,10 @@ TEST_P(Members, SpawningOrClearingFromAKernelStopsTheProgramWithAdvice) {
   AnyNumbered& container = filled(10);
   EXPECT_DEATH(container.update_with([&](Numbered& p) { return container.spawn(p); }),
                "spawn them after update returns");
-  EXPECT_DEATH(container.update_with([&](Numbered&) { return container.clear(), true; }),
+  EXPECT_DEATH(container.update_with([&](Numbered&) {
+    container.clear();
+    return true;
+  }),
                "changed the container");
 }
 

@@ -74,7 +74,8 @@ TEST(OwnJobs, NoneWaitsForOneThatHasStalled) {
   std::vector<std::size_t> places(tasks);
   const auto update = [&](std::size_t task) {
     while (task == 0 && updated != tasks - 1) std::this_thread::yield();
-    return ++updated, task;
+    ++updated;
+    return task;
   };
   EXPECT_EQ(
       own_threads(2).run_in_order(
@@ -147,10 +148,16 @@ TEST(OwnJobs, StateInAnEmitterOrAKernelGivesTheSameOnAnyNumber) {
     return std::pair(vertices.front().id, vertices.back().updates);
   };
   for (const std::size_t workers : {1, 2}) {
-    EXPECT_EQ(
-        last_ids(workers, simd([](auto& p, auto& bounds) { return bounds.add(p.id, 0, 0), true; })),
-        std::pair(1024, 0));
-    EXPECT_EQ(last_ids(workers, [n = 0](Numbered& p) mutable { return p.updates = ++n, true; }),
+    EXPECT_EQ(last_ids(workers, simd([](auto& p, auto& bounds) {
+                         bounds.add(p.id, 0, 0);
+                         return true;
+                       })),
+              std::pair(1024, 0));
+    EXPECT_EQ(last_ids(workers,
+                       [n = 0](Numbered& p) mutable {
+                         p.updates = ++n;
+                         return true;
+                       }),
               std::pair(0, 3072));
   }
 }

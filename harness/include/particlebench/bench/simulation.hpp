@@ -34,6 +34,12 @@ class Threads {
   virtual ~Threads() = default;
   // Returns when every one has.
   virtual void on_each(Task task, const void* context) = 0;
+
+  template <class F>
+  void run(const F& task) {
+    on_each([](const void* it, std::size_t thread) { (*static_cast<const F*>(it))(thread); },
+            &task);
+  }
 };
 
 // What a container's constructor may need.

@@ -15,7 +15,7 @@
 
 #include "particlebench/allocators/allocator_stats.hpp"
 #include "particlebench/detail/base/compiler.hpp"
-#include "particlebench/detail/pools/fixed_size_pool.hpp"
+#include "particlebench/detail/pools/upstream.hpp"
 
 namespace particlebench {
 

@@ -44,7 +44,7 @@ class BitmapPool : public detail::FilterBase<BitmapPool<P>, P> {
   }
 
   bool spawn(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     while (first_open_ != chunks_.size() && chunks_[first_open_].occupied == full) ++first_open_;
     if (first_open_ == chunks_.size()) add_chunk();
     Chunk& chunk = chunks_[first_open_];
@@ -66,7 +66,7 @@ class BitmapPool : public detail::FilterBase<BitmapPool<P>, P> {
   }
 
   void reserve(std::size_t particles) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     detail::make_room(chunks_, particles / chunk_slots);
     while (chunks_.size() * chunk_slots < particles) add_chunk();
   }

@@ -5,8 +5,6 @@
 #pragma once
 #include "particlebench/detail/base/hide_macros.hpp"
 
-#include <cstdint>
-
 #include "particlebench/containers/bitmap_pool.hpp"
 #include "particlebench/detail/base/pass_members.hpp"
 #include "particlebench/in_place.hpp"

@@ -40,7 +40,7 @@ class DoubleBuffer : public detail::FilterBase<DoubleBuffer<P>, P> {
   }
 
   bool spawn(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     newborns_.push_back(particle);
     return true;
   }
@@ -68,7 +68,7 @@ class DoubleBuffer : public detail::FilterBase<DoubleBuffer<P>, P> {
 
   // The front buffer may be being read, so it grows when its turn comes.
   void reserve(std::size_t particles) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     detail::make_room(newborns_, particles - std::min(particles, current().size()));
   }
 

@@ -23,7 +23,7 @@ class DualList : public detail::FilterBase<DualList<P, Splice>, P> {
   static constexpr Traits traits{.keeps_order = true, .stable_addresses = true};
 
   bool spawn(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     if (dead_.empty()) {
       live_.push_back(std::make_unique<P>(particle));
     } else {

@@ -7,7 +7,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <entt/entity/storage.hpp>
-#include <utility>
 #include <vector>
 
 #include "particlebench/container_base.hpp"
@@ -42,7 +41,7 @@ class EnttStorage : public detail::FilterBase<EnttStorage<P>, P> {
   static constexpr Traits traits{};
 
   bool spawn(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     if (free_.empty()) {
       // With room for every identifier, an update allocates nothing.
       detail::make_room(free_, live_.size() + 1);
@@ -60,7 +59,7 @@ class EnttStorage : public detail::FilterBase<EnttStorage<P>, P> {
   }
 
   void reserve(std::size_t particles) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     if (particles > live_.capacity()) live_.reserve(2 * particles);
   }
 

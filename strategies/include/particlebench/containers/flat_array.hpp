@@ -34,7 +34,7 @@ class FlatArray : public detail::FilterBase<FlatArray<P>, P> {
   }
 
   bool spawn(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     if (size_ == capacity_) return false;
     std::construct_at(slots_ + size_, particle);
     ++size_;

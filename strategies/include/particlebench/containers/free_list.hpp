@@ -37,7 +37,7 @@ class FreeList : public detail::FilterBase<FreeList<P>, P> {
   }
 
   bool spawn(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     *tail_ = new (nodes_.allocate()) Node{nullptr, particle};
     tail_ = &(*tail_)->next;
     ++size_;

@@ -35,7 +35,7 @@ class FreeListDoubly : public detail::FilterBase<FreeListDoubly<P>, P> {
   }
 
   bool spawn(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     Links* const node = new (nodes_.allocate()) Node{{&ends_, ends_.previous}, particle};
     ends_.previous->next = node;
     ends_.previous = node;

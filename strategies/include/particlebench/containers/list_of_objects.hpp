@@ -21,7 +21,7 @@ class ListOfObjects : public detail::FilterBase<ListOfObjects<P, Allocator>, P> 
   explicit ListOfObjects(const Allocator& allocator) : live_(allocator) {}
 
   bool spawn(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     live_.push_back(particle);
     return true;
   }

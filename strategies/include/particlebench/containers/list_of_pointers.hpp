@@ -18,7 +18,7 @@ class ListOfPointers : public detail::FilterBase<ListOfPointers<P>, P> {
   static constexpr Traits traits{.keeps_order = true, .stable_addresses = true};
 
   bool spawn(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     live_.push_back(std::make_unique<P>(particle));
     return true;
   }

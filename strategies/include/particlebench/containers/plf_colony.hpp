@@ -17,7 +17,7 @@ class PlfColony : public detail::FilterBase<PlfColony<P>, P> {
   static constexpr Traits traits{.stable_addresses = true};
 
   bool spawn(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     live_.insert(particle);
     return true;
   }
@@ -29,7 +29,7 @@ class PlfColony : public detail::FilterBase<PlfColony<P>, P> {
   }
 
   void reserve(std::size_t particles) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     live_.reserve(particles);
   }
 

@@ -24,7 +24,7 @@ class Ring : public detail::FilterBase<Ring<P>, P> {
   static constexpr Traits traits{.keeps_order = true};
 
   bool spawn(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     if (span_ == slots_.size()) [[unlikely]] {
       repack(size_);
     }
@@ -42,7 +42,7 @@ class Ring : public detail::FilterBase<Ring<P>, P> {
 
   // Empty slots in the middle may fill the ring again later.
   void reserve(std::size_t particles) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     if (particles > slots_.size() - (span_ - size_)) repack(particles);
   }
 

@@ -45,7 +45,7 @@ class SlotMap : public detail::FilterBase<SlotMap<P>, P> {
   }
 
   Handle insert(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     const auto position = static_cast<std::uint32_t>(live_.size());
     if (position == handles_.size()) [[unlikely]] {
       positions_.resize(position + std::size_t{1});
@@ -76,7 +76,7 @@ class SlotMap : public detail::FilterBase<SlotMap<P>, P> {
   }
 
   void reserve(std::size_t count) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     detail::make_room(live_, count);
     detail::make_room(handles_, count);
     detail::make_room(positions_, count);

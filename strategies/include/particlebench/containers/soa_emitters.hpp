@@ -13,7 +13,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <memory_resource>
 #include <span>
 #include <type_traits>
@@ -53,20 +52,20 @@ class SoaEmitters {
   // Updates and draws then run on these, with the same results. A kernel or draw with no pb::pure
   // or pb::simd keeps its whole pass on the calling thread, and on_death is always called there.
   void set_jobs(Jobs jobs) {
-    store_.guard.refuse();
+    store_.guard.assert_not_updating();
     store_.jobs = std::move(jobs);
   }
 
   // It lasts until it is killed, even with no particles.
   Instance create(Emitter emitter = {}) {
-    store_.guard.refuse_from_kernel();
+    store_.guard.assert_not_in_kernel();
     detail::make_room(store_.tasks, store_.table.size() + 2);
     return store_.table.create(std::move(emitter));
   }
 
   // Ends the emitter and its particles at once, and calls no on_death. A stale handle is ignored.
   void kill(Instance instance) {
-    store_.guard.refuse_from_kernel();
+    store_.guard.assert_not_in_kernel();
     if (Record* const record = store_.table.find(instance)) {
       store_.size -= record->particles();
       empty_run(record->run);
@@ -78,7 +77,7 @@ class SoaEmitters {
   bool spawn(Instance instance, const P& particle) {
     Record* const record = store_.table.find(instance);
     if (record == nullptr) return false;
-    store_.guard.refuse();
+    store_.guard.assert_not_updating();
     store_.runs.make_room(record->run, 1);
     store_.runs.append(record->run, particle);
     ++store_.size;
@@ -88,7 +87,7 @@ class SoaEmitters {
   // Takes all or none, and returns how many.
   std::size_t spawn_batch(Instance instance, std::span<const P> particles) {
     if (!contains(instance) || particles.empty()) return 0;
-    store_.guard.refuse();
+    store_.guard.assert_not_updating();
     store_.runs.make_room(store_.table.find(instance)->run, particles.size());
     for (const P& particle : particles) spawn(instance, particle);
     return particles.size();
@@ -106,11 +105,11 @@ class SoaEmitters {
 
   // A paused emitter is not updated, and a hidden one is not drawn.
   void set_paused(Instance instance, bool paused) {
-    store_.guard.refuse_from_kernel();
+    store_.guard.assert_not_in_kernel();
     if (Record* const record = store_.table.find(instance)) record->paused = paused;
   }
   void set_hidden(Instance instance, bool hidden) {
-    store_.guard.refuse_from_kernel();
+    store_.guard.assert_not_in_kernel();
     if (Record* const record = store_.table.find(instance)) record->hidden = hidden;
   }
 
@@ -195,7 +194,7 @@ class SoaEmitters {
 
   // Enough however the particles are spread over that many emitters.
   void reserve(std::size_t particles, std::size_t emitters = 0) {
-    store_.guard.refuse();
+    store_.guard.assert_not_updating();
     emitters = std::max(emitters, store_.table.size());
     store_.table.reserve(emitters);
     detail::make_room(store_.tasks, emitters + 1);
@@ -204,13 +203,13 @@ class SoaEmitters {
 
   // Gives back spare memory, as after a spike. Handles and references to emitters stay good.
   void shrink_to_fit() {
-    store_.guard.refuse();
+    store_.guard.assert_not_updating();
     store_.runs = {store_.runs, store_.table, store_.runs.memory()};
   }
 
   // The emitters stay, with no particles.
   void clear() {
-    store_.guard.refuse();
+    store_.guard.assert_not_updating();
     for (std::size_t place = 0; place < store_.table.size(); ++place)
       empty_run(store_.table[place].run);
     store_.size = 0;

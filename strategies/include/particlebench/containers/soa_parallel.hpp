@@ -71,7 +71,7 @@ class SoaParallel : public detail::PassMembers<SoaParallel<P>, P, detail::InSimd
   }
 
   bool spawn(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     if (runs_.empty()) {
       pages_.place(particle);
     } else {
@@ -88,7 +88,7 @@ class SoaParallel : public detail::PassMembers<SoaParallel<P>, P, detail::InSimd
   }
 
   void reserve(std::size_t particles) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     pages_.reserve(particles);
     if (particles < parallel_from_) return;
     detail::make_room(runs_, particles / run_slots + 1);
@@ -97,7 +97,7 @@ class SoaParallel : public detail::PassMembers<SoaParallel<P>, P, detail::InSimd
   }
 
   void clear() {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     pages_.clear();
     newborns_.clear();
     runs_.clear();

@@ -19,7 +19,7 @@
 #include "particlebench/detail/base/compiler.hpp"
 #include "particlebench/detail/base/pass_members.hpp"
 #include "particlebench/detail/base/storage.hpp"
-#include "particlebench/detail/soa/scalar_pass.hpp"
+#include "particlebench/detail/soa/sweep.hpp"
 #include "particlebench/fields.hpp"
 
 namespace particlebench {
@@ -33,7 +33,7 @@ class SoaPlain : public detail::PassMembers<SoaPlain<P>, P, detail::AlwaysPlain,
   static constexpr Traits traits{};
 
   bool spawn(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     if (size_ == lives_.size()) [[unlikely]] {
       reserve(size_ + 1);
     }
@@ -48,7 +48,7 @@ class SoaPlain : public detail::PassMembers<SoaPlain<P>, P, detail::AlwaysPlain,
   }
 
   PARTICLEBENCH_NOINLINE void reserve(std::size_t particles) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     if (particles <= lives_.size()) return;
     const std::size_t room = std::max({particles, 2 * lives_.size(), std::size_t{16}});
     for (std::vector<detail::Bits>& column : columns_) column.resize(room);
@@ -57,7 +57,7 @@ class SoaPlain : public detail::PassMembers<SoaPlain<P>, P, detail::AlwaysPlain,
   }
 
   void clear() {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     size_ = 0;
   }
 

@@ -9,13 +9,12 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <memory_resource>
 
 #include "particlebench/container_base.hpp"
 #include "particlebench/detail/base/pass_members.hpp"
 #include "particlebench/detail/soa/instances.hpp"
+#include "particlebench/detail/soa/pages.hpp"
 #include "particlebench/detail/soa/simd_pass.hpp"
-#include "particlebench/detail/soa/unordered.hpp"
 #include "particlebench/fields.hpp"
 
 namespace particlebench {

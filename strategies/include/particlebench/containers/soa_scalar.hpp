@@ -8,26 +8,26 @@
 
 #include "particlebench/container_base.hpp"
 #include "particlebench/detail/base/pass_members.hpp"
-#include "particlebench/detail/soa/scalar_pass.hpp"
-#include "particlebench/detail/soa/unordered.hpp"
+#include "particlebench/detail/soa/pages.hpp"
+#include "particlebench/detail/soa/sweep.hpp"
 #include "particlebench/fields.hpp"
 #include "particlebench/read_ahead.hpp"
 
 namespace particlebench {
 namespace detail {
 
-// Kind names the pass.
-template <class P, class Kind>
-class UnorderedSoa
-    : public PassMembers<UnorderedSoa<P, Kind>, P, Kind, ContainerBase<UnorderedSoa<P, Kind>, P>> {
+// Kind names the pass, and Pages deals with the dead.
+template <class P, class Kind, class Pages = DensePages<P>>
+class PagedSoa : public PassMembers<PagedSoa<P, Kind, Pages>, P, Kind,
+                                    ContainerBase<PagedSoa<P, Kind, Pages>, P>> {
  public:
-  static constexpr Traits traits{};
+  static constexpr Traits traits{.keeps_order = Pages::keeps_order};
 
-  UnorderedSoa() = default;
-  explicit UnorderedSoa(std::pmr::memory_resource* memory) : pages_(memory) {}
+  PagedSoa() = default;
+  explicit PagedSoa(std::pmr::memory_resource* memory) : pages_(memory) {}
 
   bool spawn(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     pages_.place(particle);
     return true;
   }
@@ -40,22 +40,21 @@ class UnorderedSoa
   void for_each(auto visit) const { pages_.for_each_live(visit); }
 
   void reserve(std::size_t particles) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     pages_.reserve(particles);
   }
 
   void clear() {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     pages_.clear();
   }
 
  private:
-  friend typename UnorderedSoa::PassMembers;
+  friend typename PagedSoa::PassMembers;
 
-  template <class Pass, class Report>
-  PARTICLEBENCH_INLINE void advance(auto& kernel, auto& write, Report& report) {
-    pages_.template advance<Pass>(kernel, write);
-    if constexpr (Reports<Report>) pages_.for_each_dead(report);
+  template <class Pass>
+  PARTICLEBENCH_INLINE void advance(auto& kernel, auto& write, auto& report) {
+    pages_.template advance<Pass>(kernel, write, report);
   }
 
   template <class Pass>
@@ -63,13 +62,13 @@ class UnorderedSoa
     pages_.template draw<Pass>(write);
   }
 
-  DensePages<P> pages_;
+  Pages pages_;
 };
 
 }  // namespace detail
 
 template <class P>
-using SoaScalar = detail::UnorderedSoa<P, detail::ScalarPass>;
+using SoaScalar = detail::PagedSoa<P, detail::ScalarPass>;
 
 }  // namespace particlebench
 #include "particlebench/detail/base/restore_macros.hpp"

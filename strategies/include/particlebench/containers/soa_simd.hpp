@@ -12,7 +12,7 @@
 namespace particlebench {
 
 template <class P>
-using SoaSimd = detail::UnorderedSoa<P, detail::InSimd>;
+using SoaSimd = detail::PagedSoa<P, detail::InSimd>;
 
 }  // namespace particlebench
 #include "particlebench/detail/base/restore_macros.hpp"

@@ -36,7 +36,7 @@ class StaticArray : public detail::FilterBase<StaticArray<P>, P> {
   explicit StaticArray(std::size_t capacity) : StaticArray(capacity, time_left) {}
 
   bool spawn(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     if (slots_.empty()) return false;
     if (size_ == slots_.size()) {
       detail::overwrite(**worth_least_(slots_), particle);

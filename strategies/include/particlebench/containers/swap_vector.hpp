@@ -12,17 +12,18 @@
 #include "particlebench/detail/base/remove.hpp"
 
 namespace particlebench {
+namespace detail {
 
-template <class P>
-class SwapVector : public detail::FilterBase<SwapVector<P>, P> {
+template <class P, bool KeepsOrder>
+class FilteredVector : public FilterBase<FilteredVector<P, KeepsOrder>, P> {
  public:
-  static constexpr Traits traits{};
+  static constexpr Traits traits{.keeps_order = KeepsOrder};
 
-  SwapVector() = default;
-  explicit SwapVector(std::pmr::memory_resource* memory) : live_(memory) {}
+  FilteredVector() = default;
+  explicit FilteredVector(std::pmr::memory_resource* memory) : live_(memory) {}
 
   bool spawn(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     live_.push_back(particle);
     return true;
   }
@@ -34,30 +35,39 @@ class SwapVector : public detail::FilterBase<SwapVector<P>, P> {
   }
 
   void reserve(std::size_t count) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     detail::make_room(live_, count);
   }
 
   void clear() {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     live_.clear();
   }
 
  protected:
-  detail::Vector<P>& particles() { return live_; }
-  const detail::Vector<P>& particles() const { return live_; }
+  Vector<P>& particles() { return live_; }
+  const Vector<P>& particles() const { return live_; }
 
  private:
-  friend detail::FilterBase<SwapVector, P>;
+  friend FilterBase<FilteredVector, P>;
 
   void filter(auto lives) {
-    P* const first = live_.data();
-    const P* const last = detail::update_and_swap_remove(first, first + live_.size(), lives);
-    detail::shorten(live_, last);
+    if constexpr (KeepsOrder) {
+      detail::shorten(live_,
+                      detail::update_and_stable_remove(live_.data(), live_.data() + size(), lives));
+    } else {
+      detail::shorten(live_,
+                      detail::update_and_swap_remove(live_.data(), live_.data() + size(), lives));
+    }
   }
 
-  detail::Vector<P> live_;
+  Vector<P> live_;
 };
+
+}  // namespace detail
+
+template <class P>
+using SwapVector = detail::FilteredVector<P, false>;
 
 }  // namespace particlebench
 #include "particlebench/detail/base/restore_macros.hpp"

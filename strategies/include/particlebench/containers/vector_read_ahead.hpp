@@ -11,7 +11,7 @@ namespace particlebench {
 template <class P>
 class VectorReadAhead : public SwapVector<P> {
  public:
-  using SwapVector<P>::SwapVector;
+  using VectorReadAhead::FilteredVector::FilteredVector;
 
   void read_ahead() const { particlebench::read_ahead(this->particles()); }
 };

@@ -12,7 +12,7 @@
 
 #include "particlebench/bench/checksum.hpp"
 #include "particlebench/bench/kernels.hpp"
-#include "particlebench/bench/stage.hpp"
+#include "particlebench/bench/simulation_base.hpp"
 #include "particlebench/fields.hpp"
 #include "particlebench/math.hpp"
 

@@ -6,7 +6,6 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <new>
 
 #define EACH_INDEX(count)              \
@@ -117,8 +116,14 @@ PARTICLEBENCH_INLINE void interleave(std::size_t count, Array out, Input a, Inpu
                                      Input d, Input e, Input f, Input g, Input h) {
   EACH_INDEX(count) {
     float* const vertex = out + 8 * i;
-    vertex[0] = a[i], vertex[1] = b[i], vertex[2] = c[i], vertex[3] = d[i];
-    vertex[4] = e[i], vertex[5] = f[i], vertex[6] = g[i], vertex[7] = h[i];
+    vertex[0] = a[i];
+    vertex[1] = b[i];
+    vertex[2] = c[i];
+    vertex[3] = d[i];
+    vertex[4] = e[i];
+    vertex[5] = f[i];
+    vertex[6] = g[i];
+    vertex[7] = h[i];
   }
 }
 
@@ -184,7 +189,8 @@ PARTICLEBENCH_INLINE void ByHand::step_with(Vec3 origin, const Curves<Lines>& cu
       for (std::size_t i = 0; i < width; ++i) dead += times[group + i] < 1.0F ? 0 : 1;
       for (std::size_t i = group + width - 1; dead != 0; --i) {
         if (times[i] < 1.0F) continue;
-        --dead, --size_;
+        --dead;
+        --size_;
         for (std::size_t field = 0; field < field_count; ++field)
           of(field)[i] = of(field)[size_ - first];
       }

@@ -1,7 +1,6 @@
 // Turns a strategy and a model into a case that the driver can play.
 #pragma once
 
-#include <optional>
 #include <string_view>
 
 #include "particlebench/bench/allocator_driver.hpp"

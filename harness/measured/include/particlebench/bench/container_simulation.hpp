@@ -17,28 +17,25 @@ std::size_t draw_any(const C& container, auto draw_one, auto&& vertices) {
   if constexpr (requires { container.draw(draw_one, vertices) + 0U; }) {
     return container.draw(draw_one, vertices);
   } else {
-    auto write = detail::writer_for(draw_one, vertices);
-    detail::require_no_result<typename C::value_type, decltype(write)>();
-    container.for_each([&write](const auto& particle) { write(particle); });
-    return write.written();
+    return detail::draw_each(container, draw_one, vertices);
   }
 }
 
 template <Container C, class Rules>
-class ContainerSimulation final : public ModelStage<Rules> {
+class ContainerSimulation final : public ModelSimulation<Rules> {
   using P = typename C::value_type;
   using Vertex = typename Rules::Vertex;
   using Slot = std::optional<C>;
-  using ModelStage<Rules>::losses_;
-  using ModelStage<Rules>::rules_;
-  using ModelStage<Rules>::setup_;
-  using ModelStage<Rules>::vertices_;
+  using ModelSimulation<Rules>::losses_;
+  using ModelSimulation<Rules>::rules_;
+  using ModelSimulation<Rules>::setup_;
+  using ModelSimulation<Rules>::vertices_;
 
  public:
   using Construct = void (*)(Slot&, const Sizing&);
 
   ContainerSimulation(const SimulationSetup& setup, Construct construct)
-      : ModelStage<Rules>(setup),
+      : ModelSimulation<Rules>(setup),
         construct_(construct),
         slots_(setup.containers(), sizeof(Slot), alignof(Slot)),
         nursery_(setup) {

@@ -3,7 +3,6 @@
 
 #include <concepts>
 #include <cstdint>
-#include <type_traits>
 
 #include "particlebench/bench/basic_rules.hpp"
 
@@ -31,69 +30,46 @@ class Birth {
 template <class M>
 concept NamesEmitter = requires { typename M::Emitter; };
 
+// Named is the model's Emitter, if it has one.
+template <class M, class EmitterType, class Ref, class... Named>
+struct CallsWith {
+  using Emitter = EmitterType;
+  using EmitterRef = Ref;
+
+  template <class Model = M>
+  PARTICLEBENCH_INLINE static auto spawn(Birth& birth, [[maybe_unused]] Ref emitter)
+      -> decltype(Model::spawn(birth, *static_cast<const Named*>(emitter)...)) {
+    return M::spawn(birth, *static_cast<const Named*>(emitter)...);
+  }
+
+  template <class Model = M>
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static auto update(auto& p,
+                                                                [[maybe_unused]] Ref emitter,
+                                                                float dt)
+      -> decltype(Model::update(p, *static_cast<const Named*>(emitter)..., dt)) {
+    return M::update(p, *static_cast<const Named*>(emitter)..., dt);
+  }
+
+  template <class Model = M>
+  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static auto draw(const auto& p,
+                                                              [[maybe_unused]] Ref emitter,
+                                                              auto& vertex)
+      -> decltype(Model::draw(p, *static_cast<const Named*>(emitter)..., vertex)) {
+    return M::draw(p, *static_cast<const Named*>(emitter)..., vertex);
+  }
+
+  template <class Model = M>
+  static auto on_death(const auto& dead, [[maybe_unused]] Ref emitter, auto emit)
+      -> decltype(void(Model::on_death(dead, *static_cast<const Named*>(emitter)..., emit))) {
+    M::on_death(dead, *static_cast<const Named*>(emitter)..., emit);
+  }
+};
+
 template <class M>
-struct ModelCalls {
-  using Emitter = Unused;
-  using EmitterRef = Unused;
-
-  template <class Model = M>
-  PARTICLEBENCH_INLINE static auto spawn(Birth& birth, Unused /*emitter*/)
-      -> decltype(Model::spawn(birth)) {
-    return M::spawn(birth);
-  }
-
-  template <class Model = M>
-  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static auto update(auto& p, Unused /*emitter*/,
-                                                                float dt)
-      -> decltype(Model::update(p, dt)) {
-    return M::update(p, dt);
-  }
-
-  template <class Model = M>
-  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static auto draw(const auto& p, Unused /*emitter*/,
-                                                              auto& vertex)
-      -> decltype(Model::draw(p, vertex)) {
-    return M::draw(p, vertex);
-  }
-
-  template <class Model = M>
-  static auto on_death(const auto& dead, Unused /*emitter*/, auto emit)
-      -> decltype(void(Model::on_death(dead, emit))) {
-    M::on_death(dead, emit);
-  }
-};
-
+struct ModelCalls : CallsWith<M, Unused, Unused> {};
 template <NamesEmitter M>
-struct ModelCalls<M> {
-  using Emitter = typename M::Emitter;
-  using EmitterRef = const Emitter*;
-
-  template <class Model = M>
-  PARTICLEBENCH_INLINE static auto spawn(Birth& birth, EmitterRef emitter)
-      -> decltype(Model::spawn(birth, *emitter)) {
-    return M::spawn(birth, *emitter);
-  }
-
-  template <class Model = M>
-  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static auto update(auto& p, EmitterRef emitter,
-                                                                float dt)
-      -> decltype(Model::update(p, *emitter, dt)) {
-    return M::update(p, *emitter, dt);
-  }
-
-  template <class Model = M>
-  PARTICLEBENCH_FLATTEN PARTICLEBENCH_INLINE static auto draw(const auto& p, EmitterRef emitter,
-                                                              auto& vertex)
-      -> decltype(Model::draw(p, *emitter, vertex)) {
-    return M::draw(p, *emitter, vertex);
-  }
-
-  template <class Model = M>
-  static auto on_death(const auto& dead, EmitterRef emitter, auto emit)
-      -> decltype(void(Model::on_death(dead, *emitter, emit))) {
-    M::on_death(dead, *emitter, emit);
-  }
-};
+struct ModelCalls<M>
+    : CallsWith<M, typename M::Emitter, const typename M::Emitter*, typename M::Emitter> {};
 
 // `static constexpr bool simd = true;` is a model's pb::simd, for its update and its draw, and
 // likewise `pure`.

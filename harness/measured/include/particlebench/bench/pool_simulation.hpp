@@ -15,17 +15,17 @@ template <class C>
 concept PoolOfEmitters = requires(C& pool, Instance instance) { pool.set_paused(instance, true); };
 
 template <class C, class Rules>
-class PoolSimulation final : public ModelStage<Rules> {
+class PoolSimulation final : public ModelSimulation<Rules> {
   using P = typename C::value_type;
   using Vertex = typename Rules::Vertex;
-  using typename ModelStage<Rules>::Part;
-  using ModelStage<Rules>::rules_;
-  using ModelStage<Rules>::setup_;
-  using ModelStage<Rules>::vertices_;
+  using typename ModelSimulation<Rules>::Part;
+  using ModelSimulation<Rules>::rules_;
+  using ModelSimulation<Rules>::setup_;
+  using ModelSimulation<Rules>::vertices_;
 
  public:
   PARTICLEBENCH_COLD explicit PoolSimulation(const SimulationSetup& setup)
-      : ModelStage<Rules>(setup),
+      : ModelSimulation<Rules>(setup),
         pools_(PoolOfEmitters<C> ? 1 : setup.emitters.size()),
         instances_(setup.containers()),
         container_of_(setup.containers()),

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "particlebench/bench/stage.hpp"
+#include "particlebench/bench/simulation_base.hpp"
 #include "particlebench/detail/fields/words.hpp"
 
 namespace particlebench::bench {
@@ -43,12 +43,12 @@ void with_pass(const SimulationSetup& setup, bool render, auto use) {
 
 // What the containers of one model share.
 template <class Rules>
-class ModelStage : public Stage {
+class ModelSimulation : public SimulationBase {
  public:
-  PARTICLEBENCH_NOINLINE explicit ModelStage(const SimulationSetup& setup)
-      : Stage(setup, Rules::vertex_kind()), rules_(setup) {}
+  PARTICLEBENCH_NOINLINE explicit ModelSimulation(const SimulationSetup& setup)
+      : SimulationBase(setup, Rules::vertex_kind()), rules_(setup) {}
   // NOLINTNEXTLINE(modernize-use-equals-default): a defaulted one is copied into every container
-  PARTICLEBENCH_NOINLINE ~ModelStage() override {}
+  PARTICLEBENCH_NOINLINE ~ModelSimulation() override {}
 
   void prepare(std::span<const Step> steps, std::span<const Particle> spawns) override {
     rules_.prepare(steps, spawns, setup_.dt);

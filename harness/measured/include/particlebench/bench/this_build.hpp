@@ -13,63 +13,21 @@ namespace os {
 extern const char* const required_instructions;
 }
 
+#define PARTICLEBENCH_TEXT_(value) #value
+#define PARTICLEBENCH_SET_(name, macro) name "=" PARTICLEBENCH_TEXT_(macro) " "
+// clang-format off
 constinit const char* const os::required_instructions =
-    ""
-#ifdef __SSSE3__
-    "ssse3 "
-#endif
-#ifdef __SSE4_2__
-    "sse4.2 "
-#endif
-#ifdef __POPCNT__
-    "popcnt "
-#endif
-#ifdef __AVX__
-    "avx "
-#endif
-#ifdef __AVX2__
-    "avx2 "
-#endif
-#ifdef __FMA__
-    "fma "
-#endif
-#ifdef __BMI2__
-    "bmi2 "
-#endif
-#ifdef __AVX512F__
-    "avx512f "
-#endif
-#ifdef __AVX512VL__
-    "avx512vl "
-#endif
-#ifdef __AVX512BW__
-    "avx512bw "
-#endif
-#ifdef __AVX512DQ__
-    "avx512dq "
-#endif
-#ifdef __AVX512VBMI__
-    "avx512vbmi "
-#endif
-#ifdef __AVX512VBMI2__
-    "avx512vbmi2 "
-#endif
-#ifdef __AVX512VPOPCNTDQ__
-    "avx512vpopcntdq "
-#endif
-#ifdef __ARM_FEATURE_ATOMICS
-    "atomics "
-#endif
-#ifdef __ARM_FEATURE_SVE
-    "sve "
-#endif
-#ifdef __ARM_NEON
-    "neon "
-#endif
-#ifdef __ARM_FEATURE_FMA
-    "vfpv4 "
-#endif
-    ;
+    PARTICLEBENCH_SET_("ssse3", __SSSE3__) PARTICLEBENCH_SET_("sse4.2", __SSE4_2__)
+    PARTICLEBENCH_SET_("popcnt", __POPCNT__) PARTICLEBENCH_SET_("avx", __AVX__)
+    PARTICLEBENCH_SET_("avx2", __AVX2__) PARTICLEBENCH_SET_("fma", __FMA__)
+    PARTICLEBENCH_SET_("bmi2", __BMI2__) PARTICLEBENCH_SET_("avx512f", __AVX512F__)
+    PARTICLEBENCH_SET_("avx512vl", __AVX512VL__) PARTICLEBENCH_SET_("avx512bw", __AVX512BW__)
+    PARTICLEBENCH_SET_("avx512dq", __AVX512DQ__) PARTICLEBENCH_SET_("avx512vbmi", __AVX512VBMI__)
+    PARTICLEBENCH_SET_("avx512vbmi2", __AVX512VBMI2__)
+    PARTICLEBENCH_SET_("avx512vpopcntdq", __AVX512VPOPCNTDQ__)
+    PARTICLEBENCH_SET_("atomics", __ARM_FEATURE_ATOMICS) PARTICLEBENCH_SET_("sve", __ARM_FEATURE_SVE)
+    PARTICLEBENCH_SET_("neon", __ARM_NEON) PARTICLEBENCH_SET_("vfpv4", __ARM_FEATURE_FMA);
+// clang-format on
 
 #define PARTICLEBENCH_DOTTED_(major, minor, patch) #major "." #minor "." #patch
 #define PARTICLEBENCH_VERSION_(major, minor, patch) PARTICLEBENCH_DOTTED_(major, minor, patch)

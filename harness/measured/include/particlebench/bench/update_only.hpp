@@ -19,19 +19,19 @@ struct UpdateOnly {};
 // The array holds the mean population. Each emitter has a stretch of it, in whole blocks, so that
 // no pack is part empty. It is in the layout that suits the kernel.
 template <class Rules>
-class UpdateOnlySimulation final : public ModelStage<Rules> {
+class UpdateOnlySimulation final : public ModelSimulation<Rules> {
   using P = typename Rules::Particle;
   using Vertex = typename Rules::Vertex;
   using Pass = detail::SimdPass;
-  using ModelStage<Rules>::rules_;
-  using ModelStage<Rules>::setup_;
-  using ModelStage<Rules>::vertices_;
+  using ModelSimulation<Rules>::rules_;
+  using ModelSimulation<Rules>::setup_;
+  using ModelSimulation<Rules>::vertices_;
   static constexpr bool in_packs =
       detail::KernelTakesPacks<P, decltype(Rules::kernel(SimulationSetup{}))>;
 
  public:
   PARTICLEBENCH_COLD explicit UpdateOnlySimulation(const SimulationSetup& setup)
-      : ModelStage<Rules>(setup) {
+      : ModelSimulation<Rules>(setup) {
     constexpr std::size_t block = in_packs ? detail::block_slots : 1;
     std::size_t total = 0;
     for (std::size_t i = 0; i < setup.containers(); ++i) {

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <iterator>
 #include <type_traits>
-#include <utility>
 
 #include "particlebench/detail/base/compiler.hpp"
 #include "particlebench/detail/base/exceptions.hpp"
@@ -58,32 +57,32 @@ class UpdateGuard {
 
   UpdateGuard() = default;
   UpdateGuard(const UpdateGuard& /*other*/) noexcept {}
-  UpdateGuard(UpdateGuard&& other) noexcept { other.refuse(); }
+  UpdateGuard(UpdateGuard&& other) noexcept { other.assert_not_updating(); }
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies nothing
   UpdateGuard& operator=(const UpdateGuard& /*other*/) noexcept {
-    refuse();
+    assert_not_updating();
     return *this;
   }
   UpdateGuard& operator=(UpdateGuard&& other) noexcept {
-    other.refuse();
-    refuse();
+    other.assert_not_updating();
+    assert_not_updating();
     return *this;
   }
 
   PARTICLEBENCH_INLINE Scope begin_update() {
-    refuse();
+    assert_not_updating();
     return {running_, Running::kernel, Running::nothing};
   }
   PARTICLEBENCH_INLINE Scope begin_on_death() { return {running_, Running::on_death, running_}; }
 
-  PARTICLEBENCH_INLINE void refuse() const {
+  PARTICLEBENCH_INLINE void assert_not_updating() const {
     if (running_ != Running::nothing) [[unlikely]] {
       stop_at_change();
     }
   }
 
   // For what a pool's on_death may do.
-  PARTICLEBENCH_INLINE void refuse_from_kernel() const {
+  PARTICLEBENCH_INLINE void assert_not_in_kernel() const {
     if (running_ == Running::kernel) [[unlikely]] {
       stop_at_change();
     }

@@ -1,5 +1,6 @@
 // PARTICLEBENCH_EACH_(M, x, a, b) is M(x, a) M(x, b), for up to 64 names. It counts them, since
-// MSVC's default preprocessor has no __VA_OPT__.
+// MSVC's default preprocessor has no __VA_OPT__, and takes whole rows of eight before the last 1
+// to 8.
 #pragma once
 
 // clang-format off
@@ -8,76 +9,33 @@
   _16, _17, _18, _19, _20, _21, _22, _23, _24, _25, _26, _27, _28, _29, _30, _31, _32, _33, _34, \
   _35, _36, _37, _38, _39, _40, _41, _42, _43, _44, _45, _46, _47, _48, _49, _50, _51, _52, _53, \
   _54, _55, _56, _57, _58, _59, _60, _61, _62, _63, _64, chosen, ...) chosen
-#define PARTICLEBENCH_PASTE_(count) PARTICLEBENCH_##count##_
-#define PARTICLEBENCH_STEP_(count) PARTICLEBENCH_PASTE_(count)
-#define PARTICLEBENCH_EACH_(M, x, ...) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_STEP_( \
-  PARTICLEBENCH_RESCAN_(PARTICLEBENCH_65TH_(__VA_ARGS__, 64, 63, 62, 61, 60, 59, 58, 57, 56, 55, \
-  54, 53, 52, 51, 50, 49, 48, 47, 46, 45, 44, 43, 42, 41, 40, 39, 38, 37, 36, 35, 34, 33, 32, \
-  31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, \
-  7, 6, 5, 4, 3, 2, 1, 0)))(M, x, __VA_ARGS__))
+#define PARTICLEBENCH_PASTE_(kind, count) PARTICLEBENCH_##kind##count##_
+#define PARTICLEBENCH_STEP_(kind, count) PARTICLEBENCH_PASTE_(kind, count)
+#define PARTICLEBENCH_COUNT_ROWS_(...) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_65TH_(__VA_ARGS__, \
+  7, 7, 7, 7, 7, 7, 7, 7, 6, 6, 6, 6, 6, 6, 6, 6, 5, 5, 5, 5, 5, 5, 5, 5, 4, 4, 4, 4, 4, 4, 4, \
+  4, 3, 3, 3, 3, 3, 3, 3, 3, 2, 2, 2, 2, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, \
+  0, 0, 0))
+#define PARTICLEBENCH_COUNT_LAST_(...) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_65TH_(__VA_ARGS__, \
+  8, 7, 6, 5, 4, 3, 2, 1, 8, 7, 6, 5, 4, 3, 2, 1, 8, 7, 6, 5, 4, 3, 2, 1, 8, 7, 6, 5, 4, 3, 2, \
+  1, 8, 7, 6, 5, 4, 3, 2, 1, 8, 7, 6, 5, 4, 3, 2, 1, 8, 7, 6, 5, 4, 3, 2, 1, 8, 7, 6, 5, 4, 3, \
+  2, 1, 0))
+#define PARTICLEBENCH_EACH_(M, x, ...) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_STEP_(ROWS_, \
+  PARTICLEBENCH_COUNT_ROWS_(__VA_ARGS__))(M, x, PARTICLEBENCH_COUNT_LAST_(__VA_ARGS__), __VA_ARGS__))
 
-#define PARTICLEBENCH_1_(M, x, a) M(x, a)
-#define PARTICLEBENCH_2_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_1_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_3_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_2_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_4_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_3_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_5_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_4_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_6_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_5_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_7_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_6_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_8_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_7_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_9_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_8_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_10_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_9_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_11_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_10_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_12_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_11_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_13_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_12_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_14_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_13_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_15_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_14_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_16_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_15_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_17_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_16_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_18_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_17_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_19_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_18_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_20_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_19_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_21_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_20_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_22_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_21_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_23_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_22_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_24_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_23_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_25_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_24_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_26_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_25_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_27_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_26_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_28_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_27_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_29_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_28_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_30_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_29_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_31_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_30_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_32_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_31_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_33_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_32_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_34_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_33_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_35_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_34_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_36_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_35_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_37_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_36_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_38_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_37_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_39_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_38_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_40_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_39_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_41_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_40_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_42_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_41_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_43_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_42_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_44_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_43_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_45_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_44_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_46_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_45_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_47_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_46_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_48_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_47_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_49_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_48_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_50_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_49_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_51_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_50_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_52_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_51_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_53_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_52_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_54_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_53_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_55_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_54_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_56_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_55_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_57_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_56_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_58_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_57_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_59_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_58_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_60_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_59_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_61_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_60_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_62_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_61_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_63_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_62_(M, x, __VA_ARGS__))
-#define PARTICLEBENCH_64_(M, x, a, ...) M(x, a) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_63_(M, x, __VA_ARGS__))
+#define PARTICLEBENCH_ROWS_0_(M, x, last, ...) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_STEP_(NAMES_, last)(M, x, __VA_ARGS__))
+#define PARTICLEBENCH_ROWS_1_(M, x, last, a, b, c, d, e, f, g, h, ...) PARTICLEBENCH_NAMES_8_(M, x, a, b, c, d, e, f, g, h) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_ROWS_0_(M, x, last, __VA_ARGS__))
+#define PARTICLEBENCH_ROWS_2_(M, x, last, a, b, c, d, e, f, g, h, ...) PARTICLEBENCH_NAMES_8_(M, x, a, b, c, d, e, f, g, h) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_ROWS_1_(M, x, last, __VA_ARGS__))
+#define PARTICLEBENCH_ROWS_3_(M, x, last, a, b, c, d, e, f, g, h, ...) PARTICLEBENCH_NAMES_8_(M, x, a, b, c, d, e, f, g, h) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_ROWS_2_(M, x, last, __VA_ARGS__))
+#define PARTICLEBENCH_ROWS_4_(M, x, last, a, b, c, d, e, f, g, h, ...) PARTICLEBENCH_NAMES_8_(M, x, a, b, c, d, e, f, g, h) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_ROWS_3_(M, x, last, __VA_ARGS__))
+#define PARTICLEBENCH_ROWS_5_(M, x, last, a, b, c, d, e, f, g, h, ...) PARTICLEBENCH_NAMES_8_(M, x, a, b, c, d, e, f, g, h) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_ROWS_4_(M, x, last, __VA_ARGS__))
+#define PARTICLEBENCH_ROWS_6_(M, x, last, a, b, c, d, e, f, g, h, ...) PARTICLEBENCH_NAMES_8_(M, x, a, b, c, d, e, f, g, h) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_ROWS_5_(M, x, last, __VA_ARGS__))
+#define PARTICLEBENCH_ROWS_7_(M, x, last, a, b, c, d, e, f, g, h, ...) PARTICLEBENCH_NAMES_8_(M, x, a, b, c, d, e, f, g, h) PARTICLEBENCH_RESCAN_(PARTICLEBENCH_ROWS_6_(M, x, last, __VA_ARGS__))
+#define PARTICLEBENCH_NAMES_1_(M, x, a) M(x, a)
+#define PARTICLEBENCH_NAMES_2_(M, x, a, b) M(x, a) M(x, b)
+#define PARTICLEBENCH_NAMES_3_(M, x, a, b, c) M(x, a) M(x, b) M(x, c)
+#define PARTICLEBENCH_NAMES_4_(M, x, a, b, c, d) M(x, a) M(x, b) M(x, c) M(x, d)
+#define PARTICLEBENCH_NAMES_5_(M, x, a, b, c, d, e) M(x, a) M(x, b) M(x, c) M(x, d) M(x, e)
+#define PARTICLEBENCH_NAMES_6_(M, x, a, b, c, d, e, f) M(x, a) M(x, b) M(x, c) M(x, d) M(x, e) M(x, f)
+#define PARTICLEBENCH_NAMES_7_(M, x, a, b, c, d, e, f, g) M(x, a) M(x, b) M(x, c) M(x, d) M(x, e) M(x, f) M(x, g)
+#define PARTICLEBENCH_NAMES_8_(M, x, a, b, c, d, e, f, g, h) M(x, a) M(x, b) M(x, c) M(x, d) M(x, e) M(x, f) M(x, g) M(x, h)
 // clang-format on

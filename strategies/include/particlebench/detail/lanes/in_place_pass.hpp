@@ -1,12 +1,9 @@
 // Updates an array where it lies, and moves its survivors to the front.
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <iterator>
-#include <memory>
 #include <span>
-#include <type_traits>
 #include <utility>
 
 #include "particlebench/detail/base/remove.hpp"

@@ -12,13 +12,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <type_traits>
 #include <utility>
 
 #include "particlebench/detail/base/one_at_a_time.hpp"
 #include "particlebench/detail/lanes/across_lanes.hpp"
 #include "particlebench/detail/lanes/check.hpp"
-#include "particlebench/detail/lanes/for_each_if.hpp"
 
 namespace particlebench::detail {
 inline namespace PARTICLEBENCH_TARGET {

@@ -3,9 +3,7 @@
 #pragma once
 
 #include <bit>
-#include <cmath>
 #include <cstdint>
-#include <type_traits>
 
 #include "particlebench/detail/math/basic.hpp"
 

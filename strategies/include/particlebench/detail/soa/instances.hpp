@@ -130,14 +130,14 @@ class InstancePool : public Base {
 
   // It lasts until it is killed, even with no particles.
   Instance create() {
-    this->guard().refuse_from_kernel();
+    this->guard().assert_not_in_kernel();
     return instances_.create();
   }
 
   // False if the instance has been killed.
   bool spawn(Instance instance, const P& particle) {
     if (!instances_.exists(instance)) return false;
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     store_.add(particle, instance.slot);
     instances_.add_particle(instance.slot);
     return true;
@@ -145,7 +145,7 @@ class InstancePool : public Base {
 
   // For a particle of no instance.
   bool spawn(const P& particle) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     store_.add(particle, InstanceTable::nobody);
     return true;
   }
@@ -153,7 +153,7 @@ class InstancePool : public Base {
   // Ends the instance and its particles at once, and calls no on_death. The next update frees their
   // slots, with one look at every particle's owner however many were killed.
   void kill(Instance instance) {
-    this->guard().refuse_from_kernel();
+    this->guard().assert_not_in_kernel();
     instances_.kill(instance);
   }
 
@@ -169,14 +169,14 @@ class InstancePool : public Base {
   }
 
   void reserve(std::size_t particles, std::size_t instances = 0) {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     store_.reserve(std::max(particles, particles + instances_.orphans()));
     instances_.reserve(instances);
   }
 
   // The instances stay, with no particles.
   void clear() {
-    this->guard().refuse();
+    this->guard().assert_not_updating();
     store_.clear();
     instances_.forget_all_particles();
   }

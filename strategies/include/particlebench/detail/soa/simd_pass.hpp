@@ -11,7 +11,7 @@
 #include <cstdint>
 
 #include "particlebench/detail/lanes/pass.hpp"
-#include "particlebench/detail/soa/scalar_pass.hpp"
+#include "particlebench/detail/soa/sweep.hpp"
 
 namespace particlebench::detail {
 
