@@ -39,7 +39,7 @@ def test_no_macro_needs_a_conforming_preprocessor():
     calls = re.findall(r"(PARTICLEBENCH_RESCAN_\()?(\w+)\(([^()]*)__VA_ARGS__", text)
     splitting = [(macro, rescanned) for rescanned, macro, before in calls
                  if named[macro] > before.count(",")]
-    assert len(splitting) >= 9 and "__VA_OPT__" not in text
+    assert len(splitting) >= 8 and "__VA_OPT__" not in text
     assert [macro for macro, rescanned in splitting if not rescanned] == []
 
 

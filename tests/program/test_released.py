@@ -40,9 +40,29 @@ def test_a_config_with_sweeps_and_a_model_does_the_same_work(bench, root):
     assert set(bench.rows()[0]) >= set(old[0])
 
 
-@pytest.mark.parametrize("name", ["results.csv", "spark-results.csv"])
-def test_results_with_pools_and_models_open_whole(root, name):
-    path = root / "tests/released/1.2/files" / name
+@pytest.mark.thorough
+@pytest.mark.parametrize("release", ["1.3", "1.4"])
+def test_a_scene_does_the_same_work(bench, root, release):
+    files = root / "tests/released" / release / "files"
+    bench("run --dry-run --config", files / "config.json")
+    bench("run --shard 2/3 --rounds 1 --strategy swap-vector --config", files / "config.json")
+    old = released_rows(files / "results.csv")
+    assert work_in(bench.rows()) == work_in(old[:1])
+    assert set(bench.rows()[0]) >= set(old[0])
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("release", ["1.3", "1.4"])
+def test_an_imported_workload_does_the_same_work(bench, root, release):
+    files = root / "tests/released" / release / "files"
+    bench("run --strategy swap-vector --loops 200 --rounds 1 --workload", files / "workload.json")
+    assert work_in(bench.rows()) == work_in(released_rows(files / "workload-results.csv"))
+
+
+@pytest.mark.parametrize("release, name", [("1.2", "results.csv"), ("1.2", "spark-results.csv"),
+                                           ("1.3", "results.csv"), ("1.4", "results.csv")])
+def test_results_with_pools_and_models_open_whole(root, release, name):
+    path = root / "tests/released" / release / "files" / name
     rows, old = cases.prepare(read_results([path])), released_rows(path)
     assert list(rows["checksum"]) == [row["checksum"] for row in old]
     assert list(cases.leaders(rows)["strategy"]) == [

@@ -53,7 +53,9 @@ class OrderedPages : public SoaPages<P> {
 }  // namespace detail
 
 template <class P>
-using SoaOrdered = detail::PagedSoa<P, detail::InSimd, detail::OrderedPages<P>>;
+struct SoaOrdered : detail::PagedSoa<P, detail::InSimd, detail::OrderedPages<P>> {
+  using SoaOrdered::PagedSoa::PagedSoa;
+};
 
 }  // namespace particlebench
 #include "particlebench/detail/base/restore_macros.hpp"

@@ -9,7 +9,9 @@
 namespace particlebench {
 
 template <class P>
-using StableVector = detail::FilteredVector<P, true>;
+struct StableVector : detail::FilteredVector<P, true> {
+  using StableVector::FilteredVector::FilteredVector;
+};
 
 }  // namespace particlebench
 #include "particlebench/detail/base/restore_macros.hpp"

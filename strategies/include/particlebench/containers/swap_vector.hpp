@@ -67,7 +67,9 @@ class FilteredVector : public FilterBase<FilteredVector<P, KeepsOrder>, P> {
 }  // namespace detail
 
 template <class P>
-using SwapVector = detail::FilteredVector<P, false>;
+struct SwapVector : detail::FilteredVector<P, false> {
+  using SwapVector::FilteredVector::FilteredVector;
+};
 
 }  // namespace particlebench
 #include "particlebench/detail/base/restore_macros.hpp"

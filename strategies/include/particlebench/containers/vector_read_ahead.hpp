@@ -11,7 +11,7 @@ namespace particlebench {
 template <class P>
 class VectorReadAhead : public SwapVector<P> {
  public:
-  using VectorReadAhead::FilteredVector::FilteredVector;
+  using SwapVector<P>::SwapVector;
 
   void read_ahead() const { particlebench::read_ahead(this->particles()); }
 };
