@@ -1,4 +1,4 @@
-"""Rewrites the tables in the README and docs/findings.md from the published runs.
+"""Rewrites the tables in the README and the docs from the published runs.
 
 Usage: python3 results/tables.py [PAGE]...
 """
@@ -81,14 +81,22 @@ def headline() -> Table:
 
 def scene() -> Table:
     names = ["vector-read-ahead", "soa-by-hand", "vector-simd", "vector-simd-ordered", "soa-simd",
-             "soa-emitters", "soa-emitters-ordered"]
+             "soa-emitters", "soa-emitters-ordered", "update-only"]
+    few = ["vector-simd", "soa-emitters", "update-only"]
     builds = {"GCC, AVX2": ("scene-avx2", "GCC", names),
-              "Clang, AVX2": ("scene-avx2", "Clang", ["vector-simd", "soa-emitters"]),
-              "GCC, plain": ("scene-plain", "GCC", ["vector-simd", "soa-emitters"]),
-              "Clang, plain": ("scene-plain", "Clang", ["vector-simd", "soa-emitters"])}
+              "Clang, AVX2": ("scene-avx2", "Clang", few),
+              "GCC, plain": ("scene-plain", "GCC", few),
+              "Clang, plain": ("scene-plain", "Clang", few)}
     return [["Build", "Strategy", *SCENE.values()]] + [
         [title, f"`{name}`", *(gain(run, name, live=live, maker=maker) for live in SCENE)]
         for title, (run, maker, shown) in builds.items() for name in shown]
+
+
+def game() -> Table:
+    return [["Strategy", *SCENE.values()]] + [
+        [f"`{name}`", *(gain("game", name, live=live) for live in SCENE)]
+        for name in ["soa-pool", "soa-ordered", "vector-pool", "slot-map", "bitmap-pool",
+                     "stable-vector", "ring", "double-buffer"]]
 
 
 def prediction() -> Table:
@@ -177,6 +185,41 @@ def allocators() -> Table:
     return table
 
 
+def articles() -> Table:
+    designs = [("bin", "churn", "The fastest way that never moves an object"),
+               ("first-fit", "bulk", "Saves time over `new` and `delete` on 50,000 objects"),
+               ("guard-pool", "churn", "Avoids the cost of `malloc` for objects that come and go"),
+               ("object-pool", "churn", "Allocates nothing during play"),
+               ("size-class-article", "levels", "Very fast, with almost no overhead"),
+               ("size-class-tuned", "levels", "Fitted classes keep a level within 64 MB")]
+    table = [["Design", "The article's claim", "Pattern", "Times as fast as glibc",
+              "The best rival", "Memory: it / glibc / rival"]]
+    for name, pattern, claim in designs:
+        cell = {row["strategy"]: row for row in rows("articles", pattern=pattern)}
+        rival = min((one for one, row in cell.items() if row["family"] in ("malloc", "peer")),
+                    key=lambda one: float(cell[one]["ratio"]))
+        memory = (figure(float(cell[one]["memory_bytes"]) / 2**20)
+                  for one in (name, "malloc", rival))
+        table.append([f"`{name}`", claim, f"`{pattern}`", gain("articles", name, pattern=pattern),
+                      f"`{rival}`, {gain('articles', rival, pattern=pattern)}",
+                      " / ".join(memory) + " MiB"])
+    return table
+
+
+def sample_row() -> Table:
+    row = settled("eight", "list-of-objects", dt=0.004, loops=20000)
+    meanings = {"strategy": "The container or allocator", "workload": "When particles are born",
+                "dt": "The length of a frame, in seconds", "loops": "How many frames were timed",
+                "status": "`ok` if it did all of the work, and did it right",
+                "seconds": "The time for all of those frames",
+                "ns_per_update": "That time for one particle in one frame",
+                "ratio": "That time divided by the baseline's, here `swap-vector`'s",
+                "settled": "1 if the ratio is good to 10% or better",
+                "winner": "1 for the one to use"}
+    return [["Column", "Value", "Meaning"]] + [
+        [f"`{name}`", row[name], meaning] for name, meaning in meanings.items()]
+
+
 def repeatability() -> Table:
     table = [["Strategy", "Settled", "Their ratios", "Intervals that hold their median"]]
     for name in ["list-of-objects", "soa-simd"]:
@@ -189,8 +232,9 @@ def repeatability() -> Table:
     return table
 
 
-TABLES: Sequence[Callable[[], Table]] = [eight, headline, scene, prediction, parts, classic, sizes,
-                                         pools, disturbed, scale, allocators, repeatability]
+TABLES: Sequence[Callable[[], Table]] = [
+    eight, headline, scene, game, prediction, parts, classic, sizes, pools, disturbed, scale,
+    allocators, articles, sample_row, repeatability]
 
 
 def rewritten(page: str) -> str:
@@ -204,6 +248,6 @@ def rewritten(page: str) -> str:
 
 
 if __name__ == "__main__":
-    pages = [RESULTS.parent / "README.md", RESULTS.parent / "docs" / "findings.md"]
+    pages = [RESULTS.parent / name for name in ("README.md", "docs/findings.md", "docs/results.md")]
     for path in map(Path, sys.argv[1:]) if sys.argv[1:] else pages:
         path.write_text(rewritten(path.read_text(encoding="utf-8")), encoding="utf-8")

@@ -71,13 +71,13 @@ void add_common_winner(const std::vector<CellView>& cells, Lines& lines) {
   for (const auto& family : families) {
     const Lines& names = family.second;
     rivals.push_back((names.size() > 2 ? "the " + family.first + " family" : join(names, " and ")) +
-                     " " + range_words(times_of([&](const Record& row) {
+                     " by " + range_words(times_of([&](const Record& row) {
                        return std::ranges::count(names, row.strategy) != 0;
                      })) +
                      "x");
   }
   if (!equals.empty()) lines.push_back("  As fast: " + join(equals, ", ") + ".");
-  if (!rivals.empty()) lines.push_back("  Times as long: " + join(rivals, "; ") + ".");
+  if (!rivals.empty()) lines.push_back("  It beats " + join(rivals, "; ") + ".");
 }
 
 void add_container(const Record& winner, Lines& lines) {

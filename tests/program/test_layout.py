@@ -25,6 +25,19 @@ def test_a_folder_includes_only_those_below_it(root, folder):
 
 
 @pytest.mark.tooling
+def test_the_installed_folders_need_none_of_the_others(root):
+    harness = root / "harness"
+    assert {path.name for path in harness.iterdir() if path.is_dir()} == {
+        *USES, "include", "measured"}
+    folders = [root / "strategies/include"]
+    for folder in (harness / "include", harness / "measured/include"):
+        folders.append(folder)
+        for path in folder.rglob("*.[ch]pp"):
+            for name in re.findall(r'#include "(.*)"', path.read_text()):
+                assert any((each / name).exists() for each in folders), (path, name)
+
+
+@pytest.mark.tooling
 def test_the_driver_includes_no_container(root):
     files = [path for path in (root / "harness").rglob("*.[ch]pp") if "measured" not in path.parts]
     text = "".join(path.read_text() for path in files)

@@ -8,7 +8,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/findings.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/findings.md", "docs/results.md"])
 def test_the_tables_are_those_of_the_published_runs(tmp_path, name):
     published = (ROOT / name).read_text(encoding="utf-8")
     page = tmp_path / "page.md"
