@@ -118,6 +118,7 @@ add_library_test(game_tests
   allocators/checking_upstream.cpp
   game/curve_test.cpp
   game/differential_test.cpp
+  game/emitters_memory_test.cpp
   game/emitters_test.cpp
   game/empty_lanes_test.cpp
   game/failing_heap.cpp
