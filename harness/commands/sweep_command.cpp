@@ -121,6 +121,8 @@ int sweep_command(Command command, const CommandLine& line) {
                      .cpus = choose_kind(os::describe_cpus(os::allowed_cpus()), os::cpu_quota()),
                      .system = os::capabilities()};
   for (const std::string& note : sweep.notes) std::cerr << "note: " << note << '\n';
+  if (!line.sweep.build.compilers.empty() && sweep.builds.size() == 1)
+    std::cerr << "note: there is only one build to show; name more with --compiler or --flags\n";
   if (line.switches.dry_run) {
     // The user's code may fail to compile in any of its containers.
     if (!line.sweep.build.sources.empty()) provide_builds(sweep.builds, plan.case_names());

@@ -105,7 +105,8 @@ def prepare(results: pandas.DataFrame) -> pandas.DataFrame:
     for name in times:
         rows[name] = rows[name].where(sound & (rows[name] > 0))
     rows["timed"] = sound
-    rows["ns_each"] = rows["ns_per_update"].fillna(rows["ns_per_op"])
+    # Line charts have their own copy, which --y ratio empties.
+    rows["ns_each"] = rows["line_ns"] = rows["ns_per_update"].fillna(rows["ns_per_op"])
     rows["eligible"] = sound & (rows["status"] == "ok") & (rows["qualifies"] != 0)
     untitled = rows[rows["title"] == ""].drop_duplicates("cell_id")
     titles = {row["cell_id"]: older_files.title(row) for row in records(untitled)}

@@ -8,14 +8,9 @@ from particlebench.cli import InputError
 from particlebench.install.interpreters import prefer_python_with, require_python_with
 
 # What each cannot start without. Those that build install their own.
-NEEDED_MODULES: dict[str, list[str]] = {"bench": [],
-                                        "test": [],
-                                        "package": [],
-                                        "plot": ["pandas", "matplotlib"],
-                                        "compare": ["pandas"],
-                                        "compare-compilers": [],
-                                        "import-effect": [],
-                                        "import-heaptrack": []}
+NEEDED_MODULES: dict[str, list[str]] = {
+    "bench": [], "test": [], "package": [], "plot": ["pandas", "matplotlib"], "compare": ["pandas"],
+    "compare-compilers": [], "import-effect": [], "import-heaptrack": []}
 MODULES = {"test": "run_tests", "store-effects": "effects.store", "on": "targets.on"}
 
 

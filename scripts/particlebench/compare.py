@@ -13,8 +13,8 @@ from particlebench.change import NOT_COMPARABLE, NOT_COMPARED, on_one_machine
 from particlebench.cli import InputError
 from particlebench.comparison import compare, pair_sources
 from particlebench.comparison_text import Markdown, PlainText, blocks, regression_line
-from particlebench.labels import counted, show
 from particlebench.conclusion import overall
+from particlebench.labels import counted, show
 from particlebench.results import read_results, tell_machines_apart
 
 FORMS = {"text": PlainText(), "markdown": Markdown()}

@@ -3,7 +3,6 @@
 import argparse
 import os
 import re
-import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -56,9 +55,6 @@ def main(argv: Sequence[str]) -> int:
         return status
     require_python_with(needs.BENCH.modules)
     compilers = arguments.compiler or installed_compilers()
-    if len(compilers) == 1 and len(arguments.flags or []) < 2 and arguments.flags != ["all"]:
-        print("note: there is only one build to show; name more with --compiler or --flags",
-              file=sys.stderr)
     return checkout.measure(checkout.program_in(folder), [
         f"--out={arguments.out}", *(f"--compiler={name}" for name in compilers),
         *(f"--flags={flags}" for flags in arguments.flags or []),

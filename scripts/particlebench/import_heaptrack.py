@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TextIO
 
 from particlebench.cli import InputError
+from particlebench.files import replacing
 from particlebench.heaptrack_recording import open_recording
 from particlebench.heaptrack_trace import TraceWriter
-from particlebench.files import replacing
 
 EXAMPLE = """example:
   heaptrack --raw -o game ./game

@@ -1,10 +1,13 @@
 """The columns that files of release 1.0 lack. These are 1.0's rules, and do not change."""
 
 import math
+from typing import Any
 
 import pandas
 
 from particlebench.labels import Row
+
+TIE_MARGIN = 1.02
 
 
 def title(row: Row) -> str:
@@ -23,7 +26,14 @@ def title(row: Row) -> str:
         amount("loops", "loops"), f"seed {row['seed']:.0f}" * (0 <= row["seed"] != 2004)]))
 
 
+def _ties_with_one(rows: pandas.DataFrame, name: str) -> Any:
+    return (rows[name].between(1 / TIE_MARGIN, TIE_MARGIN, "neither")
+            | ((rows[f"{name}_low"] <= 1) & (rows[f"{name}_high"] >= 1))).astype(float)
+
+
 def add_row_columns(rows: pandas.DataFrame) -> None:
     """For a table with no `title` column."""
     rows["memory_bytes"] = rows["peak_resident_bytes"].where(
         rows["family"] == "malloc", rows["peak_bytes"] + rows["container_bytes"].fillna(0))
+    rows["tied_with_baseline"] = _ties_with_one(rows, "ratio")
+    rows["tied_with_first_build"] = _ties_with_one(rows, "build_ratio")

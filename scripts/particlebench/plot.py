@@ -16,8 +16,8 @@ from particlebench.cli import InputError
 from particlebench.columns import FAILED_STATUSES
 from particlebench.comparison_text import PlainText
 from particlebench.conclusion import conclude
-from particlebench.labels import counted, printable, show
 from particlebench.files import replacing
+from particlebench.labels import counted, printable, show
 from particlebench.report.answer import read_answers
 from particlebench.report.page import render_report
 from particlebench.results import read_results
@@ -66,7 +66,7 @@ def main(argv: Sequence[str]) -> int:
     rows = with_looks(prepare(results))
     drawn = rows if options.strategy is None else _only(rows, options.strategy)
     if options.y == "ratio":
-        drawn = drawn.assign(wants_ratio=True)
+        drawn = drawn.assign(line_ns=float("nan"))
     kinds = [replace(kind, limit=12) for kind in KINDS if kind.name == options.x] or KINDS
     if options.x and kinds[0].plan(drawn).choose(0)[1] == 0:
         raise InputError(f"the results have no two cells that differ only in {options.x}")

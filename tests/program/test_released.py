@@ -23,21 +23,22 @@ def released_rows(path):
         return list(csv.DictReader(file))
 
 
+def assert_same_work_and_columns(new, old):
+    assert work_in(new) == work_in(old)
+    assert set(new[0]) >= set(old[0])
+
+
 @pytest.mark.thorough
 def test_a_config_and_its_workload_do_the_same_work(bench, files):
     bench("run --config", files / "config.json")
-    old = released_rows(files / "run-results.csv")
-    assert work_in(bench.rows()) == work_in(old)
-    assert set(bench.rows()[0]) >= set(old[0])
+    assert_same_work_and_columns(bench.rows(), released_rows(files / "run-results.csv"))
 
 
 @pytest.mark.thorough
 def test_a_config_with_sweeps_and_a_model_does_the_same_work(bench, root):
     files = root / "tests/released/1.2/files"
     bench("run --config", files / "config.json")
-    old = released_rows(files / "results.csv")
-    assert work_in(bench.rows()) == work_in(old)
-    assert set(bench.rows()[0]) >= set(old[0])
+    assert_same_work_and_columns(bench.rows(), released_rows(files / "results.csv"))
 
 
 @pytest.mark.thorough
@@ -46,9 +47,7 @@ def test_a_scene_does_the_same_work(bench, root, release):
     files = root / "tests/released" / release / "files"
     bench("run --dry-run --config", files / "config.json")
     bench("run --shard 2/3 --rounds 1 --strategy swap-vector --config", files / "config.json")
-    old = released_rows(files / "results.csv")
-    assert work_in(bench.rows()) == work_in(old[:1])
-    assert set(bench.rows()[0]) >= set(old[0])
+    assert_same_work_and_columns(bench.rows(), released_rows(files / "results.csv")[:1])
 
 
 @pytest.mark.thorough

@@ -47,6 +47,13 @@ def test_a_few_charts_are_written_with_short_names(tmp_path, capsys):
     assert sorted(capsys.readouterr().out.splitlines()) == list(map(str, written))
 
 
+def test_cells_with_no_ratio_get_no_line_chart_of_ratios(tmp_path):
+    rows = [{**one, "ratio": "", "ratio_low": "", "ratio_high": ""} for one in dt_by_loops()]
+    assert plot.main([write(tmp_path / "a.csv", rows), "--y", "ratio", "--format", "svg"]) == 0
+    charts = {path.stem.split("-")[0]: path for path in (tmp_path / "plots").glob("*.svg")}
+    assert "dt" not in charts and "ns/update" in charts["ranking"].read_text(encoding="utf-8")
+
+
 def test_an_axis_and_strategies_can_be_chosen(tmp_path):
     command = [write(tmp_path / "a.csv", dt_by_loops()), "--format", "svg"]
     plot.main([*command, "--x", "dt", "--strategy", "Ring,static-array", "--y", "ratio",

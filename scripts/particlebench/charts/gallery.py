@@ -14,8 +14,8 @@ from particlebench.cases import doubts
 from particlebench.charts import frame_parts, frame_tails, memory, ranking, side_by_side, style, \
     sweep, winners
 from particlebench.charts.chart import Plan
-from particlebench.labels import slug
 from particlebench.files import replacing
+from particlebench.labels import slug
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ def _varies(rows: pandas.DataFrame, keys: list[str], column: str) -> Any:
 
 
 def plan(axis: Axis, rows: pandas.DataFrame) -> Plan:
-    drawable = rows["ns_each"].fillna(rows["ratio"]).notna() & rows[axis.column].notna()
+    drawable = rows["line_ns"].fillna(rows["ratio"]).notna() & rows[axis.column].notna()
     rows = rows[drawable.groupby(rows["cell_id"]).transform("any")]
     keys = without(CELL, axis.column)
     # Unless loops are given, each cell has a number of its own, and the longest run stands for all.
@@ -158,9 +158,8 @@ def _note(axis: Axis, sweep: pandas.DataFrame, rows: pandas.DataFrame, named: li
 def draw(axis: Axis, sweep: pandas.DataFrame, title: str) -> Figure:
     """A panel for each source, on one scale."""
     first = first_row(sweep)
-    has_times = "wants_ratio" not in sweep and \
-        sweep["ns_each"].notna().groupby(sweep["source"]).any().all()
-    y = "ns_each" if has_times else "ratio"
+    has_times = sweep["line_ns"].notna().groupby(sweep["source"]).any().all()
+    y = "line_ns" if has_times else "ratio"
     rows = sweep[sweep[y].notna()]
     panels = [own for _, own in rows.groupby("name", sort=False)][:MOST_PANELS]
     named = _worth_naming(rows, y)
